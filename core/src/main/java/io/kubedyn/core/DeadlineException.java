@@ -1,0 +1,14 @@
+package io.kubedyn.core;
+
+import javax.annotation.Nullable;
+
+/** Time ran out. A write that was under way may still have happened. */
+public class DeadlineException extends KubeException {
+  public DeadlineException(String message) {
+    super(message);
+  }
+
+  public DeadlineException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,17 @@
+package io.kubedyn.core;
+
+import javax.annotation.Nullable;
+
+/**
+ * Anything that kubedyn could not do. The message names the object, the cause and, where there is
+ * one, the remedy. Subclasses go by what a caller does next.
+ */
+public class KubeException extends RuntimeException {
+  public KubeException(String message) {
+    super(message);
+  }
+
+  public KubeException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

@@ -1,0 +1,310 @@
+package io.kubedyn.core;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubernetes.client.common.KubernetesObject;
+import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import javax.annotation.Nullable;
+
+/**
+ * Any Kubernetes object, as an immutable value. It loses nothing: unknown fields, nulls and 64-bit
+ * integers all survive.
+ *
+ * <pre>{@code
+ * KubeObject settings = KubeObject.of("v1", "ConfigMap", "settings").with("data.colour", "blue");
+ * Optional<String> colour = settings.string("data.colour");
+ * V1ConfigMap typed = settings.as(V1ConfigMap.class);
+ * }</pre>
+ *
+ * <p>Paths are those of {@link FieldPath}. Two objects are equal when their content is; the
+ * {@linkplain #origin() origin} does not count.
+ */
+public final class KubeObject {
+  private static final String METADATA = "metadata";
+
+  /** Never changed and never handed out, so variants share the subtrees they have in common. */
+  private final JsonObject root;
+
+  private final GroupVersionKind gvk;
+  @Nullable private final Origin origin;
+
+  private KubeObject(JsonObject root, @Nullable Origin origin) {
+    this.root = root;
+    this.origin = origin;
+    String kind = requiredString(root, "kind");
+    this.gvk = GroupVersionKind.of(requiredString(root, "apiVersion"), kind);
+    JsonElement metadata = Json.at(root, METADATA);
+    if (metadata != null && !metadata.isJsonObject()) {
+      throw new InvalidInputException("metadata must be a mapping");
+    }
+  }
+
+  /** An object with nothing but a kind and a name. */
+  public static KubeObject of(String apiVersion, String kind, String name) {
+    JsonObject root = new JsonObject();
+    root.addProperty("apiVersion", apiVersion);
+    root.addProperty("kind", kind);
+    return new KubeObject(root, null).withName(name);
+  }
+
+  /**
+   * Parses one JSON object. For YAML, files and lists, use {@code Manifests}.
+   *
+   * @throws InvalidInputException if it is not JSON, or lacks {@code apiVersion} or {@code kind}
+   */
+  public static KubeObject fromJson(String json) {
+    try {
+      if (Json.parse(json) instanceof JsonObject root) {
+        return new KubeObject(root, null);
+      }
+    } catch (JsonParseException e) {
+      throw new InvalidInputException("the object is " + e.getMessage(), e);
+    }
+    throw new InvalidInputException("the JSON is not an object");
+  }
+
+  /**
+   * Copies a Gson tree.
+   *
+   * @throws InvalidInputException if it lacks {@code apiVersion} or {@code kind}
+   */
+  public static KubeObject fromJson(JsonObject json) {
+    return new KubeObject(json.deepCopy(), null);
+  }
+
+  /**
+   * Converts a typed model or a {@link DynamicKubernetesObject}. A model's empty lists and maps are
+   * left out, so that an apply does not own them. The official client's models need no {@code
+   * apiVersion} and {@code kind} set.
+   *
+   * @throws InvalidInputException if a model of your own lacks them
+   */
+  public static KubeObject from(KubernetesObject model) {
+    if (model instanceof DynamicKubernetesObject dynamic) {
+      return fromJson(dynamic.getRaw());
+    }
+    JsonObject root = Models.toTree(model).getAsJsonObject();
+    if (!root.has("apiVersion") || !root.has("kind")) {
+      GroupVersionKind gvk =
+          BuiltInModels.kindOf(model.getClass())
+              .orElseThrow(
+                  () ->
+                      new InvalidInputException(
+                          "set apiVersion and kind on the " + model.getClass().getSimpleName()));
+      root.asMap().putIfAbsent("apiVersion", new JsonPrimitive(gvk.apiVersion()));
+      root.asMap().putIfAbsent("kind", new JsonPrimitive(gvk.kind()));
+    }
+    return new KubeObject(root, null);
+  }
+
+  /**
+   * Converts to a typed model, a {@link DynamicKubernetesObject}, or any class that Gson can fill.
+   * Fields that the class lacks are passed over, so writing the model back whole would drop them.
+   *
+   * @throws InvalidInputException if the model is for another kind, or a field does not fit it
+   */
+  public <T> T as(Class<T> model) {
+    if (model == DynamicKubernetesObject.class) {
+      return model.cast(new DynamicKubernetesObject(toJsonTree()));
+    }
+    String misfit = this + " does not fit " + model.getSimpleName();
+    if (BuiltInModels.kindOf(model)
+        .filter(modelled -> !modelled.groupKind().equals(gvk.groupKind()))
+        .isPresent()) {
+      throw new InvalidInputException(misfit + ", which models another kind");
+    }
+    try {
+      return Models.fromTree(toJsonTree(), model);
+    } catch (JsonParseException | IllegalArgumentException e) {
+      // Gson quotes the value that it could not convert.
+      throw gvk.groupKind().equals("Secret")
+          ? new InvalidInputException(misfit)
+          : new InvalidInputException(misfit + ": " + e.getMessage(), e);
+    }
+  }
+
+  public GroupVersionKind gvk() {
+    return gvk;
+  }
+
+  public String apiVersion() {
+    return gvk.apiVersion();
+  }
+
+  public String kind() {
+    return gvk.kind();
+  }
+
+  /** The name; empty for an object that leaves it to {@code generateName}. */
+  public String name() {
+    return Json.text(root, METADATA, "name");
+  }
+
+  public Optional<String> namespace() {
+    return metadata("namespace");
+  }
+
+  public ObjectRef ref() {
+    return ObjectRef.of(gvk, Json.text(root, METADATA, "namespace"), name());
+  }
+
+  public Optional<String> uid() {
+    return metadata("uid");
+  }
+
+  public Optional<String> resourceVersion() {
+    return metadata("resourceVersion");
+  }
+
+  public OptionalLong generation() {
+    return Json.integer(root, METADATA, "generation");
+  }
+
+  public Map<String, String> labels() {
+    return Json.stringMap(root, METADATA, "labels");
+  }
+
+  public Map<String, String> annotations() {
+    return Json.stringMap(root, METADATA, "annotations");
+  }
+
+  public List<String> finalizers() {
+    return Json.strings(root, METADATA, "finalizers");
+  }
+
+  public List<OwnerReference> ownerReferences() {
+    return Json.objects(root, METADATA, "ownerReferences").stream()
+        .map(OwnerReference::new)
+        .toList();
+  }
+
+  /** Whether the object has a deletion timestamp. */
+  public boolean isBeingDeleted() {
+    return metadata("deletionTimestamp").isPresent();
+  }
+
+  /** The file and line that the object was read from. Variants of the object keep it. */
+  public Optional<Origin> origin() {
+    return Optional.ofNullable(origin);
+  }
+
+  /** A copy of the value at a path. An explicit null is present, as {@link JsonNull}. */
+  public Optional<JsonElement> get(String path) {
+    return get(FieldPath.parse(path));
+  }
+
+  /** As {@link #get(String)}. */
+  public Optional<JsonElement> get(FieldPath path) {
+    return Optional.ofNullable(path.find(root)).map(JsonElement::deepCopy);
+  }
+
+  /** The text of the string, number or boolean at a path; empty for anything else. */
+  public Optional<String> string(String path) {
+    return FieldPath.parse(path).find(root) instanceof JsonPrimitive value
+        ? Optional.of(value.getAsString())
+        : Optional.empty();
+  }
+
+  /** The whole number at a path; empty for anything else. */
+  public OptionalLong integer(String path) {
+    return Json.integer(FieldPath.parse(path).find(root));
+  }
+
+  /**
+   * A variant with a value at a path, and any mappings that lead to it.
+   *
+   * @param value a string, number, boolean, null, Gson tree, map, collection or model
+   * @throws InvalidInputException if the path leads through a scalar or past the end of a list
+   */
+  public KubeObject with(String path, @Nullable Object value) {
+    return with(FieldPath.parse(path), value);
+  }
+
+  /** As {@link #with(String, Object)}. */
+  public KubeObject with(FieldPath path, @Nullable Object value) {
+    return new KubeObject(path.replaced(root, Models.toTree(value)), origin);
+  }
+
+  /** A variant without the value at a path, which need not exist. */
+  public KubeObject without(String path) {
+    return without(FieldPath.parse(path));
+  }
+
+  /** As {@link #without(String)}. */
+  public KubeObject without(FieldPath path) {
+    return path.find(root) == null ? this : new KubeObject(path.replaced(root, null), origin);
+  }
+
+  public KubeObject withName(String name) {
+    return with(FieldPath.of(METADATA, "name"), requireNonNull(name, "name"));
+  }
+
+  public KubeObject withNamespace(String namespace) {
+    return with(FieldPath.of(METADATA, "namespace"), requireNonNull(namespace, "namespace"));
+  }
+
+  public KubeObject withLabel(String key, String value) {
+    return with(FieldPath.of(METADATA, "labels", key), requireNonNull(value, "value"));
+  }
+
+  public KubeObject withAnnotation(String key, String value) {
+    return with(FieldPath.of(METADATA, "annotations", key), requireNonNull(value, "value"));
+  }
+
+  public KubeObject withOrigin(Origin origin) {
+    return new KubeObject(root, origin);
+  }
+
+  /** The whole object as one line of JSON, a Secret's values included. */
+  public String toJson() {
+    return Json.write(root);
+  }
+
+  /** A copy of the whole object, yours to change. */
+  public JsonObject toJsonTree() {
+    return root.deepCopy();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KubeObject that && Json.equal(root, that.root);
+  }
+
+  @Override
+  public int hashCode() {
+    return gvk.hashCode() * 31
+        + (Json.isString(Json.at(root, METADATA, "name")) ? name().hashCode() : 0);
+  }
+
+  /** Names the object and its origin, and shows no content: {@code Secret shop/db (db.yaml:1)}. */
+  @Override
+  public String toString() {
+    return origin == null ? ref().toString() : ref() + " (" + origin + ")";
+  }
+
+  private Optional<String> metadata(String field) {
+    return Optional.of(Json.text(root, METADATA, field)).filter(text -> !text.isEmpty());
+  }
+
+  private static String requiredString(JsonObject root, String field) {
+    JsonElement value = Json.at(root, field);
+    if (value != null && !Json.isString(value)) {
+      throw new InvalidInputException(field + " must be a string");
+    }
+    if (value == null || value.getAsString().isBlank()) {
+      throw new InvalidInputException(field + " is missing");
+    }
+    return value.getAsString();
+  }
+}

@@ -1,0 +1,64 @@
+package io.kubedyn.core;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import java.util.Optional;
+import javax.annotation.Nullable;
+
+/** Names one object: its kind, its namespace if it has one, and its name. */
+public final class ObjectRef {
+  private final GroupVersionKind gvk;
+  private final String namespace;
+  private final String name;
+
+  private ObjectRef(GroupVersionKind gvk, String namespace, String name) {
+    this.gvk = requireNonNull(gvk, "gvk");
+    this.namespace = requireNonNull(namespace, "namespace");
+    this.name = requireNonNull(name, "name");
+  }
+
+  /** An object that is cluster-scoped, or whose namespace is left to the connection's default. */
+  public static ObjectRef of(GroupVersionKind gvk, String name) {
+    return new ObjectRef(gvk, "", name);
+  }
+
+  /** An object in a namespace. An empty namespace means none. */
+  public static ObjectRef of(GroupVersionKind gvk, String namespace, String name) {
+    return new ObjectRef(gvk, namespace, name);
+  }
+
+  public GroupVersionKind gvk() {
+    return gvk;
+  }
+
+  public Optional<String> namespace() {
+    return namespace.isEmpty() ? Optional.empty() : Optional.of(namespace);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ObjectRef that
+        && gvk.equals(that.gvk)
+        && namespace.equals(that.namespace)
+        && name.equals(that.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(gvk, namespace, name);
+  }
+
+  /** As in {@code Deployment shop/web} or {@code Namespace shop}. */
+  @Override
+  public String toString() {
+    return gvk.kind()
+        + " "
+        + (namespace.isEmpty() ? "" : namespace + "/")
+        + (name.isEmpty() ? "(unnamed)" : name);
+  }
+}

@@ -1,0 +1,55 @@
+package io.kubedyn.core;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.core.internal.json.Json;
+import javax.annotation.Nullable;
+
+/** An entry of {@code metadata.ownerReferences}. */
+public final class OwnerReference {
+  private final JsonObject json;
+
+  OwnerReference(JsonObject json) {
+    this.json = json;
+  }
+
+  public String apiVersion() {
+    return Json.text(json, "apiVersion");
+  }
+
+  public String kind() {
+    return Json.text(json, "kind");
+  }
+
+  public String name() {
+    return Json.text(json, "name");
+  }
+
+  public String uid() {
+    return Json.text(json, "uid");
+  }
+
+  /** Whether this owner is the one that manages the object. */
+  public boolean isController() {
+    return Json.isTrue(json, "controller");
+  }
+
+  /** Whether a foreground deletion of the owner waits for the object. */
+  public boolean blocksOwnerDeletion() {
+    return Json.isTrue(json, "blockOwnerDeletion");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof OwnerReference that && Json.equal(json, that.json);
+  }
+
+  @Override
+  public int hashCode() {
+    return uid().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return kind() + " " + name();
+  }
+}

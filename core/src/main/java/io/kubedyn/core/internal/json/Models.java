@@ -1,0 +1,163 @@
+package io.kubedyn.core.internal.json;
+
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.ToNumberPolicy;
+import com.google.gson.TypeAdapter;
+import com.google.gson.TypeAdapterFactory;
+import com.google.gson.annotations.SerializedName;
+import com.google.gson.reflect.TypeToken;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import javax.annotation.Nullable;
+
+/**
+ * Converts between trees and typed models. The official client's Gson would not do: it is static
+ * and replaceable, throws on unknown fields, drops {@code managedFields}, and is slow to load.
+ */
+public final class Models {
+  private static final DateTimeFormatter MICROSECONDS =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSXXX", Locale.ROOT);
+
+  /** The server demands six digits of fraction in these fields, and writes none in the others. */
+  private static final Set<String> MICROSECOND_FIELDS =
+      Set.of("acquireTime", "eventTime", "lastObservedTime", "pingTime", "renewTime");
+
+  private static final Gson GSON =
+      new GsonBuilder()
+          .setObjectToNumberStrategy(ToNumberPolicy.LONG_OR_DOUBLE)
+          .registerTypeAdapterFactory(new TidyModels())
+          .registerTypeAdapter(
+              byte[].class,
+              asText(Base64.getEncoder()::encodeToString, text -> Base64.getDecoder().decode(text)))
+          .registerTypeAdapter(
+              OffsetDateTime.class, asText(MICROSECONDS::format, OffsetDateTime::parse))
+          .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
+          .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
+          .create();
+
+  private Models() {}
+
+  /** A new tree for a scalar, a tree, a map, a collection or a model. */
+  public static JsonElement toTree(@Nullable Object value) {
+    if (value instanceof Map<?, ?> map) {
+      // By hand, because Gson would drop the nulls, which a patch or an apply gives meaning to.
+      JsonObject object = new JsonObject();
+      map.forEach((key, member) -> object.add(String.valueOf(key), toTree(member)));
+      return object;
+    }
+    if (value instanceof Collection<?> collection) {
+      JsonArray array = new JsonArray();
+      collection.forEach(element -> array.add(toTree(element)));
+      return array;
+    }
+    if (value instanceof String text) {
+      return new JsonPrimitive(text);
+    }
+    return value instanceof JsonElement tree ? tree.deepCopy() : GSON.toJsonTree(value);
+  }
+
+  /** Fills a model, passing over the fields that it lacks. */
+  public static <T> T fromTree(JsonElement tree, Class<T> model) {
+    return GSON.fromJson(tree, model);
+  }
+
+  private static <T> TypeAdapter<T> asText(Function<T, String> format, Function<String, T> parse) {
+    return new TypeAdapter<T>() {
+      @Override
+      public void write(JsonWriter out, T value) throws IOException {
+        out.value(format.apply(value));
+      }
+
+      @Override
+      public T read(JsonReader in) throws IOException {
+        try {
+          return parse.apply(in.nextString());
+        } catch (IllegalArgumentException | DateTimeParseException e) {
+          throw new JsonParseException("malformed value at " + in.getPreviousPath(), e);
+        }
+      }
+    }.nullSafe();
+  }
+
+  /**
+   * Leaves out a model's empty lists and maps, which its constructor made and an apply would own.
+   * An empty nested model, as in {@code emptyDir}, was set on purpose and stays.
+   */
+  private static final class TidyModels implements TypeAdapterFactory {
+    @Override
+    @Nullable
+    public <T> TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
+      List<Field> fields = new ArrayList<>();
+      for (Class<?> c = type.getRawType();
+          c != null && !c.getName().startsWith("java.");
+          c = c.getSuperclass()) {
+        fields.addAll(List.of(c.getDeclaredFields()));
+      }
+      Set<String> containers =
+          names(fields, c -> Collection.class.isAssignableFrom(c) || Map.class.isAssignableFrom(c));
+      Set<String> times = names(fields, OffsetDateTime.class::equals);
+      times.removeAll(MICROSECOND_FIELDS);
+      if (containers.isEmpty() && times.isEmpty()) {
+        return null;
+      }
+      TypeAdapter<T> plain = gson.getDelegateAdapter(this, type);
+      return new TypeAdapter<T>() {
+        @Override
+        public void write(JsonWriter out, T value) {
+          JsonElement tree = plain.toJsonTree(value);
+          if (tree instanceof JsonObject object) {
+            object
+                .entrySet()
+                .removeIf(e -> containers.contains(e.getKey()) && Json.isEmpty(e.getValue()));
+            for (String time : times) {
+              if (Json.isString(object.get(time))) {
+                object.addProperty(time, Json.text(object, time).replace(".000000", ""));
+              }
+            }
+          }
+          gson.toJson(tree, out);
+        }
+
+        @Override
+        public T read(JsonReader in) throws IOException {
+          return plain.read(in);
+        }
+      };
+    }
+
+    private static Set<String> names(List<Field> fields, Predicate<Class<?>> ofType) {
+      Set<String> names = new HashSet<>();
+      for (Field field : fields) {
+        if (ofType.test(field.getType()) && !Modifier.isStatic(field.getModifiers())) {
+          SerializedName renamed = field.getAnnotation(SerializedName.class);
+          names.add(renamed == null ? field.getName() : renamed.value());
+        }
+      }
+      return names;
+    }
+  }
+}
