@@ -1,0 +1,282 @@
+package io.kubedyn.testkit;
+
+import com.google.gson.JsonObject;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/**
+ * A real etcd, kube-apiserver and kube-controller-manager on loopback. Garbage collection and
+ * rollouts are real, but no kubelet runs: a test says what becomes of its pods.
+ *
+ * <pre>{@code
+ * try (ControlPlane plane = ControlPlane.start()) {
+ *   String namespace = plane.newNamespace();
+ *   plane.kubectl("create", "configmap", "settings", "-n", namespace);
+ *   runMyProgram(plane.kubeconfig(), namespace);
+ * }
+ * }</pre>
+ *
+ * <p>Every method is thread-safe, takes bounded time and fails with {@link ControlPlaneException}.
+ * No process outlives {@link #close()} or the JVM.
+ */
+public final class ControlPlane implements AutoCloseable {
+  /** The user of {@link #kubeconfig()}. */
+  public static final String ADMIN_USER = "admin";
+
+  /** The user of {@link #limitedKubeconfig()}. */
+  public static final String LIMITED_USER = "limited";
+
+  private final Servers servers;
+  private final String version;
+  private final Kubectl kubectl;
+  private final Grants grants;
+  private final Pods pods;
+  private final AtomicInteger users = new AtomicInteger();
+  private final Object restarts = new Object();
+
+  private ControlPlane(Servers servers, String version) {
+    this.servers = servers;
+    this.version = version;
+    this.kubectl = new Kubectl(servers);
+    this.grants = new Grants(servers.api, kubectl);
+    this.pods = new Pods(servers.api);
+  }
+
+  /** Starts a control plane as the settings say. See {@link Builder#start()}. */
+  public static ControlPlane start() {
+    return builder().start();
+  }
+
+  /** Begins a control plane with options. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** The kubeconfig of {@link #ADMIN_USER}, who has a token and may do anything. */
+  public Path kubeconfig() {
+    return servers.credentials.adminKubeconfig;
+  }
+
+  /** The kubeconfig of {@link #LIMITED_USER}, who has a token and no rights until granted some. */
+  public Path limitedKubeconfig() {
+    return servers.credentials.limitedKubeconfig;
+  }
+
+  /**
+   * Makes a user with no rights. Its name is the prefix and a number, so that no two share grants.
+   */
+  public TestUser newUser(String prefix) {
+    servers.requireOpen();
+    return servers.credentials.newUser(
+        Api.checkedName("user", prefix) + "-" + users.incrementAndGet());
+  }
+
+  /**
+   * Gives a user rights in a namespace, and returns once they are in effect. Verbs and resources
+   * are comma-separated, as for {@code kubectl create role}: {@code "get,list",
+   * "pods,deployments.apps"}.
+   */
+  public void grant(String user, String namespace, String verbs, String resources) {
+    grants.grant(user, Api.checkedName("namespace", namespace), verbs, resources);
+  }
+
+  /** As {@link #grant}, in all namespaces and on cluster-scoped resources. */
+  public void grantClusterWide(String user, String verbs, String resources) {
+    grants.grant(user, "", verbs, resources);
+  }
+
+  /** The PEM file of the authority that signs the server's and the users' certificates. */
+  public Path caCertificate() {
+    return servers.credentials.caCertificate;
+  }
+
+  /** The API server's address, such as {@code https://127.0.0.1:40123}. */
+  public URI server() {
+    return servers.ports.server();
+  }
+
+  /** The version that the API server reports, such as {@code 1.34.3}. */
+  public String version() {
+    return version;
+  }
+
+  /** Makes a namespace, and returns its name once it has the ServiceAccount that pods need. */
+  public String newNamespace() {
+    servers.requireOpen();
+    JsonObject created =
+        servers
+            .api
+            .post("/api/v1/namespaces", Map.of("metadata", Map.of("generateName", "test-")))
+            .json();
+    String name = created.getAsJsonObject("metadata").get("name").getAsString();
+    servers.awaitServiceAccount(name);
+    return name;
+  }
+
+  /**
+   * Runs kubectl as the admin, and returns its standard output.
+   *
+   * @throws ControlPlaneException with its standard error, if it fails or takes three minutes
+   */
+  public String kubectl(String... args) {
+    return kubectl.run("", args);
+  }
+
+  /** As {@link #kubectl}, with text on standard input, for {@code -f -}. */
+  public String kubectlWithInput(String stdin, String... args) {
+    return kubectl.run(stdin, args);
+  }
+
+  /** The kubectl executable. Always give it a {@code --kubeconfig}. */
+  public Path kubectlPath() {
+    return servers.binaries.kubectl();
+  }
+
+  /** A log of the test users' requests that starts now. */
+  public RequestLog requests() {
+    servers.requireOpen();
+    return new RequestLog(servers.auditLog);
+  }
+
+  /** Kills the API server, as a crash would: connections drop, and new ones are refused. */
+  public void stop() {
+    synchronized (restarts) {
+      servers.stopApiServer();
+    }
+  }
+
+  /**
+   * Replaces the API server, whether it is running, stopped or frozen, and returns when it is
+   * ready. Address, credentials and data stay.
+   */
+  public void restart() {
+    synchronized (restarts) {
+      servers.restart();
+    }
+  }
+
+  /** Suspends the API server: connections stay open, and nothing is answered. */
+  public void freeze() {
+    servers.signalApiServer("STOP");
+  }
+
+  /** Lets a frozen API server go on. */
+  public void thaw() {
+    servers.signalApiServer("CONT");
+  }
+
+  /** Makes a pod Running and Ready, so that its Deployment can become available. */
+  public void markPodRunning(String namespace, String name) {
+    pods.mark(namespace, name, PodState.running());
+  }
+
+  /** Ends a pod with exit code 0, so that its Job can complete. */
+  public void markPodSucceeded(String namespace, String name) {
+    pods.mark(namespace, name, PodState.succeeded());
+  }
+
+  /** Ends a pod with exit code 1, which its Job counts as a failure. */
+  public void markPodFailed(String namespace, String name) {
+    pods.mark(namespace, name, PodState.failed());
+  }
+
+  /** Makes a pod's containers wait for a reason such as {@code ImagePullBackOff}. */
+  public void markPodWaiting(String namespace, String name, String reason, String message) {
+    pods.mark(namespace, name, PodState.waiting(reason, message));
+  }
+
+  /**
+   * Marks each unmarked pod of the namespace running, present or future, until the result is
+   * closed.
+   */
+  public PodRunner runPods(String namespace) {
+    servers.requireOpen();
+    Api.checkedName("namespace", namespace);
+    return new PodRunner(() -> pods.runNew(namespace), servers::isOpen);
+  }
+
+  /** Ends the processes and deletes their data and the kubeconfigs. A second call does nothing. */
+  @Override
+  public void close() {
+    servers.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Kubernetes " + version + " at " + server();
+  }
+
+  /**
+   * Options of a control plane. Version, binaries and cache default to the system properties {@code
+   * kubedyn.testkit.version}, {@code .binaries} and {@code .cache}, and then to environment
+   * variables such as {@code KUBEDYN_TESTKIT_VERSION}. Not thread-safe.
+   */
+  public static final class Builder {
+    private final List<String> apiServerFlags = new ArrayList<>();
+    private Settings settings = Settings.ofThisJvm();
+    private Consumer<String> progress = message -> {};
+
+    private Builder() {}
+
+    /** The Kubernetes version; 1.34.3 by default. */
+    public Builder version(String version) {
+      settings = settings.with("version", Settings.checkedVersion(version));
+      return this;
+    }
+
+    /** A folder that holds the four binaries. Nothing is installed then. */
+    public Builder binaries(Path folder) {
+      settings = settings.with("binaries", folder.toAbsolutePath().toString());
+      return this;
+    }
+
+    /** The folder that binaries are installed into and found in later. */
+    public Builder cache(Path folder) {
+      settings = settings.with("cache", folder.toAbsolutePath().toString());
+      return this;
+    }
+
+    /** Receives a line for people before each slow step, such as an install. */
+    public Builder progress(Consumer<String> progress) {
+      this.progress = Objects.requireNonNull(progress, "progress");
+      return this;
+    }
+
+    /** Adds flags for kube-apiserver, after the kit's own. */
+    public Builder apiServerFlags(String... flags) {
+      apiServerFlags.addAll(List.of(flags));
+      return this;
+    }
+
+    /** As {@link Binaries#locate()}, with these options. */
+    public Binaries locateBinaries() {
+      String version = settings.version().orElse(Settings.DEFAULT_VERSION);
+      return settings
+          .binaries()
+          .map(Binaries::in)
+          .orElseGet(
+              () ->
+                  new BinaryCache(settings.cache())
+                      .get(version, () -> Installer.choose(settings), progress));
+    }
+
+    /**
+     * Finds or installs the binaries, starts them, and returns once the controllers are at work.
+     *
+     * @throws ControlPlaneException with what to install, or with the end of a failed server's log;
+     *     nothing is left running
+     */
+    public ControlPlane start() {
+      Binaries binaries = locateBinaries();
+      progress.accept("Starting etcd, kube-apiserver and kube-controller-manager");
+      Servers servers = Servers.start(binaries, settings, apiServerFlags);
+      return new ControlPlane(servers, servers.version());
+    }
+  }
+}
