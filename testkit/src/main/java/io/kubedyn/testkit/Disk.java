@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** File operations that fail unchecked and name the file. */
 final class Disk {
-  private static final int TAIL_BYTES = 4096;
+  private static final int TAIL_BYTES = 16 * 1024;
 
   private Disk() {}
 

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -74,6 +72,17 @@ class ControlPlaneIT {
     assertThat(get(plane.limitedKubeconfig(), deployments)).contains("DeploymentList");
     assertThatThrownBy(() -> get(plane.limitedKubeconfig(), "/apis/apps/v1/deployments"))
         .hasMessageContaining("Forbidden");
+  }
+
+  @Test
+  void wildcardsGrantEverythingInANamespace() {
+    String namespace = plane.newNamespace();
+    TestUser owner = plane.newUser("owner");
+
+    plane.grant(owner.name(), namespace, "*", "*.*");
+
+    assertThat(get(owner.kubeconfig(), "/apis/batch/v1/namespaces/" + namespace + "/jobs"))
+        .contains("JobList");
   }
 
   @Test
@@ -205,8 +214,6 @@ class ControlPlaneIT {
   }
 
   private String get(Path kubeconfig, String path) {
-    List<String> command =
-        List.of(plane.kubectlPath().toString(), "--kubeconfig=" + kubeconfig, "get", "--raw", path);
-    return Child.run(command, Map.of("HOME", kubeconfig.getParent().toString()), "", Poll.PATIENCE);
+    return plane.kubectl("--kubeconfig=" + kubeconfig, "get", "--raw", path);
   }
 }
