@@ -1,0 +1,57 @@
+package io.kubedyn.core.internal.yaml;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Reads the documents of a YAML or JSON file, giving each value the meaning that kubectl does. */
+public final class Documents {
+  /** The size of the largest file that is read. */
+  public static final int MAX_BYTES = 32 << 20;
+
+  private static final Pattern OPENS_AS_JSON = Pattern.compile("\\s*+\\{\\s*+[\"}]");
+  private static final Pattern YAML_MARKER = Pattern.compile("^(---|#)", Pattern.MULTILINE);
+
+  private Documents() {}
+
+  /**
+   * The documents that are not empty, from UTF-8, UTF-16 or UTF-32.
+   *
+   * @param name what messages call the file
+   * @throws DocumentException naming the file, the line and the cause
+   */
+  public static List<Document> read(byte[] content, String name) {
+    requireAllowedSize(content.length, name);
+    return read(Encodings.decode(content, name), name);
+  }
+
+  /** As {@link #read(byte[], String)}, from text. */
+  public static List<Document> read(String content, String name) {
+    requireAllowedSize(content.length(), name);
+    String text = normalized(content);
+    if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
+      return YamlDocuments.read(text, name);
+    }
+    try {
+      return JsonDocuments.read(text, name);
+    } catch (DocumentException asJson) {
+      try {
+        return YamlDocuments.read(text, name);
+      } catch (DocumentException asYaml) {
+        throw YAML_MARKER.matcher(text).find() ? asYaml : asJson;
+      }
+    }
+  }
+
+  /** Drops carriage returns, and the byte order marks of files that were joined into this one. */
+  private static String normalized(String content) {
+    String text = content.replace("\r\n", "\n").replace("\n\uFEFF", "\n");
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+
+  private static void requireAllowedSize(int size, String name) {
+    if (size > MAX_BYTES) {
+      throw new DocumentException(
+          name, 1, "the input is larger than the limit of " + (MAX_BYTES >> 20) + " MiB; split it");
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package io.kubedyn.core.manifest;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Origin;
+import io.kubedyn.core.internal.yaml.Document;
+import io.kubedyn.core.internal.yaml.DocumentException;
+import io.kubedyn.core.internal.yaml.Documents;
+import io.kubedyn.core.internal.yaml.YamlWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Reads YAML and JSON into objects, and writes objects as YAML. Every value is read as kubectl
+ * reads it, lists are unpacked into their items, and each object remembers its {@linkplain
+ * KubeObject#origin() file and line}.
+ *
+ * <pre>{@code
+ * List<KubeObject> objects = Manifests.read(Path.of("deploy"));
+ * String yaml = Manifests.toYaml(objects);
+ * }</pre>
+ *
+ * <p>A read gives all of its objects in order, in an unmodifiable list, or throws a {@link
+ * ManifestException}. One file may hold 32 MiB, nested 256 levels deep.
+ */
+public final class Manifests {
+  private Manifests() {}
+
+  /**
+   * Reads a file of any name, or the {@code .yaml}, {@code .yml} and {@code .json} files in a
+   * folder and below it, in the order of their names. In a folder, names that begin with a dot are
+   * passed over, links are followed, and no file is read twice.
+   *
+   * @throws ManifestException if a file is unreadable or faulty, or a folder has no such files
+   */
+  public static List<KubeObject> read(Path path) {
+    List<Path> files = Files.isDirectory(path) ? Folders.manifestsIn(path) : List.of(path);
+    return files.stream().flatMap(file -> read(Source.of(file)).stream()).toList();
+  }
+
+  /**
+   * Reads a stream to its end, and leaves it open.
+   *
+   * @param name what origins and messages call the stream
+   * @throws ManifestException if it is unreadable or faulty
+   */
+  public static List<KubeObject> read(InputStream stream, String name) {
+    requireNonNull(name, "name");
+    byte[] content;
+    try {
+      content = stream.readNBytes(Documents.MAX_BYTES + 1);
+    } catch (IOException e) {
+      throw ManifestException.unreadable(name, e);
+    }
+    return objects(name, () -> Documents.read(content, name));
+  }
+
+  /**
+   * Reads text, which origins and messages call {@code <string>}.
+   *
+   * @throws ManifestException if it is faulty
+   */
+  public static List<KubeObject> parse(String text) {
+    String name = "<string>";
+    return objects(name, () -> Documents.read(text, name));
+  }
+
+  /** As {@link #fromClasspath(String, ClassLoader)}, with the thread's context class loader. */
+  public static List<KubeObject> fromClasspath(String resource) {
+    ClassLoader context = Thread.currentThread().getContextClassLoader();
+    return fromClasspath(resource, context != null ? context : Manifests.class.getClassLoader());
+  }
+
+  /**
+   * Reads a file or a folder from the first place on the classpath that has it, a jar included.
+   *
+   * @param resource a path from the root of the classpath, such as {@code deploy/crds}
+   * @throws ManifestException if there is no such resource, or as {@link #read(Path)} does
+   */
+  public static List<KubeObject> fromClasspath(String resource, ClassLoader loader) {
+    return Classpath.manifestsAt(resource, loader).stream()
+        .flatMap(source -> read(source).stream())
+        .toList();
+  }
+
+  /**
+   * Writes one document that reads back the same, here and in kubectl. Keys are sorted, no line is
+   * folded, and text of several lines is a literal block where that is safe. A Secret's values are
+   * included.
+   */
+  public static String toYaml(KubeObject object) {
+    return YamlWriter.write(object.toJsonTree());
+  }
+
+  /** Writes each object as {@link #toYaml(KubeObject)} does, with {@code ---} between them. */
+  public static String toYaml(Collection<KubeObject> objects) {
+    return objects.stream().map(Manifests::toYaml).collect(joining("---\n"));
+  }
+
+  private static List<KubeObject> read(Source source) {
+    try (InputStream stream = source.opener().open()) {
+      return read(stream, source.name());
+    } catch (IOException e) {
+      throw ManifestException.unreadable(source.name(), e);
+    }
+  }
+
+  private static List<KubeObject> objects(String name, Supplier<List<Document>> documents) {
+    try {
+      return Unpacker.objectsOf(documents.get(), name);
+    } catch (DocumentException e) {
+      throw new ManifestException(Origin.of(name, e.line()), e.problem());
+    }
+  }
+}
