@@ -38,8 +38,14 @@ public final class KubeObject {
 
   private final GroupVersionKind gvk;
   @Nullable private final Origin origin;
+  private final boolean metadataOnly;
 
-  private KubeObject(JsonObject root, @Nullable Origin origin) {
+  private KubeObject(JsonObject root) {
+    this(root, null, false);
+  }
+
+  private KubeObject(JsonObject root, @Nullable Origin origin, boolean metadataOnly) {
+    this.metadataOnly = metadataOnly;
     this.root = root;
     this.origin = origin;
     String kind = requiredString(root, "kind");
@@ -55,7 +61,7 @@ public final class KubeObject {
     JsonObject root = new JsonObject();
     root.addProperty("apiVersion", apiVersion);
     root.addProperty("kind", kind);
-    return new KubeObject(root, null).withName(name);
+    return new KubeObject(root).withName(name);
   }
 
   /**
@@ -66,7 +72,7 @@ public final class KubeObject {
   public static KubeObject fromJson(String json) {
     try {
       if (Json.parse(json) instanceof JsonObject root) {
-        return new KubeObject(root, null);
+        return new KubeObject(root);
       }
     } catch (JsonParseException e) {
       throw new InvalidInputException("the object is " + e.getMessage(), e);
@@ -80,7 +86,7 @@ public final class KubeObject {
    * @throws InvalidInputException if it lacks {@code apiVersion} or {@code kind}
    */
   public static KubeObject fromJson(JsonObject json) {
-    return new KubeObject(json.deepCopy(), null);
+    return new KubeObject(json.deepCopy());
   }
 
   /**
@@ -105,7 +111,7 @@ public final class KubeObject {
       root.asMap().putIfAbsent("apiVersion", new JsonPrimitive(gvk.apiVersion()));
       root.asMap().putIfAbsent("kind", new JsonPrimitive(gvk.kind()));
     }
-    return new KubeObject(root, null);
+    return new KubeObject(root);
   }
 
   /**
@@ -233,7 +239,7 @@ public final class KubeObject {
 
   /** As {@link #with(String, Object)}. */
   public KubeObject with(FieldPath path, @Nullable Object value) {
-    return new KubeObject(path.replaced(root, Models.toTree(value)), origin);
+    return new KubeObject(path.replaced(root, Models.toTree(value)), origin, metadataOnly);
   }
 
   /** A variant without the value at a path, which need not exist. */
@@ -243,7 +249,9 @@ public final class KubeObject {
 
   /** As {@link #without(String)}. */
   public KubeObject without(FieldPath path) {
-    return path.find(root) == null ? this : new KubeObject(path.replaced(root, null), origin);
+    return path.find(root) == null
+        ? this
+        : new KubeObject(path.replaced(root, null), origin, metadataOnly);
   }
 
   public KubeObject withName(String name) {
@@ -263,7 +271,17 @@ public final class KubeObject {
   }
 
   public KubeObject withOrigin(Origin origin) {
-    return new KubeObject(root, origin);
+    return new KubeObject(root, origin, metadataOnly);
+  }
+
+  /** Whether this came from a metadata-only read. Writing it back whole is refused. */
+  public boolean isMetadataOnly() {
+    return metadataOnly;
+  }
+
+  @Internal
+  public KubeObject markedMetadataOnly() {
+    return new KubeObject(root, origin, true);
   }
 
   /** The whole object as one line of JSON, a Secret's values included. */

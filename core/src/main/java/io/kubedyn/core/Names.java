@@ -48,6 +48,13 @@ public final class Names {
     }
   }
 
+  public static String checkFieldManager(String name) {
+    if (name.isBlank() || name.length() > 128 || name.chars().anyMatch(Character::isISOControl)) {
+      throw invalid("field manager", name, "use 1 to 128 printable characters");
+    }
+    return name;
+  }
+
   public static void checkLabelKey(String key) {
     int slash = key.indexOf('/');
     if ((slash >= 0 && !isSubdomain(key.substring(0, slash)))

@@ -1,0 +1,200 @@
+package io.kubedyn.core.internal;
+
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.listener.ConnectionListener;
+import io.kubedyn.core.listener.Operation;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.annotation.Nullable;
+
+/**
+ * A connection's threads, and the operation and deadline that each of them is working under.
+ *
+ * <p>Both follow the work into nested calls and onto other threads. So one deadline holds for
+ * everything that a call sets off, even through a user's own resolver or hook.
+ */
+public final class Operations {
+  private record Scope(@Nullable Operation operation, Deadline deadline) {}
+
+  @SuppressWarnings("ThreadLocalUsage") // Per instance, because connections share nothing.
+  private final ThreadLocal<Scope> scopes = new ThreadLocal<>();
+
+  private final List<ConnectionListener> listeners;
+  private final int parallelism;
+  private final CountDownLatch closed = new CountDownLatch(1);
+
+  /** Unbounded, so that nested work always finds a thread. What is bounded is requests. */
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), Operations::daemon);
+
+  public Operations(List<ConnectionListener> listeners, int parallelism) {
+    this.listeners = List.copyOf(listeners);
+    this.parallelism = parallelism;
+  }
+
+  /** Runs work as an operation that listeners hear of. */
+  public <T> T run(String name, String subject, Supplier<T> work) {
+    if (listeners.isEmpty()) {
+      return work.get();
+    }
+    Operation operation = new Operation(name, subject, current());
+    tell(listener -> listener.operationStarted(operation));
+    long start = System.nanoTime();
+    T result;
+    try {
+      result = in(new Scope(operation, deadline()), work);
+    } catch (RuntimeException | Error e) {
+      tell(listener -> listener.operationEnded(operation, since(start), e));
+      throw e;
+    }
+    tell(listener -> listener.operationEnded(operation, since(start), null));
+    return result;
+  }
+
+  /** Runs work under this deadline or the enclosing one, whichever comes first. */
+  public <T> T within(Deadline deadline, Supplier<T> work) {
+    return in(new Scope(current(), deadline.earlier(deadline())), work);
+  }
+
+  /** Runs work under this deadline alone: for what outlives the call, or explains its timeout. */
+  public <T> T detached(Deadline deadline, Supplier<T> work) {
+    return in(new Scope(current(), deadline), work);
+  }
+
+  /** The deadline of the enclosing work. */
+  public Deadline deadline() {
+    Scope scope = scopes.get();
+    return scope == null ? Deadline.never() : scope.deadline();
+  }
+
+  /** The deadline for work that takes this long at most. */
+  public Deadline deadline(Duration timeout) {
+    return Deadline.after(timeout).earlier(deadline());
+  }
+
+  @Nullable
+  public Operation current() {
+    Scope scope = scopes.get();
+    return scope == null ? null : scope.operation();
+  }
+
+  public void tell(Consumer<ConnectionListener> message) {
+    for (ConnectionListener listener : listeners) {
+      Callbacks.safely(() -> message.accept(listener));
+    }
+  }
+
+  /** Starts work on another thread, under this thread's operation and deadline. */
+  public <T> Future<T> start(Supplier<T> work) {
+    Scope scope = new Scope(current(), deadline());
+    try {
+      return threads.submit(() -> in(scope, work));
+    } catch (RejectedExecutionException e) {
+      throw closedException();
+    }
+  }
+
+  /** The result of work on another thread, or whatever it threw. Does not cancel the work. */
+  public <T> T await(String what, Future<T> future, Deadline deadline) {
+    try {
+      return future.get(deadline.remainingNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      throw Interrupts.cancelled(what, e);
+    } catch (TimeoutException e) {
+      throw new DeadlineException(what + ": no answer within " + deadline);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException thrown
+          ? thrown
+          : new KubeException(what + ": " + e.getCause(), e.getCause());
+    }
+  }
+
+  /** Works on the items concurrently, as {@link FanOut} describes. */
+  public <T, R> List<R> map(List<T> items, Function<T, R> work) {
+    return new FanOut<>(items, work).run(this, parallelism);
+  }
+
+  /** As {@link #map}, for work with no result. */
+  public <T> void forEach(List<T> items, Consumer<T> work) {
+    var unused =
+        map(
+            items,
+            item -> {
+              work.accept(item);
+              return item;
+            });
+  }
+
+  /** Sleeps, unless the thread is interrupted or the connection closed. */
+  public void pause(String what, Duration duration) {
+    try {
+      if (closed.await(duration.toNanos(), TimeUnit.NANOSECONDS)) {
+        throw closedException();
+      }
+    } catch (InterruptedException e) {
+      throw Interrupts.cancelled(what, e);
+    }
+  }
+
+  /** Throws if the connection is closed. */
+  public void checkOpen() {
+    if (isClosed()) {
+      throw closedException();
+    }
+  }
+
+  public boolean isClosed() {
+    return closed.getCount() == 0;
+  }
+
+  public void close() {
+    closed.countDown();
+    threads.shutdownNow();
+  }
+
+  private <T> T in(Scope scope, Supplier<T> work) {
+    Scope outer = scopes.get();
+    scopes.set(scope);
+    try {
+      return work.get();
+    } finally {
+      if (outer == null) {
+        scopes.remove();
+      } else {
+        scopes.set(outer);
+      }
+    }
+  }
+
+  private static Duration since(long startNanos) {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
+  }
+
+  private static CancelledException closedException() {
+    return new CancelledException("the connection is closed");
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "kubedyn-worker");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

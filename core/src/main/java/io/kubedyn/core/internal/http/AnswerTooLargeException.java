@@ -1,0 +1,14 @@
+package io.kubedyn.core.internal.http;
+
+import io.kubedyn.core.KubeException;
+
+/** An answer passed the connection's limit. A list can ask again for less. */
+public final class AnswerTooLargeException extends KubeException {
+  AnswerTooLargeException(ApiRequest request, long limit) {
+    super(
+        request.description
+            + ": the answer is larger than the limit of "
+            + limit
+            + " bytes; ask for less, or raise the connection's maxResponseBytes");
+  }
+}

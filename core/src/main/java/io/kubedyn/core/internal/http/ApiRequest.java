@@ -1,0 +1,65 @@
+package io.kubedyn.core.internal.http;
+
+import io.kubedyn.core.Names;
+import io.kubedyn.core.ResourceType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.annotation.Nullable;
+
+/** What to send. Built by one thread, then handed to the {@link Transport}. */
+public final class ApiRequest {
+  final String method;
+  final String description;
+  final List<String> path;
+  final Map<String, String> query = new LinkedHashMap<>();
+  final Map<String, String> headers = new LinkedHashMap<>(Map.of("Accept", "application/json"));
+  @Nullable String body;
+  String contentType = "application/json";
+  boolean repeatable;
+  @Nullable ResourceType type;
+
+  /**
+   * A request for these path segments.
+   *
+   * @param description begins the message of any exception, as in {@code get Pod shop/web}
+   */
+  public ApiRequest(String method, String description, List<String> path) {
+    this.method = method;
+    this.description = description;
+    this.path =
+        path.stream().map(segment -> Names.checkPathSegment("path segment", segment)).toList();
+    this.repeatable = method.equals("GET");
+  }
+
+  /** Adds a query parameter, unless its value is empty. */
+  public ApiRequest query(String name, String value) {
+    if (!value.isEmpty()) {
+      query.put(name, value);
+    }
+    return this;
+  }
+
+  public ApiRequest header(String name, String value) {
+    headers.put(name, value);
+    return this;
+  }
+
+  public ApiRequest body(String contentType, String body) {
+    this.contentType = contentType;
+    this.body = body;
+    return this;
+  }
+
+  /** Says whether sending the request twice does what sending it once does. */
+  public ApiRequest repeatable(boolean repeatable) {
+    this.repeatable = repeatable;
+    return this;
+  }
+
+  /** Names the type that the request is about, which tells what a 404 means and what to redact. */
+  public ApiRequest about(ResourceType type) {
+    this.type = type;
+    return this;
+  }
+}

@@ -1,0 +1,85 @@
+package io.kubedyn.core.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.internal.json.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import okhttp3.Headers;
+
+/** An answer, read to its end. */
+public final class ApiResponse {
+  private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
+
+  private final ApiRequest request;
+  private final int code;
+  private final Headers headers;
+  private final byte[] body;
+
+  ApiResponse(ApiRequest request, int code, Headers headers, byte[] body) {
+    this.request = request;
+    this.code = code;
+    this.headers = headers;
+    this.body = body;
+  }
+
+  public int code() {
+    return code;
+  }
+
+  public Optional<String> header(String name) {
+    return Optional.ofNullable(headers.get(name));
+  }
+
+  /** The body, parsed anew. */
+  public JsonObject json() {
+    return tryJson()
+        .orElseThrow(
+            () ->
+                new KubeException(
+                    request.description
+                        + ": the answer ("
+                        + code
+                        + ", "
+                        + header("Content-Type").orElse("no content type")
+                        + ") is not a JSON object; is this address a Kubernetes API server?"));
+  }
+
+  /** The texts of the server's warnings. */
+  public List<String> warnings() {
+    return headers.values("Warning").stream()
+        .flatMap(header -> WARNING.matcher(header).results())
+        .map(warning -> Redaction.of(request).apply(warning.group(1).replaceAll("\\\\(.)", "$1")))
+        .toList();
+  }
+
+  boolean isSuccess() {
+    return code / 100 == 2 || code == 304;
+  }
+
+  Optional<Duration> retryAfter() {
+    return header("Retry-After")
+        .filter(seconds -> seconds.matches("\\d{1,9}"))
+        .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)));
+  }
+
+  Optional<JsonObject> tryJson() {
+    try {
+      return Json.parse(body) instanceof JsonObject object ? Optional.of(object) : Optional.empty();
+    } catch (JsonParseException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The start of a body that is not JSON, on one line. */
+  String excerpt() {
+    return new String(body, 0, Math.min(body.length, 300), UTF_8)
+        .replaceAll("[\\s\\p{Cntrl}]+", " ")
+        .strip();
+  }
+}

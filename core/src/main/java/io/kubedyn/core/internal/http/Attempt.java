@@ -1,0 +1,164 @@
+package io.kubedyn.core.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.listener.RequestEvent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.OptionalInt;
+import javax.annotation.Nullable;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Call;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+import okio.BufferedSource;
+
+/** One try at a request. */
+final class Attempt {
+  private static final String USER_AGENT = "kubedyn";
+
+  private final Wire wire;
+  private final ApiRequest request;
+  private final HttpUrl url;
+  private final int number;
+  private final Call call;
+  private volatile boolean bodySent;
+  private long startNanos = System.nanoTime();
+
+  Attempt(Wire wire, ApiRequest request, HttpUrl url, int number) {
+    this.wire = wire;
+    this.request = request;
+    this.url = url;
+    this.number = number;
+    Request.Builder builder =
+        new Request.Builder()
+            .url(url)
+            .header("User-Agent", USER_AGENT)
+            .method(
+                request.method,
+                request.body == null ? null : new Body(request.body.getBytes(UTF_8)));
+    request.headers.forEach(builder::header);
+    this.call = wire.http.newCall(builder.build());
+  }
+
+  /**
+   * Sends the request and reads the whole answer, whatever its status.
+   *
+   * @throws UncheckedIOException if no whole answer came
+   */
+  ApiResponse send(Deadline deadline) {
+    wire.throttle.awaitRate(request.description, deadline, wire.operations);
+    ApiResponse response;
+    try {
+      response = wire.throttle.inSlot(request.description, deadline, () -> exchange(deadline));
+    } catch (RuntimeException e) {
+      RequestEvent event =
+          event(OptionalInt.empty(), e instanceof UncheckedIOException ? e.getCause() : e);
+      wire.operations.tell(listener -> listener.requestEnded(event));
+      wire.operations.checkOpen();
+      throw e;
+    }
+    RequestEvent event = event(OptionalInt.of(response.code()), null);
+    wire.operations.tell(listener -> listener.requestEnded(event));
+    for (String warning : response.warnings()) {
+      Callbacks.log().warn("{}: {}", request.description, warning);
+      wire.operations.tell(listener -> listener.warning(warning, event));
+    }
+    return response;
+  }
+
+  /** Whether the server may have acted on a write. It cannot have, without the body. */
+  boolean mayHaveWritten() {
+    return bodySent;
+  }
+
+  /** Whether the two sides do not trust each other, which no retry mends. */
+  static boolean isDistrust(IOException failure) {
+    return failure instanceof SSLPeerUnverifiedException
+        || (failure instanceof SSLHandshakeException
+            && (failure.getCause() instanceof CertificateException
+                || String.valueOf(failure.getMessage()).contains("fatal alert")));
+  }
+
+  /** On another thread, because an interrupt does not unblock a socket, and a cancel does. */
+  private ApiResponse exchange(Deadline deadline) {
+    startNanos = System.nanoTime();
+    try {
+      return wire.operations.await(
+          request.description, wire.operations.start(this::execute), deadline);
+    } catch (RuntimeException e) {
+      call.cancel();
+      throw e;
+    }
+  }
+
+  private ApiResponse execute() {
+    wire.openCalls.add(call);
+    try {
+      wire.operations.checkOpen();
+      try (Response response = call.execute()) {
+        BufferedSource source = response.body().source();
+        if (source.request(wire.maxResponseBytes + 1)) {
+          throw new AnswerTooLargeException(request, wire.maxResponseBytes);
+        }
+        return new ApiResponse(
+            request, response.code(), response.headers(), source.readByteArray());
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      wire.release(call);
+    }
+  }
+
+  private RequestEvent event(OptionalInt status, @Nullable Throwable failure) {
+    String query = url.encodedQuery() == null ? "" : "?" + url.encodedQuery();
+    return new RequestEvent(
+        request.method,
+        url.encodedPath() + query,
+        number,
+        Duration.ofNanos(System.nanoTime() - startNanos),
+        status,
+        failure,
+        wire.operations.current());
+  }
+
+  private final class Body extends RequestBody {
+    private final byte[] bytes;
+
+    Body(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public MediaType contentType() {
+      return MediaType.get(request.contentType);
+    }
+
+    @Override
+    public long contentLength() {
+      return bytes.length;
+    }
+
+    /** Keeps OkHttp from sending a write again on its own after a dropped connection. */
+    @Override
+    public boolean isOneShot() {
+      return true;
+    }
+
+    @Override
+    public void writeTo(BufferedSink sink) throws IOException {
+      bodySent = true;
+      sink.write(bytes);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.kubedyn.core.internal.http;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** Turns the server's refusals into the exception that says what to do next. */
+public final class Refusals {
+  /** The 500s that may pass. The rest, such as an apply's unknown field, would only come again. */
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "failed calling webhook|conversion webhook for .* failed|etcdserver:|rpc error:");
+
+  private static final String NO_SUCH_PATH = "the server could not find the requested resource";
+
+  private Refusals() {}
+
+  static KubeException of(ApiRequest request, ApiResponse response) {
+    JsonObject status =
+        response.tryJson().filter(json -> Json.text(json, "kind").equals("Status")).orElse(null);
+    if (status != null) {
+      return of(request, response.code(), status);
+    }
+    // Throttling, unknown groups, broken APIServices and proxies all answer in plain text.
+    String text =
+        response.code() / 100 == 3
+            ? "redirected, and credentials do not follow redirects; name the final address as the server"
+            : Redaction.of(request).apply(response.excerpt());
+    return classify(
+        request,
+        new ApiStatus(response.code(), "", text.isEmpty() ? "no message" : text, List.of()),
+        response.code() == 404,
+        response.code() == 500);
+  }
+
+  /** From a Status object, be it a whole answer or a watch's error event. */
+  public static KubeException of(ApiRequest request, int code, JsonObject json) {
+    UnaryOperator<String> redact = Redaction.of(request);
+    List<ApiStatus.Cause> causes =
+        Json.objects(json, "details", "causes").stream()
+            .map(
+                cause ->
+                    new ApiStatus.Cause(
+                        Json.text(cause, "reason"),
+                        Json.text(cause, "field"),
+                        redact.apply(Json.text(cause, "message"))))
+            .toList();
+    String message = Json.text(json, "message");
+    String reason = Json.text(json, "reason");
+    boolean noSuchPath =
+        Json.text(json, "details", "name").isEmpty() && message.startsWith(NO_SUCH_PATH);
+    boolean passing = reason.equals("ServerTimeout") || PASSING.matcher(message).find();
+    return classify(
+        request, new ApiStatus(code, reason, redact.apply(message), causes), noSuchPath, passing);
+  }
+
+  private static KubeException classify(
+      ApiRequest request, ApiStatus status, boolean noSuchPath, boolean passing) {
+    String message = request.description + ": " + status;
+    return switch (status.code()) {
+      case 401 ->
+          new StatusException(message + "; the server does not accept the credentials", status);
+      case 403 -> new ForbiddenException(message, status);
+      case 404 ->
+          noSuchPath && request.type != null
+              ? new KindNotServedException(
+                  request.description
+                      + ": the server does not serve /"
+                      + String.join("/", request.path))
+              : new NotFoundException(message, status);
+      case 409 -> conflict(request, status);
+      case 429, 502, 503, 504 -> new UnavailableException(status, message);
+      case 500 ->
+          passing
+              ? new UnavailableException(status, message)
+              : new StatusException(message, status);
+      default -> new StatusException(message, status);
+    };
+  }
+
+  private static ConflictException conflict(ApiRequest request, ApiStatus status) {
+    String owners =
+        ConflictException.fieldsByManager(status).entrySet().stream()
+            .map(e -> "manager \"" + e.getKey() + "\" owns " + String.join(", ", e.getValue()))
+            .collect(joining("; "));
+    String cause =
+        owners.isEmpty()
+            ? status.toString()
+            : "conflict: "
+                + owners
+                + ". Leave those fields out, or force the apply to take them over";
+    return new ConflictException(request.description + ": " + cause, status);
+  }
+}

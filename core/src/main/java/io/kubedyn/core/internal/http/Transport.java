@@ -1,0 +1,162 @@
+package io.kubedyn.core.internal.http;
+
+import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.Operations;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import javax.annotation.Nullable;
+import okhttp3.HttpUrl;
+
+/** Sends requests to one base address, under a deadline, retrying where that is safe. */
+public final class Transport {
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(1);
+  private static final String OUTCOME_UNKNOWN = "; the write may or may not have happened";
+
+  private final Wire wire;
+  private final HttpUrl base;
+  private final Duration timeout;
+  private final int maxRetries;
+  private final StaleTypes staleTypes;
+
+  public Transport(Wire wire, HttpUrl base, Duration timeout, int maxRetries) {
+    this(wire, base, timeout, maxRetries, new StaleTypes());
+  }
+
+  private Transport(
+      Wire wire, HttpUrl base, Duration timeout, int maxRetries, StaleTypes staleTypes) {
+    this.wire = wire;
+    this.base = base;
+    this.timeout = timeout;
+    this.maxRetries = maxRetries;
+    this.staleTypes = staleTypes;
+  }
+
+  public Transport at(HttpUrl base) {
+    return new Transport(wire, base, timeout, maxRetries);
+  }
+
+  public Transport withTimeout(Duration timeout) {
+    return new Transport(wire, base, timeout, maxRetries, staleTypes);
+  }
+
+  public Transport withMaxRetries(int maxRetries) {
+    return new Transport(wire, base, timeout, maxRetries, staleTypes);
+  }
+
+  public HttpUrl base() {
+    return base;
+  }
+
+  public Duration timeout() {
+    return timeout;
+  }
+
+  public Operations operations() {
+    return wire.operations;
+  }
+
+  public StaleTypes staleTypes() {
+    return staleTypes;
+  }
+
+  public void close() {
+    wire.close();
+  }
+
+  /** Returns a 2xx or 304 answer, and throws the fitting {@link KubeException} for any other. */
+  public ApiResponse send(ApiRequest request) {
+    Deadline deadline = wire.operations.deadline(timeout);
+    HttpUrl url = url(request);
+    Backoff backoff = new Backoff(LONGEST_BACKOFF);
+    for (int number = 1; ; number++) {
+      wire.operations.checkOpen();
+      Interrupts.check(request.description);
+      if (deadline.hasPassed()) {
+        throw new DeadlineException(
+            request.description + ": not sent, as the " + deadline + " allowed had passed");
+      }
+      Attempt attempt = new Attempt(wire, request, url, number);
+      Duration pause = backoff.next();
+      KubeException failure;
+      boolean retry;
+      try {
+        ApiResponse response = attempt.send(deadline);
+        if (response.isSuccess()) {
+          return response;
+        }
+        failure = refusal(request, response);
+        retry = isWorthRetrying(request, response);
+        pause = pause.plus(response.retryAfter().orElse(Duration.ZERO));
+      } catch (UncheckedIOException e) {
+        retry = request.repeatable || !attempt.mayHaveWritten();
+        failure = unreachable(request, e.getCause(), attempt.mayHaveWritten());
+      }
+      if (!retry
+          || !(failure instanceof UnavailableException)
+          || number > maxRetries
+          || pause.compareTo(deadline.remaining()) >= 0) {
+        throw failure;
+      }
+      wire.operations.pause(request.description, pause);
+    }
+  }
+
+  /** A 429 was turned away untouched. After the others, the server may have done the work. */
+  private static boolean isWorthRetrying(ApiRequest request, ApiResponse response) {
+    return response.code() == 429
+        || (request.repeatable && (response.code() != 500 || response.retryAfter().isPresent()));
+  }
+
+  private KubeException refusal(ApiRequest request, ApiResponse response) {
+    KubeException failure = Refusals.of(request, response);
+    if (failure instanceof KindNotServedException && request.type != null) {
+      staleTypes.mark(request.type.gvk().group());
+    }
+    if (request.body != null
+        && response.code() > 500
+        && failure instanceof UnavailableException unavailable) {
+      return new UnavailableException(
+          unavailable.status().orElseThrow(), failure.getMessage() + OUTCOME_UNKNOWN);
+    }
+    return failure;
+  }
+
+  private KubeException unreachable(
+      ApiRequest request, @Nullable IOException cause, boolean mayHaveWritten) {
+    String server = base.host() + ":" + base.port();
+    if (cause != null && Attempt.isDistrust(cause)) {
+      return new ConfigException(
+          request.description
+              + ": TLS with "
+              + server
+              + " failed: "
+              + cause.getMessage()
+              + "; check the kubeconfig's certificates",
+          cause);
+    }
+    return new UnavailableException(
+        request.description
+            + ": no answer from "
+            + server
+            + " ("
+            + cause
+            + ")"
+            + (mayHaveWritten ? OUTCOME_UNKNOWN : ""),
+        cause);
+  }
+
+  private HttpUrl url(ApiRequest request) {
+    HttpUrl.Builder url = base.newBuilder();
+    request.path.forEach(url::addPathSegment);
+    request.query.forEach(url::addQueryParameter);
+    return url.build();
+  }
+}

@@ -1,0 +1,63 @@
+package io.kubedyn.core.internal.http;
+
+import io.kubedyn.core.internal.Operations;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
+import okhttp3.OkHttpClient;
+
+/** What a connection and all its views share: sockets, threads and limits. */
+public final class Wire {
+  /** Without pings, HTTP/2 takes two minutes to notice a frozen server. */
+  private static final Duration PING_INTERVAL = Duration.ofSeconds(10);
+
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+  final OkHttpClient http;
+  final Operations operations;
+  final Throttle throttle;
+  final long maxResponseBytes;
+  final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
+
+  /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */
+  public Wire(
+      OkHttpClient base,
+      Operations operations,
+      Throttle throttle,
+      int maxInFlight,
+      long maxResponseBytes) {
+    this.http =
+        base.newBuilder()
+            .dispatcher(new Dispatcher())
+            .connectionPool(new ConnectionPool(maxInFlight, 1, TimeUnit.MINUTES))
+            .followRedirects(false)
+            .connectTimeout(CONNECT_TIMEOUT)
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
+            .callTimeout(Duration.ZERO)
+            .pingInterval(PING_INTERVAL)
+            .build();
+    this.operations = operations;
+    this.throttle = throttle;
+    this.maxResponseBytes = maxResponseBytes;
+  }
+
+  /** Ends every call and thread, and closes the sockets. */
+  public void close() {
+    operations.close();
+    openCalls.forEach(Call::cancel);
+    http.connectionPool().evictAll();
+  }
+
+  void release(Call call) {
+    openCalls.remove(call);
+    if (operations.isClosed()) {
+      // This call's socket was still in use when close() emptied the pool.
+      http.connectionPool().evictAll();
+    }
+  }
+}

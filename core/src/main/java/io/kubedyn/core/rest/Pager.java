@@ -1,0 +1,122 @@
+package io.kubedyn.core.rest;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.internal.http.AnswerTooLargeException;
+import io.kubedyn.core.internal.http.ApiRequest;
+import io.kubedyn.core.internal.json.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import javax.annotation.Nullable;
+
+/** Reads a list page by page. For one thread. */
+final class Pager {
+  private static final int MAX_RESTARTS = 2;
+
+  private final Target target;
+  private int pageSize;
+
+  Pager(Target target) {
+    this.target = target;
+    this.pageSize = target.pageSize;
+  }
+
+  /** Every page, from one version of the cluster. */
+  ObjectList all() {
+    for (int restarts = 0; ; restarts++) {
+      try {
+        List<KubeObject> items = new ArrayList<>();
+        String version = "";
+        for (ObjectList page = page(""); page != null; page = after(page)) {
+          items.addAll(page.items());
+          version = page.resourceVersion();
+        }
+        return new ObjectList(items, version, "");
+      } catch (StatusException e) {
+        // The token expired. The one offered in its place would give an inconsistent list.
+        if (e.status().code() != 410 || restarts == MAX_RESTARTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Every object, fetching a page only once the one before is used up. */
+  Stream<KubeObject> stream() {
+    Iterator<KubeObject> objects =
+        new Iterator<>() {
+          private Iterator<KubeObject> items = Collections.emptyIterator();
+          private Optional<String> token = Optional.of("");
+
+          @Override
+          public boolean hasNext() {
+            while (!items.hasNext() && token.isPresent()) {
+              items = Collections.emptyIterator(); // Lets the old page go before the next arrives.
+              ObjectList page = page(token.get());
+              items = page.items().iterator();
+              token = page.continueToken();
+            }
+            return items.hasNext();
+          }
+
+          @Override
+          public KubeObject next() {
+            if (!hasNext()) {
+              throw new NoSuchElementException();
+            }
+            return items.next();
+          }
+        };
+    return StreamSupport.stream(
+        Spliterators.spliteratorUnknownSize(objects, Spliterator.ORDERED | Spliterator.NONNULL),
+        false);
+  }
+
+  ObjectList page(String token) {
+    while (true) {
+      ApiRequest request =
+          target
+              .reading(target.collection("GET", "list"), "PartialObjectMetadataList")
+              .query("limit", String.valueOf(pageSize))
+              .query("continue", token);
+      try {
+        return parse(target.connection.transport().send(request).json(), token);
+      } catch (AnswerTooLargeException e) {
+        if (pageSize == 1) {
+          throw e;
+        }
+        pageSize = Math.max(1, pageSize / 16);
+      }
+    }
+  }
+
+  @Nullable
+  private ObjectList after(ObjectList page) {
+    return page.continueToken().map(this::page).orElse(null);
+  }
+
+  private ObjectList parse(JsonObject list, String token) {
+    String next = Json.text(list, "metadata", "continue");
+    if (!list.has("items") && !Json.text(list, "kind").endsWith("List")) {
+      throw new KubeException("list " + target + ": the answer is not a list");
+    }
+    if (!next.isEmpty() && next.equals(token)) {
+      throw new KubeException(
+          "list " + target + ": the server gives the same page again and again");
+    }
+    return new ObjectList(
+        Json.objects(list, "items").stream().map(target::read).toList(),
+        Json.text(list, "metadata", "resourceVersion"),
+        next);
+  }
+}

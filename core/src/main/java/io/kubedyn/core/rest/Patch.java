@@ -1,0 +1,148 @@
+package io.kubedyn.core.rest;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonParseException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.internal.http.ApiRequest;
+import io.kubedyn.core.internal.json.Json;
+import java.util.Optional;
+import javax.annotation.Nullable;
+
+/** A change to one object, in one of the four forms that the server takes. */
+public final class Patch {
+  private enum Type {
+    MERGE("application/merge-patch+json"),
+    JSON("application/json-patch+json"),
+    STRATEGIC("application/strategic-merge-patch+json"),
+    APPLY("application/apply-patch+yaml");
+
+    final String contentType;
+
+    Type(String contentType) {
+      this.contentType = contentType;
+    }
+  }
+
+  private final Type type;
+  private final String body;
+  private final boolean repeatable;
+  @Nullable private final KubeObject applied;
+  private final String fieldManager;
+  private final boolean force;
+
+  private Patch(
+      Type type,
+      String body,
+      boolean repeatable,
+      @Nullable KubeObject applied,
+      String fieldManager,
+      boolean force) {
+    this.type = type;
+    this.body = body;
+    this.repeatable = repeatable;
+    this.applied = applied;
+    this.fieldManager = fieldManager;
+    this.force = force;
+  }
+
+  /**
+   * A JSON merge patch (RFC 7386): mappings are merged, lists replaced, and null removes.
+   *
+   * @throws InvalidInputException if the text is not a JSON object
+   */
+  public static Patch merge(String json) {
+    return parse(Type.MERGE, json);
+  }
+
+  /**
+   * A JSON patch (RFC 6902): a list of operations. It is never sent twice.
+   *
+   * @throws InvalidInputException if the text is not a JSON array
+   */
+  public static Patch json(String json) {
+    return parse(Type.JSON, json);
+  }
+
+  /**
+   * A strategic merge patch, which merges lists by their keys. Only built-in kinds take it.
+   *
+   * @throws InvalidInputException if the text is not a JSON object
+   */
+  public static Patch strategic(String json) {
+    return parse(Type.STRATEGIC, json);
+  }
+
+  /**
+   * A server-side apply, which creates the object if need be. The server removes whatever this
+   * manager applied before and {@code object} lacks, so a partial object needs a manager of its
+   * own.
+   */
+  public static Patch apply(KubeObject object, String fieldManager) {
+    return new Patch(
+        Type.APPLY,
+        "",
+        object.resourceVersion().isEmpty(),
+        object,
+        Names.checkFieldManager(fieldManager),
+        false);
+  }
+
+  /**
+   * This apply, taking over the fields that other managers own instead of failing.
+   *
+   * @throws InvalidInputException if this is not an apply
+   */
+  public Patch force() {
+    if (type != Type.APPLY) {
+      throw new InvalidInputException(
+          "only an apply can be forced; other patches never conflict over fields");
+    }
+    return new Patch(type, body, repeatable, applied, fieldManager, true);
+  }
+
+  boolean isStrategic() {
+    return type == Type.STRATEGIC;
+  }
+
+  /** The object of an apply. */
+  Optional<KubeObject> applied() {
+    return Optional.ofNullable(applied);
+  }
+
+  /** A patch with a version in it would conflict with its own first success. */
+  boolean isRepeatable() {
+    return repeatable;
+  }
+
+  ApiRequest addTo(ApiRequest request) {
+    return request
+        .body(type.contentType, applied == null ? body : applied.toJson())
+        .query("fieldManager", fieldManager)
+        .query("force", force ? "true" : "");
+  }
+
+  /** The form alone, as the content may be a Secret's. */
+  @Override
+  public String toString() {
+    return type.contentType;
+  }
+
+  private static Patch parse(Type type, String json) {
+    JsonElement tree;
+    try {
+      tree = Json.parse(json);
+    } catch (JsonParseException e) {
+      throw new InvalidInputException("the patch is " + e.getMessage(), e);
+    }
+    if (type == Type.JSON ? !tree.isJsonArray() : !tree.isJsonObject()) {
+      throw new InvalidInputException(
+          type == Type.JSON
+              ? "a JSON patch is an array of operations; for an object, use Patch.merge"
+              : "a merge patch is an object; for an array of operations, use Patch.json");
+    }
+    boolean repeatable = type != Type.JSON && Json.at(tree, "metadata", "resourceVersion") == null;
+    return new Patch(type, Json.write(tree), repeatable, null, "", false);
+  }
+}

@@ -1,0 +1,5 @@
+/** The HTTP verbs on one resource type. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.core.rest;
+
+import javax.annotation.ParametersAreNonnullByDefault;
