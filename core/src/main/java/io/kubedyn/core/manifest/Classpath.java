@@ -42,8 +42,7 @@ final class Classpath {
             return inJar(jar, entry.getName(), url, name);
           }
         }
-      }
-      if (!Folders.isManifest(path) && !(connect(url) instanceof JarURLConnection)) {
+      } else if (!Folders.isManifest(path)) {
         // It may be a folder, which would read as empty.
         throw new ManifestException(
             name, "this class loader cannot list folders; name a .yaml, .yml or .json file", null);

@@ -2,6 +2,7 @@ package io.kubedyn.core.manifest;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.Origin;
+import io.kubedyn.core.internal.yaml.DocumentException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -18,6 +19,10 @@ public final class ManifestException extends InvalidInputException {
   ManifestException(Origin origin, String problem) {
     super(origin + ": " + problem);
     this.origin = origin;
+  }
+
+  ManifestException(String file, DocumentException fault) {
+    this(Origin.of(file, fault.line()), fault.problem());
   }
 
   ManifestException(String source, String problem, @Nullable Throwable cause) {

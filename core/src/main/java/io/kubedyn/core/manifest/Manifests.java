@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.Origin;
-import io.kubedyn.core.internal.yaml.Document;
 import io.kubedyn.core.internal.yaml.DocumentException;
 import io.kubedyn.core.internal.yaml.Documents;
 import io.kubedyn.core.internal.yaml.YamlWriter;
@@ -15,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Supplier;
 
 /**
  * Reads YAML and JSON into objects, and writes objects as YAML. Every value is read as kubectl
@@ -53,13 +50,13 @@ public final class Manifests {
    */
   public static List<KubeObject> read(InputStream stream, String name) {
     requireNonNull(name, "name");
-    byte[] content;
     try {
-      content = stream.readNBytes(Documents.MAX_BYTES + 1);
+      return Unpacker.objectsOf(Documents.read(stream, name), name);
+    } catch (DocumentException e) {
+      throw new ManifestException(name, e);
     } catch (IOException e) {
       throw ManifestException.unreadable(name, e);
     }
-    return objects(name, () -> Documents.read(content, name));
   }
 
   /**
@@ -69,7 +66,11 @@ public final class Manifests {
    */
   public static List<KubeObject> parse(String text) {
     String name = "<string>";
-    return objects(name, () -> Documents.read(text, name));
+    try {
+      return Unpacker.objectsOf(Documents.read(text, name), name);
+    } catch (DocumentException e) {
+      throw new ManifestException(name, e);
+    }
   }
 
   /** As {@link #fromClasspath(String, ClassLoader)}, with the thread's context class loader. */
@@ -109,14 +110,6 @@ public final class Manifests {
       return read(stream, source.name());
     } catch (IOException e) {
       throw ManifestException.unreadable(source.name(), e);
-    }
-  }
-
-  private static List<KubeObject> objects(String name, Supplier<List<Document>> documents) {
-    try {
-      return Unpacker.objectsOf(documents.get(), name);
-    } catch (DocumentException e) {
-      throw new ManifestException(Origin.of(name, e.line()), e.problem());
     }
   }
 }

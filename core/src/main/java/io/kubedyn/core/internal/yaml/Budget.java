@@ -8,19 +8,37 @@ import java.util.Map;
 /** What one file has built so far, held within limits that keep its trees inside a small heap. */
 final class Budget {
   private static final int MAX_DEPTH = 256;
-  private static final int MAX_VALUES = 2_000_000;
+  private static final int MAX_VALUES = 1_500_000;
+  private static final int MAX_SCALAR_CHARACTERS = 8 << 20;
   private static final int MAX_ALIASED_VALUES = 500_000;
   private static final int MAX_ALIASED_CHARACTERS = 16 << 20;
 
-  /** A mapping or a list takes about three times the memory of a scalar. */
+  /** A mapping, a list or an anchor takes about three times the memory of a scalar. */
   private static final int COLLECTION = 3;
 
+  private int reached;
+  private int endOfLastValue;
   private int values;
   private int aliasedValues;
   private long aliasedCharacters;
 
+  /** Notes how far the text has been read, to stop a huge scalar before it is built. */
+  void reach(int index) {
+    reached = index;
+    if (reached - endOfLastValue > MAX_SCALAR_CHARACTERS) {
+      throw new Refusal(
+          "a value or comment is longer than the limit of "
+              + (MAX_SCALAR_CHARACTERS >> 20)
+              + " MiB");
+    }
+  }
+
   void addScalar() {
     add(1);
+  }
+
+  void addAnchor() {
+    add(COLLECTION);
   }
 
   /** Counts a mapping or a list that lies inside {@code depth} others. */
@@ -52,6 +70,7 @@ final class Budget {
   }
 
   private void add(int count) {
+    endOfLastValue = reached;
     values += count;
     if (values > MAX_VALUES) {
       throw new Refusal(

@@ -1,12 +1,13 @@
 package io.kubedyn.core.internal.yaml;
 
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.regex.Pattern;
 
 /** Reads the documents of a YAML or JSON file, giving each value the meaning that kubectl does. */
 public final class Documents {
-  /** The size of the largest file that is read. */
-  public static final int MAX_BYTES = 32 << 20;
+  private static final int MAX_BYTES = 32 << 20;
 
   private static final Pattern OPENS_AS_JSON = Pattern.compile("\\s*+\\{\\s*+[\"}]");
   private static final Pattern YAML_MARKER = Pattern.compile("^(---|#)", Pattern.MULTILINE);
@@ -20,14 +21,26 @@ public final class Documents {
    * @throws DocumentException naming the file, the line and the cause
    */
   public static List<Document> read(byte[] content, String name) {
-    requireAllowedSize(content.length, name);
-    return read(Encodings.decode(content, name), name);
+    return parse(decoded(content, name), name);
+  }
+
+  /** As {@link #read(byte[], String)}, from a stream that may be endless and is left open. */
+  public static List<Document> read(InputStream stream, String name) throws IOException {
+    return parse(decoded(stream.readNBytes(MAX_BYTES + 1), name), name);
   }
 
   /** As {@link #read(byte[], String)}, from text. */
   public static List<Document> read(String content, String name) {
     requireAllowedSize(content.length(), name);
-    String text = normalized(content);
+    return parse(normalized(content), name);
+  }
+
+  private static String decoded(byte[] content, String name) {
+    requireAllowedSize(content.length, name);
+    return normalized(Encodings.decode(content, name));
+  }
+
+  private static List<Document> parse(String text, String name) {
     if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
       return YamlDocuments.read(text, name);
     }

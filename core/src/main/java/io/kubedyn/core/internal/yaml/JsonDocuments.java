@@ -10,8 +10,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -59,7 +58,7 @@ final class JsonDocuments {
         throw new DocumentException(
             name,
             start + linesRead(reader),
-            text.startsWith("{{", text.indexOf('{', index))
+            text.startsWith("{{", index - 1)
                 ? SyntaxFaults.TEMPLATE
                 : "not valid JSON: check the commas, quotes and brackets here");
       }
@@ -68,12 +67,25 @@ final class JsonDocuments {
   }
 
   private JsonReader strictReaderFrom(int start) {
-    StringReader rest = new StringReader(text);
-    try {
-      long unused = rest.skip(start);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Reader rest =
+        new Reader() {
+          private int position = start;
+
+          @Override
+          public int read(char[] buffer, int offset, int length) {
+            if (position == text.length()) {
+              return -1;
+            }
+            int count = Math.min(length, text.length() - position);
+            text.getChars(position, position + count, buffer, offset);
+            position += count;
+            budget.reach(position);
+            return count;
+          }
+
+          @Override
+          public void close() {}
+        };
     JsonReader reader = new JsonReader(rest);
     reader.setStrictness(Strictness.STRICT);
     reader.setNestingLimit(Integer.MAX_VALUE);

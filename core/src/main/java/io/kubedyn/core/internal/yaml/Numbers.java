@@ -24,6 +24,8 @@ final class Numbers {
   /** After a leading point, an underscore counts only between two digits. */
   private static final Pattern DIGIT_SEPARATOR = Pattern.compile("(?<=\\d)_(?=\\d)");
 
+  private static final int DIGITS_THAT_ALWAYS_SURVIVE = 15;
+
   private Numbers() {}
 
   /** A Long, a BigInteger that fits 64 bits unsigned, a finite Double, or null for other text. */
@@ -36,7 +38,8 @@ final class Numbers {
     if (first != '-' && first != '+' && (first < '0' || first > '9')) {
       return null;
     }
-    String digits = text.replace("_", "");
+    // Go also takes a sign after the binary prefix.
+    String digits = text.replace("_", "").replace("0b-", "-0b").replace("0b+", "+0b");
     Number integer = integer(digits);
     return integer != null ? integer : decimal(digits);
   }
@@ -58,7 +61,10 @@ final class Numbers {
     if (!Double.isFinite(value)) {
       throw new Refusal("JSON has no infinity and no NaN; quote the value");
     }
-    BigDecimal digits = shortest(value, candidate -> candidate.doubleValue() == value);
+    BigDecimal digits = BigDecimal.valueOf(value).stripTrailingZeros();
+    if (digits.precision() > DIGITS_THAT_ALWAYS_SURVIVE || Math.abs(value) < Double.MIN_NORMAL) {
+      digits = shortest(value, candidate -> candidate.doubleValue() == value);
+    }
     int exponent = exponent(digits);
     String text =
         exponent < -6 || exponent >= 21 ? scientific(digits, "%+d") : digits.toPlainString();

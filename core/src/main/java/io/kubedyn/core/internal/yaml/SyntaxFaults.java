@@ -12,7 +12,19 @@ final class SyntaxFaults {
       "an unrendered {{ }} template; render it first, or quote the value if the braces are meant";
 
   private static final Pattern UNQUOTED_BRACES = Pattern.compile("[^\"'#]*?\\{\\{");
-  private static final Pattern CONFLICT_MARKER = Pattern.compile("^<<<<<<< ", Pattern.MULTILINE);
+
+  /** Text that is no YAML at all, and explains a fault at or after it. */
+  private record Stray(Pattern pattern, String problem) {}
+
+  private static final List<Stray> STRAYS =
+      List.of(
+          new Stray(Pattern.compile("(?m)^<<<<<<< "), "an unresolved merge conflict"),
+          new Stray(Pattern.compile("(?m)^```"), "a Markdown code fence; remove it"),
+          new Stray(
+              Pattern.compile("\\A\\s*+(\\{\\s*+)?/[/*]"), "JSON has no comments; remove them"),
+          new Stray(
+              Pattern.compile("(?m)^[ -]*+[\\w./-]++:\\xA0"),
+              "a no-break space follows a colon; use a plain space"));
 
   /** A part of SnakeYAML's message, and whether the fault lies where the construct began. */
   private record Known(String clue, boolean atStart, String problem) {}
@@ -68,10 +80,11 @@ final class SyntaxFaults {
             .orElse(new Known("", false, "the syntax is wrong"));
     Mark mark = known.atStart() ? began : found;
     int line = mark.getLine() + 1;
-    Matcher conflict = CONFLICT_MARKER.matcher(text);
-    if (conflict.find() && conflict.start() <= found.getIndex()) {
-      return new DocumentException(
-          name, Encodings.lineAt(text, conflict.start()), "an unresolved merge conflict");
+    for (Stray stray : STRAYS) {
+      Matcher match = stray.pattern().matcher(text);
+      if (match.find() && match.start() <= found.getIndex()) {
+        return new DocumentException(name, Encodings.lineAt(text, match.end()), stray.problem());
+      }
     }
     if (text.startsWith("\t", found.getIndex())) {
       return new DocumentException(

@@ -16,6 +16,7 @@ final class TextCursor extends StreamReader {
   private static final int[] NO_SNIPPET = {};
 
   private final String text;
+  private final Budget budget;
   private int index;
   private int column;
 
@@ -30,9 +31,16 @@ final class TextCursor extends StreamReader {
 
   private int flowDepth;
 
-  TextCursor(String text) {
+  /** The quote that is open, or zero. */
+  private char quote;
+
+  /** Whether the last character was the backslash of an escape. */
+  private boolean escaping;
+
+  TextCursor(String text, Budget budget) {
     super("");
     this.text = text;
+    this.budget = budget;
     startLine();
   }
 
@@ -44,16 +52,25 @@ final class TextCursor extends StreamReader {
   @Override
   public int peek(int ahead) {
     int at = index + ahead;
+    budget.reach(at);
     char c = charAt(at);
-    if (c == '\t' && separates(at)) {
-      return ' ';
+    if (c == '\t') {
+      return escaping ? 't' : separates(at) ? ' ' : c;
+    }
+    if (c == '\\' && isNeedlessEscape(at)) {
+      return '_';
     }
     return c == ':' && flowDepth > 0 && endsPlainScalar(at) ? '_' : c;
   }
 
-  /** Whether a tab is mere space: it neither indents a block nor follows a backslash. */
+  /** Whether a tab is mere space: it does not indent content in a block. */
   private boolean separates(int tab) {
-    return (flowDepth > 0 || tab >= indentationEnd) && charAt(tab - 1) != '\\';
+    return flowDepth > 0 || tab >= indentationEnd || charAt(indentationEnd) == '\n';
+  }
+
+  /** SnakeYAML knows neither JSON's escaped slash nor the escaped apostrophe that kubectl takes. */
+  private boolean isNeedlessEscape(int backslash) {
+    return quote == '"' && !escaping && "/'".indexOf(charAt(backslash + 1)) >= 0;
   }
 
   /** Whether a colon is content, as the last one in {@code [fd00::]} is. */
@@ -74,7 +91,8 @@ final class TextCursor extends StreamReader {
     String prefix = prefix(length);
     index += length;
     column += length;
-    return prefix;
+    // In double quotes, the scanner stops at every backslash but a needless one.
+    return quote == '"' ? prefix.replace("\\", "") : prefix;
   }
 
   @Override
@@ -82,12 +100,14 @@ final class TextCursor extends StreamReader {
     forward(1);
   }
 
-  /** The scanner steps over a bracket this way only when the bracket is structure. */
+  /** The scanner steps this way over structure, and over the quotes and escapes inside quotes. */
   @Override
   public void forward(int length) {
     for (int i = 0; i < length && charAt(index) != 0; i++) {
+
       char c = charAt(index++);
       column++;
+      followQuoting(c);
       switch (c) {
         case '[', '{' -> flowDepth++;
         case ']', '}' -> flowDepth--;
@@ -100,6 +120,18 @@ final class TextCursor extends StreamReader {
         case '\u0085', '\u2028', '\u2029' -> startLine();
         default -> {}
       }
+    }
+  }
+
+  private void followQuoting(char c) {
+    if (escaping) {
+      escaping = false;
+    } else if (c == quote) {
+      quote = 0;
+    } else if (quote == 0 && (c == '"' || c == '\'')) {
+      quote = c;
+    } else {
+      escaping = quote == '"' && c == '\\';
     }
   }
 

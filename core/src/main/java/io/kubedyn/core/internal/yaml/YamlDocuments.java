@@ -40,7 +40,7 @@ final class YamlDocuments {
     this.text = text;
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
-    this.parser = new ParserImpl(new TextCursor(text), options);
+    this.parser = new ParserImpl(new TextCursor(text, budget), options);
   }
 
   static List<Document> read(String text, String name) {
@@ -103,7 +103,7 @@ final class YamlDocuments {
       return aliased(anchor, depth);
     }
     if (anchor != null) {
-      budget.addCollection(0);
+      budget.addAnchor();
       anchors.put(anchor, Optional.empty());
     }
     JsonElement node;

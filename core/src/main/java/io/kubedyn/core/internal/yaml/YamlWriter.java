@@ -23,10 +23,11 @@ public final class YamlWriter {
 
   /** One document, ending in a line break. */
   public static String write(JsonElement value) {
-    YamlWriter writer = new YamlWriter();
+
     if (Json.isString(value)) {
       return Quoting.inline(value.getAsString()) + "\n";
     }
+    YamlWriter writer = new YamlWriter();
     writer.node(value, "");
     return writer.out.toString();
   }
