@@ -204,6 +204,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <systemPropertyVariables>
+            <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+          </systemPropertyVariables>
           <environmentVariables>
             <!-- No test may find the developer's own cluster. -->
             <KUBECONFIG>${project.build.directory}/no-such-kubeconfig</KUBECONFIG>

@@ -1,0 +1,101 @@
+package io.kubedyn.core.rest;
+
+import static io.kubedyn.core.MockCluster.OBJECT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.MockCluster;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResourceClientTest {
+  @RegisterExtension final MockCluster cluster = new MockCluster();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ".", "..", "a/b", "%2e%2e"})
+  void sendsNothingForANameThatWouldAimElsewhere(String name) {
+    ResourceClient client = cluster.configMaps();
+    assertThatThrownBy(() -> client.delete(name)).isInstanceOf(InvalidInputException.class);
+    assertThatThrownBy(() -> client.update(OBJECT.withName(name)))
+        .isInstanceOf(InvalidInputException.class);
+    assertThatThrownBy(() -> client.inNamespace(name)).isInstanceOf(InvalidInputException.class);
+    assertThatThrownBy(() -> client.subresource(name)).isInstanceOf(InvalidInputException.class);
+    assertThat(cluster.server.getRequestCount()).isZero();
+  }
+
+  @Test
+  void textStaysTextInPathsAndSelectors() throws Exception {
+    cluster.answer(200, OBJECT.toJson());
+    cluster.answer(200, "{\"items\":[]}");
+    cluster.configMaps().get("a:b?c#d\\e");
+    cluster.configMaps().selectingField("metadata.name", "a,b=c&d").list();
+
+    assertThat(cluster.server.takeRequest().getTarget())
+        .isEqualTo("/api/v1/namespaces/default/configmaps/a:b%3Fc%23d%5Ce");
+    assertThat(cluster.server.takeRequest().getUrl().queryParameter("fieldSelector"))
+        .isEqualTo("metadata.name=a\\,b\\=c&d");
+  }
+
+  @Test
+  void refusesWritesThatWouldReachTooFar() {
+    ResourceClient client = cluster.configMaps();
+    assertThatThrownBy(
+            () -> client.selectingFields(" ,").deleteCollection(DeleteOptions.defaults()))
+        .hasMessageContaining("give a selector");
+    assertThatThrownBy(() -> client.inAllNamespaces().delete("a"))
+        .hasMessageContaining("name one namespace");
+    assertThatThrownBy(() -> client.inNamespace("x").create(OBJECT.withNamespace("y")))
+        .hasMessageContaining("another namespace");
+    assertThatThrownBy(() -> client.create(KubeObject.of("v1", "Secret", "a")))
+        .hasMessageContaining("not a v1 ConfigMap");
+    assertThatThrownBy(() -> Patch.merge("{}").force()).hasMessageContaining("only an apply");
+    assertThatThrownBy(() -> Patch.json("{}")).hasMessageContaining("use Patch.merge");
+  }
+
+  @Test
+  void anExpiredTokenStartsTheListAgain() {
+    cluster.answer(200, page("old", "next"));
+    cluster.refuse(410, "The provided continue parameter is too old");
+    cluster.answer(200, page("new", ""));
+
+    assertThat(cluster.configMaps().list().items())
+        .extracting(KubeObject::name)
+        .containsExactly("new");
+  }
+
+  @Test
+  void aStreamFetchesOnlyThePagesThatAreUsed() {
+    cluster.answer(200, page("a", "next"));
+    cluster.answer(200, page("b", "more"));
+
+    assertThat(cluster.configMaps().stream().limit(2).map(KubeObject::name).toList())
+        .containsExactly("a", "b");
+    assertThat(cluster.server.getRequestCount()).isEqualTo(2);
+  }
+
+  @Test
+  void anOversizedAnswerIsRefusedAndAListAsksForLess() throws Exception {
+    ResourceClient client = cluster.configMaps(c -> c.maxResponseBytes(200));
+    cluster.answer(200, page("x".repeat(200), ""));
+    cluster.answer(200, page("a", ""));
+    cluster.answer(200, " ".repeat(201));
+
+    assertThat(client.list().items()).hasSize(1);
+    assertThat(cluster.server.takeRequest().getUrl().queryParameter("limit")).isEqualTo("500");
+    assertThat(cluster.server.takeRequest().getUrl().queryParameter("limit")).isEqualTo("31");
+    assertThatThrownBy(() -> client.get("a"))
+        .hasMessageContaining("larger than the limit of 200 bytes");
+  }
+
+  private static String page(String name, String token) {
+    return "{\"metadata\":{\"continue\":\""
+        + token
+        + "\"},\"items\":[{\"metadata\":{\"name\":\""
+        + name
+        + "\"}}]}";
+  }
+}
