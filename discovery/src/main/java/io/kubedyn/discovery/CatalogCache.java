@@ -1,0 +1,54 @@
+package io.kubedyn.discovery;
+
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.http.StaleTypes;
+import io.kubedyn.discovery.SharedRead.Reading;
+import java.time.Duration;
+import java.util.function.Predicate;
+
+/** Keeps the catalog for as long as it can be trusted. */
+final class CatalogCache {
+  private final StaleTypes staleTypes;
+  private final Duration ttl;
+  private final GroupReader groups;
+  private final SharedRead<Catalog> shared;
+  private volatile long invalidated = System.nanoTime() - 1;
+
+  CatalogCache(Connection connection, Duration ttl) {
+    this.staleTypes = connection.transport().staleTypes();
+    this.ttl = ttl;
+    this.groups = new GroupReader(connection);
+    this.shared =
+        new SharedRead<>(
+            connection, "discover the served kinds", new CatalogReader(connection, groups)::read);
+  }
+
+  /** A catalog read after the moment, or an older one that is within its time and will do. */
+  Reading<Catalog> get(long moment, Predicate<Catalog> willDo) {
+    return shared.after(
+        moment,
+        older ->
+            older.beganAfter(invalidated)
+                && Duration.ofNanos(moment - older.began()).compareTo(ttl) < 0
+                && willDo.test(older.value()));
+  }
+
+  Reading<Catalog> readAfter(long moment) {
+    return shared.after(moment);
+  }
+
+  /** Whether no request has found this group changed since the catalog was read. */
+  boolean isCurrent(Catalog catalog, String group) {
+    return !staleTypes.markedSince(group, catalog.stamp());
+  }
+
+  /** Whether no request has found any group changed. */
+  boolean isCurrent(Catalog catalog) {
+    return staleTypes.stamp() == catalog.stamp();
+  }
+
+  void invalidate() {
+    groups.forget();
+    invalidated = System.nanoTime();
+  }
+}

@@ -1,0 +1,74 @@
+package io.kubedyn.discovery;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+
+/**
+ * What matters of a CustomResourceDefinition to one who waits for its kind.
+ *
+ * @param refusal why the server does not accept its names; empty if it has not refused them
+ */
+record Crd(
+    String name,
+    String group,
+    TypeNames names,
+    List<String> servedVersions,
+    boolean established,
+    boolean beingDeleted,
+    String refusal) {
+
+  static Crd of(JsonObject json) {
+    boolean established = false;
+    String refusal = "";
+    for (JsonObject condition : Json.objects(json, "status", "conditions")) {
+      String state = Json.text(condition, "type") + "=" + Json.text(condition, "status");
+      established |= state.equals("Established=True");
+      if (state.equals("NamesAccepted=False")) {
+        refusal = Json.text(condition, "message") + " (" + Json.text(condition, "reason") + ")";
+      }
+    }
+    JsonElement names = Json.at(json, "spec", "names");
+    return new Crd(
+        Json.text(json, "metadata", "name"),
+        Json.text(json, "spec", "group"),
+        new TypeNames(
+            Json.text(names, "kind"),
+            Json.text(names, "plural"),
+            Json.text(names, "singular"),
+            Json.strings(names, "shortNames")),
+        Json.objects(json, "spec", "versions").stream()
+            .filter(version -> Json.isTrue(version, "served"))
+            .map(version -> Json.text(version, "name"))
+            .toList(),
+        established,
+        Json.at(json, "metadata", "deletionTimestamp") != null,
+        refusal);
+  }
+
+  /** What this CRD, which has the wanted name, means for the wait. */
+  Prospect prospect(Wanted wanted) {
+    String crd = "the CRD " + name;
+    if (beingDeleted) {
+      return Prospect.absent(crd + " is being deleted");
+    }
+    // Once established, a CRD stays served under its old names when new ones are refused.
+    if (!refusal.isEmpty() && !established) {
+      return Prospect.hopeless("the names of " + crd + " were refused: " + refusal);
+    }
+    if (servedVersions.stream().noneMatch(version -> wanted.allows(group, version))) {
+      return Prospect.hopeless(
+          crd
+              + " serves "
+              + (servedVersions.isEmpty()
+                  ? "no version"
+                  : "only " + String.join(", ", servedVersions)));
+    }
+    return Prospect.coming(
+        crd
+            + (established
+                ? " is established, but discovery does not list it"
+                : " is not established"));
+  }
+}

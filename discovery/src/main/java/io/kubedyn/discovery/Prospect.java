@@ -1,0 +1,26 @@
+package io.kubedyn.discovery;
+
+/** What the CRDs say of a kind that is not served. The note is for people, and may be empty. */
+record Prospect(State state, String note) {
+  /** From the best news to the worst. */
+  enum State {
+    /** A CRD is on its way to being served. */
+    COMING,
+    /** Its CRD will not be served as it stands. */
+    HOPELESS,
+    /** No CRD is known to be coming. */
+    ABSENT
+  }
+
+  static Prospect coming(String note) {
+    return new Prospect(State.COMING, note);
+  }
+
+  static Prospect hopeless(String note) {
+    return new Prospect(State.HOPELESS, note);
+  }
+
+  static Prospect absent(String note) {
+    return new Prospect(State.ABSENT, note);
+  }
+}
