@@ -1,0 +1,137 @@
+package io.kubedyn;
+
+import io.kubedyn.apply.Applier;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.discovery.RestMapper;
+import io.kubernetes.client.openapi.ApiClient;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+
+/**
+ * The front door. Make one for a cluster, share it among threads, and close it.
+ *
+ * <pre>{@code
+ * try (Kube kube = Kube.connect()) {
+ *   ApplyReport report = kube.applier().fieldManager("shop").apply(Manifests.read(Path.of("deploy")));
+ * }
+ * }</pre>
+ *
+ * <p>Nouns and adjectives return an immutable handle and do no I/O. The verb comes last and does
+ * the work: it blocks, has a deadline, and stops when the thread is interrupted.
+ */
+public final class Kube implements AutoCloseable {
+  private final Cluster cluster;
+  private final boolean ownsConnection;
+
+  private Kube(Cluster cluster, boolean ownsConnection) {
+    this.cluster = cluster;
+    this.ownsConnection = ownsConnection;
+  }
+
+  /**
+   * The cluster of {@code KUBECONFIG}, else of {@code ~/.kube/config}, else the one that the
+   * program runs in. Nothing is sent until the first verb.
+   *
+   * @throws ConfigException if there is no configuration; there is no default address
+   */
+  public static Kube connect() {
+    return builder().connect();
+  }
+
+  /** The cluster of an official client, which is borrowed: never changed or closed. */
+  public static Kube using(ApiClient client) {
+    return builder().connection(connection -> connection.apiClient(client)).connect();
+  }
+
+  /** The cluster of a connection, which stays the caller's to close. */
+  public static Kube using(Connection connection) {
+    return new Kube(Cluster.of(connection), false);
+  }
+
+  public static Builder builder() {
+    return new Builder(Connection.builder(), UnaryOperator.identity());
+  }
+
+  /** Applies sets of objects. */
+  public Applier applier() {
+    return Applier.on(cluster);
+  }
+
+  /** The API under a path prefix, as {@link Cluster#at} describes. Closing it does nothing. */
+  public Kube at(String path) {
+    return new Kube(cluster.at(path), false);
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  public Connection connection() {
+    return cluster.connection();
+  }
+
+  /** Resolves names and kinds, with the cache that all handles of this {@code Kube} share. */
+  public RestMapper mapper() {
+    return cluster.mapper();
+  }
+
+  /** Ends the calls under way and frees threads and sockets, unless the connection is borrowed. */
+  @Override
+  public void close() {
+    if (ownsConnection) {
+      cluster.connection().close();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Kube at " + cluster;
+  }
+
+  /** The settings of a {@link Kube}. Each method returns a new builder. */
+  public static final class Builder {
+    private final Connection.Builder connection;
+    private final UnaryOperator<RestMapper> mapper;
+
+    private Builder(Connection.Builder connection, UnaryOperator<RestMapper> mapper) {
+      this.connection = connection;
+      this.mapper = mapper;
+    }
+
+    /** Reads this kubeconfig and no other. */
+    public Builder kubeconfig(Path file) {
+      return connection(c -> c.kubeconfig(file));
+    }
+
+    /** Uses this context of the kubeconfig in place of its current one. */
+    public Builder context(String name) {
+      return connection(c -> c.context(name));
+    }
+
+    /** The default namespace, in place of that of the context or pod. */
+    public Builder namespace(String namespace) {
+      return connection(c -> c.namespace(namespace));
+    }
+
+    /** Any other setting of the connection, as in {@code connection(c -> c.maxInFlight(4))}. */
+    public Builder connection(UnaryOperator<Connection.Builder> settings) {
+      return new Builder(settings.apply(connection), mapper);
+    }
+
+    /** Settings of the mapper, as in {@code mapper(m -> m.withCacheTtl(ttl))}. */
+    public Builder mapper(UnaryOperator<RestMapper> settings) {
+      return new Builder(connection, m -> settings.apply(mapper.apply(m)));
+    }
+
+    /**
+     * Reads the configuration. Nothing is sent until the first verb.
+     *
+     * @throws ConfigException if there is none, or it cannot be used
+     */
+    public Kube connect() {
+      return new Kube(Cluster.of(connection.build(), mapper), true);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package io.kubedyn.apply;
+
+import java.util.Locale;
+
+/** What became of an object. Later versions may add constants. */
+public enum Action {
+  /** It did not exist, or was being deleted, and was made. */
+  CREATED,
+  /** The apply changed its content. */
+  CONFIGURED,
+  /** It already was as asked. */
+  UNCHANGED,
+  /** It could not be applied; {@link Change#failure()} says why. */
+  FAILED;
+
+  /** In lower case, as reports write it. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

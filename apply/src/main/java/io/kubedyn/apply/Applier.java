@@ -1,0 +1,124 @@
+package io.kubedyn.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.rest.FieldValidation;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/**
+ * Applies a set of objects, in any order, by server-side apply.
+ *
+ * <pre>{@code
+ * ApplyReport report = kube.applier().fieldManager("shop").apply(Manifests.read(Path.of("deploy")));
+ * }</pre>
+ *
+ * <p>Adjectives return a new applier.
+ */
+public final class Applier {
+  private final ApplySettings settings;
+
+  private Applier(ApplySettings settings) {
+    this.settings = settings;
+  }
+
+  /** An applier for a target, with the default settings. */
+  public static Applier on(Cluster cluster) {
+    return new Applier(new ApplySettings(cluster));
+  }
+
+  /**
+   * The owner of the applied fields; {@code kubedyn} by default. An apply removes the fields that
+   * its manager applied before and no longer sends.
+   */
+  public Applier fieldManager(String name) {
+    return with(s -> s.fieldManager = Names.checkFieldManager(name));
+  }
+
+  /** Takes over the fields that other managers own with other values, instead of failing. */
+  public Applier force() {
+    return with(s -> s.force = true);
+  }
+
+  /** Where namespaced objects go that name no namespace; the connection's default otherwise. */
+  public Applier defaultNamespace(String namespace) {
+    return with(s -> s.namespace = Names.checkPathSegment("namespace", namespace));
+  }
+
+  /** Adds these labels to every object, over its own. Templates and selectors are left alone. */
+  public Applier commonLabels(Map<String, String> labels) {
+    labels.forEach(
+        (key, value) -> {
+          Names.checkLabelKey(key);
+          Names.checkLabelValue(key, value);
+        });
+    Map<String, String> all = new TreeMap<>(settings.labels);
+    all.putAll(labels);
+    return with(s -> s.labels = all);
+  }
+
+  /** Goes on after an object fails, and throws only at the end. */
+  public Applier continueOnError() {
+    return with(s -> s.continueOnError = true);
+  }
+
+  /** Sends every object, even one that is seen to be as asked, so that admission sees it again. */
+  public Applier alwaysSend() {
+    return with(s -> s.alwaysSend = true);
+  }
+
+  /** What the server does about fields that a kind does not have; it refuses them by default. */
+  public Applier fieldValidation(FieldValidation validation) {
+    return with(s -> s.validation = requireNonNull(validation, "validation"));
+  }
+
+  /** The time for applying the whole set; ten minutes by default. */
+  public Applier timeout(Duration timeout) {
+    return with(s -> s.timeout = Durations.positive("timeout", timeout));
+  }
+
+  /**
+   * How long to wait for an obstacle that may pass, such as an unreachable webhook or an object
+   * that is still being deleted; 30 seconds by default.
+   */
+  public Applier patience(Duration patience) {
+    return with(s -> s.patience = Durations.notNegative("patience", patience));
+  }
+
+  /** Tells a listener of each step. It is called from the working threads, one call at a time. */
+  public Applier onProgress(Consumer<ApplyEvent> listener) {
+    return with(s -> s.listener = requireNonNull(listener, "listener"));
+  }
+
+  /**
+   * Checks the whole input, then applies it in stages, concurrently within each. Costs a get for
+   * each object, and a patch for each that is not seen to be as asked.
+   *
+   * @throws ApplyException with the report, if any object was not applied. A fault in the input is
+   *     found before anything is written. Applying again picks up where this stopped.
+   */
+  public ApplyReport apply(Collection<KubeObject> objects) {
+    List<KubeObject> input = List.copyOf(objects);
+    return settings
+        .operations()
+        .run("apply", input.size() + " objects", () -> new ApplyRun(settings, input).run());
+  }
+
+  /** As {@link #apply(Collection)}. */
+  public ApplyReport apply(KubeObject first, KubeObject... more) {
+    return apply(Stream.concat(Stream.of(first), Stream.of(more)).toList());
+  }
+
+  private Applier with(Consumer<ApplySettings> change) {
+    return new Applier(settings.with(change));
+  }
+}

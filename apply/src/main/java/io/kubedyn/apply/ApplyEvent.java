@@ -1,0 +1,59 @@
+package io.kubedyn.apply;
+
+import java.util.Optional;
+import javax.annotation.Nullable;
+
+/** A step of an apply under way. */
+public final class ApplyEvent {
+  /** The kinds of step. Later versions may add constants. */
+  public enum Type {
+    /** A stage begins. */
+    STAGE,
+    /** Something holds the work up, such as a webhook that does not answer. */
+    WAITING,
+    /** An object is done with; {@link ApplyEvent#change()} says how. */
+    CHANGE
+  }
+
+  private final Type type;
+  private final String message;
+  @Nullable private final Change change;
+  private final int done;
+  private final int total;
+
+  ApplyEvent(Type type, String message, @Nullable Change change, int done, int total) {
+    this.type = type;
+    this.message = message;
+    this.change = change;
+    this.done = done;
+    this.total = total;
+  }
+
+  public Type type() {
+    return type;
+  }
+
+  /** The step in words, for people to read. */
+  public String message() {
+    return message;
+  }
+
+  public Optional<Change> change() {
+    return Optional.ofNullable(change);
+  }
+
+  /** How many objects are done with. */
+  public int done() {
+    return done;
+  }
+
+  /** How many objects there are. */
+  public int total() {
+    return total;
+  }
+
+  @Override
+  public String toString() {
+    return "[" + done + "/" + total + "] " + message;
+  }
+}

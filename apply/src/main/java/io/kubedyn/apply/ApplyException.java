@@ -1,0 +1,20 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.KubeException;
+
+/**
+ * An apply did not get every object applied. The {@linkplain #report() report} says what was done,
+ * and the cause is the first failure, or the timeout or interrupt that ended the work.
+ */
+public final class ApplyException extends KubeException {
+  private final transient ApplyReport report;
+
+  ApplyException(ApplyReport report, KubeException cause) {
+    super(cause.getMessage() + " [" + report.summary() + "]", cause);
+    this.report = report;
+  }
+
+  public ApplyReport report() {
+    return report;
+  }
+}

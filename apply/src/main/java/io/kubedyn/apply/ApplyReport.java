@@ -1,0 +1,60 @@
+package io.kubedyn.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** What an apply did to each object. It holds no Secret's values in any of its texts. */
+public final class ApplyReport {
+  private final List<Change> changes;
+  private final List<ObjectRef> notAttempted;
+
+  ApplyReport(List<Change> changes, List<ObjectRef> notAttempted) {
+    this.changes = List.copyOf(changes);
+    this.notAttempted = List.copyOf(notAttempted);
+  }
+
+  /** By stage, and within a stage in the order of the input. */
+  public List<Change> changes() {
+    return changes;
+  }
+
+  /** The changes with this action. */
+  public List<Change> changes(Action action) {
+    return changes.stream().filter(change -> change.action() == action).toList();
+  }
+
+  /** The objects that were left untouched because the apply stopped early. */
+  public List<ObjectRef> notAttempted() {
+    return notAttempted;
+  }
+
+  /** The counts in one line, as in {@code 3 created, 2 unchanged}. */
+  public String summary() {
+    StringJoiner counts = new StringJoiner(", ").setEmptyValue("no objects");
+    for (Action action : Action.values()) {
+      int count = changes(action).size();
+      if (count > 0) {
+        counts.add(count + " " + action);
+      }
+    }
+    if (!notAttempted.isEmpty()) {
+      counts.add(notAttempted.size() + " not attempted");
+    }
+    return counts.toString();
+  }
+
+  /** The report as one line of JSON, in the form that the manual describes. */
+  public String toJson() {
+    return Json.write(ReportJson.write(this));
+  }
+
+  /** A line for each change, then the summary. */
+  @Override
+  public String toString() {
+    return changes.stream().map(change -> change + "\n").collect(joining()) + summary();
+  }
+}

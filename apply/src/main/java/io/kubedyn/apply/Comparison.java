@@ -1,0 +1,83 @@
+package io.kubedyn.apply;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.json.Json;
+import java.util.function.Predicate;
+
+/**
+ * Judges an apply by content. A new {@code resourceVersion} proves nothing, because controllers
+ * write at the same time; only the fields that our manager owns are looked at.
+ */
+final class Comparison {
+  private Comparison() {}
+
+  /**
+   * Whether applying would surely change nothing: the manager owns exactly the fields asked for,
+   * with equal values. In any doubt, such as a value that the server rewrites, it is false.
+   */
+  static boolean isAsAsked(KubeObject desired, KubeObject live, String manager) {
+    JsonObject stored = live.toJsonTree();
+    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
+    // Fields that were recorded under another version may have other paths in this one.
+    FieldSet owned =
+        FieldSet.of(
+            ours.and(entry -> Json.text(entry, "apiVersion").equals(desired.apiVersion())), stored);
+    if (owned.isEmpty() && !FieldSet.of(ours, stored).isEmpty()) {
+      return false;
+    }
+    JsonObject asked = withoutIdentity(desired.toJsonTree());
+    return !holdsNull(asked)
+        && Json.equal(asked, owned.project(stored, FieldSet.of(ours.negate(), stored)));
+  }
+
+  /** Whether the manager's apply changed the content. */
+  static boolean changed(KubeObject before, KubeObject after, String manager, ResourceType type) {
+    if (after.resourceVersion().isPresent()
+        && after.resourceVersion().equals(before.resourceVersion())
+        && after.equals(before)) {
+      return false;
+    }
+    JsonObject was = before.toJsonTree();
+    JsonObject is = after.toJsonTree();
+    if (type.subresources().contains("status")) {
+      was.remove("status");
+      is.remove("status");
+    }
+    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
+    FieldSet owned = FieldSet.of(ours, was, is);
+    if (owned.isEmpty() && Json.at(is, "metadata", "managedFields") == null) {
+      // Some aggregated APIs record no ownership.
+      return !Desired.withoutServerFields(before)
+          .without("status")
+          .equals(Desired.withoutServerFields(after).without("status"));
+    }
+    FieldSet others = FieldSet.of(ours.negate(), was, is);
+    return !Json.equal(owned.project(was, others), owned.project(is, others));
+  }
+
+  /** No manager owns what names the object. */
+  private static JsonObject withoutIdentity(JsonObject object) {
+    object.remove("apiVersion");
+    object.remove("kind");
+    JsonObject metadata = object.getAsJsonObject("metadata");
+    metadata.remove("name");
+    metadata.remove("namespace");
+    if (metadata.isEmpty()) {
+      object.remove("metadata");
+    }
+    return object;
+  }
+
+  private static boolean holdsNull(JsonElement value) {
+    if (value instanceof JsonObject object) {
+      return object.asMap().values().stream().anyMatch(Comparison::holdsNull);
+    }
+    return value instanceof JsonArray list
+        ? list.asList().stream().anyMatch(Comparison::holdsNull)
+        : value.isJsonNull();
+  }
+}

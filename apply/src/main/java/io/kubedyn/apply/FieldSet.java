@@ -1,0 +1,130 @@
+package io.kubedyn.apply;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.internal.json.Json;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A set of fields, as {@code managedFields} records them: a tree whose keys are {@code f:name} for
+ * a field, {@code k:{…}} for a list element by its key fields, {@code v:…} for one by its value,
+ * and {@code .} for the node itself.
+ */
+final class FieldSet {
+  private final JsonObject tree;
+
+  private FieldSet(JsonObject tree) {
+    this.tree = tree;
+  }
+
+  /** The fields of the chosen {@code managedFields} entries of these objects, together. */
+  static FieldSet of(Predicate<JsonObject> entries, JsonObject... objects) {
+    JsonObject union = new JsonObject();
+    for (JsonObject object : objects) {
+      for (JsonObject entry : Json.objects(object, "metadata", "managedFields")) {
+        if (entries.test(entry) && entry.get("fieldsV1") instanceof JsonObject fields) {
+          merge(fields, union);
+        }
+      }
+    }
+    return new FieldSet(union);
+  }
+
+  /** Chooses the entry of a manager's applies to the object itself. */
+  static Predicate<JsonObject> appliedBy(String manager) {
+    return entry ->
+        Json.text(entry, "manager").equals(manager)
+            && Json.text(entry, "operation").equals("Apply")
+            && Json.text(entry, "subresource").isEmpty();
+  }
+
+  boolean isEmpty() {
+    return tree.isEmpty();
+  }
+
+  /**
+   * The part of an object that lies in this set, with lists in their order. A field of the set that
+   * the object lacks comes out as null.
+   *
+   * @param others the other managers' fields, which tell a mapping that is owned whole from one
+   *     that was applied empty and that others have filled
+   */
+  JsonObject project(JsonObject object, FieldSet others) {
+    return isEmpty() ? new JsonObject() : project(object, tree, others.tree).getAsJsonObject();
+  }
+
+  private static JsonElement project(JsonElement value, JsonObject fields, JsonObject others) {
+    if (fields.isEmpty() && !hasChildren(others)) {
+      return value;
+    }
+    if (value instanceof JsonObject object) {
+      JsonObject part = new JsonObject();
+      for (String key : fields.keySet()) {
+        if (key.startsWith("f:")) {
+          JsonElement member = object.get(key.substring(2));
+          part.add(
+              key.substring(2),
+              member == null
+                  ? JsonNull.INSTANCE
+                  : project(member, child(fields, key), child(others, key)));
+        }
+      }
+      return part;
+    }
+    return value instanceof JsonArray list ? projectList(list, fields, others) : value;
+  }
+
+  private static JsonArray projectList(JsonArray list, JsonObject fields, JsonObject others) {
+    Map<String, JsonElement> selectors = new LinkedHashMap<>();
+    for (String key : fields.keySet()) {
+      if (key.startsWith("k:") || key.startsWith("v:")) {
+        selectors.put(key, Json.parse(key.substring(2)));
+      }
+    }
+    Set<String> unmatched = new HashSet<>(selectors.keySet());
+    JsonArray part = new JsonArray();
+    for (JsonElement element : list) {
+      selectors.entrySet().stream()
+          .filter(selector -> selects(selector.getKey(), selector.getValue(), element))
+          .map(Map.Entry::getKey)
+          .findFirst()
+          .ifPresent(
+              key -> {
+                unmatched.remove(key);
+                part.add(project(element, child(fields, key), child(others, key)));
+              });
+    }
+    unmatched.forEach(key -> part.add(JsonNull.INSTANCE));
+    return part;
+  }
+
+  private static boolean selects(String key, JsonElement selector, JsonElement element) {
+    if (key.startsWith("k:") && selector instanceof JsonObject keyFields) {
+      return keyFields.entrySet().stream()
+          .allMatch(field -> Json.equal(field.getValue(), Json.at(element, field.getKey())));
+    }
+    return Json.equal(selector, element);
+  }
+
+  private static boolean hasChildren(JsonObject fields) {
+    return fields.size() > (fields.has(".") ? 1 : 0);
+  }
+
+  private static JsonObject child(JsonObject fields, String key) {
+    return fields.get(key) instanceof JsonObject child ? child : new JsonObject();
+  }
+
+  private static void merge(JsonObject from, JsonObject into) {
+    for (String key : from.keySet()) {
+      JsonObject merged = child(into, key);
+      merge(child(from, key), merged);
+      into.add(key, merged);
+    }
+  }
+}

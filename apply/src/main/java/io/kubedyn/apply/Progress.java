@@ -1,0 +1,35 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.internal.Callbacks;
+import java.util.function.Consumer;
+import javax.annotation.Nullable;
+
+/** Counts what is done and tells the listener, one event at a time. */
+final class Progress {
+  private final Consumer<ApplyEvent> listener;
+  private final int total;
+  private int done;
+
+  Progress(Consumer<ApplyEvent> listener, int total) {
+    this.listener = listener;
+    this.total = total;
+  }
+
+  void stage(String description) {
+    tell(ApplyEvent.Type.STAGE, description, null);
+  }
+
+  void waiting(String why) {
+    tell(ApplyEvent.Type.WAITING, why, null);
+  }
+
+  synchronized void done(Change change) {
+    done++;
+    tell(ApplyEvent.Type.CHANGE, change.toString(), change);
+  }
+
+  private synchronized void tell(ApplyEvent.Type type, String message, @Nullable Change change) {
+    ApplyEvent event = new ApplyEvent(type, message, change, done, total);
+    Callbacks.safely(() -> listener.accept(event));
+  }
+}

@@ -1,0 +1,50 @@
+package io.kubedyn.cluster;
+
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.discovery.RestMapper;
+import java.util.function.UnaryOperator;
+
+/** One target: a connection, and the mapper that caches what is served there. */
+public final class Cluster {
+  private final Connection connection;
+  private final UnaryOperator<RestMapper> mapperSettings;
+  private final RestMapper mapper;
+
+  private Cluster(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
+    this.connection = connection;
+    this.mapperSettings = mapperSettings;
+    this.mapper = mapperSettings.apply(RestMapper.of(connection));
+  }
+
+  /** The target of a connection, which stays the caller's to close. */
+  public static Cluster of(Connection connection) {
+    return new Cluster(connection, UnaryOperator.identity());
+  }
+
+  @Internal
+  public static Cluster of(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
+    return new Cluster(connection, mapperSettings);
+  }
+
+  /**
+   * The target under a {@linkplain Connection#at path prefix} of the same server. Each call gives a
+   * new one with an empty cache, so keep it for as long as you use it.
+   */
+  public Cluster at(String path) {
+    return new Cluster(connection.at(path), mapperSettings);
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public RestMapper mapper() {
+    return mapper;
+  }
+
+  @Override
+  public String toString() {
+    return connection.server().toString();
+  }
+}

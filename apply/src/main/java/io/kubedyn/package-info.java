@@ -1,0 +1,5 @@
+/** The front door. Start at {@link io.kubedyn.Kube}. */
+@ParametersAreNonnullByDefault
+package io.kubedyn;
+
+import javax.annotation.ParametersAreNonnullByDefault;

@@ -1,0 +1,97 @@
+package io.kubedyn.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubedyn.OnCluster;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.testkit.LoggedRequest;
+import io.kubedyn.testkit.RequestLog;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Holds the shortcut that skips a write to the server's own answer, over random histories. */
+class SkippedWritesIT extends OnCluster {
+  private static final String CONTAINER = "spec.template.spec.containers[0]";
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void skippingNeverLeavesWhatSendingWouldChange(long seed) {
+    Random random = new Random(seed);
+    Applier applier = kube.applier().force();
+    ResourceClient deployments =
+        ResourceClient.of(kube.connection(), kube.mapper().resolve("deploy"));
+    KubeObject desired = deployment("web").with("spec.paused", true);
+    applier.apply(desired);
+
+    for (int step = 0; step < 25; step++) {
+      switch (random.nextInt(4)) {
+        case 0 -> desired = mutated(desired, random);
+        case 1 ->
+            deployments.update(
+                mutated(deployments.get("web").orElseThrow(), random)
+                    .without("metadata.resourceVersion"));
+        case 2 -> kube.applier().fieldManager("rival").force().apply(mutated(desired, random));
+        default -> {}
+      }
+      KubeObject before = deployments.get("web").orElseThrow();
+      Change change = applier.apply(desired).changes().get(0);
+      KubeObject after = change.object().orElseThrow();
+      KubeObject sent = applier.alwaysSend().apply(desired).changes().get(0).object().orElseThrow();
+
+      assertThat(content(after)).as("step %d", step).isEqualTo(content(sent));
+      assertThat(change.action() == Action.UNCHANGED)
+          .as("step %d", step)
+          .isEqualTo(content(before).equals(content(after)));
+    }
+  }
+
+  @Test
+  void whatIsAsAskedIsNotWritten() {
+    List<KubeObject> set =
+        List.of(
+            configMap("a"),
+            deployment("web").with(CONTAINER + ".ports", List.of(Map.of("containerPort", 80))));
+    kube.applier().apply(set);
+    RequestLog log = plane.requests();
+
+    kube.applier().apply(set);
+
+    assertThat(log.entries()).extracting(LoggedRequest::verb).containsOnly("get");
+  }
+
+  private static KubeObject mutated(KubeObject object, Random random) {
+    String value = "v" + random.nextInt(2);
+    List<Map<String, String>> env =
+        new ArrayList<>(
+            List.of(Map.of("name", "A", "value", value), Map.of("name", "B", "value", "b")));
+    Collections.shuffle(env, random);
+    List<Map.Entry<String, Object>> edits =
+        List.of(
+            Map.entry("metadata.labels.tier", value),
+            Map.entry("metadata.finalizers", List.of("example.com/" + value)),
+            Map.entry("spec.replicas", random.nextInt(3)),
+            Map.entry("spec.template.spec.nodeSelector", Map.of(value, "x")),
+            Map.entry(CONTAINER + ".env", env.subList(0, 1 + random.nextInt(2))),
+            Map.entry(CONTAINER + ".args", List.of(value)),
+            Map.entry(
+                CONTAINER + ".resources",
+                random.nextBoolean() ? Map.of() : Map.of("limits", Map.of("cpu", "1000m"))),
+            Map.entry(
+                CONTAINER + ".ports", List.of(Map.of("containerPort", 80 + random.nextInt(2)))));
+    Map.Entry<String, Object> edit = edits.get(random.nextInt(edits.size()));
+    return random.nextInt(3) == 0
+        ? object.without(edit.getKey())
+        : object.with(edit.getKey(), edit.getValue());
+  }
+
+  private static List<Object> content(KubeObject object) {
+    return List.of(object.labels(), object.finalizers(), object.get("spec").orElseThrow());
+  }
+}
