@@ -26,11 +26,17 @@ final class CatalogCache {
   /** A catalog read after the moment, or an older one that is within its time and will do. */
   Reading<Catalog> get(long moment, Predicate<Catalog> willDo) {
     return shared.after(
-        moment,
+        moment, older -> isWithin(ttl, older, moment) && willDo.test(older.value()));
+  }
+
+  /** A catalog to list all kinds from. One with gaps expires sooner, as broken groups recover. */
+  Catalog whole() {
+    long now = System.nanoTime();
+    Predicate<Reading<Catalog>> willDo =
         older ->
-            older.beganAfter(invalidated)
-                && Duration.ofNanos(moment - older.began()).compareTo(ttl) < 0
-                && willDo.test(older.value()));
+            isCurrent(older.value())
+                && isWithin(older.value().gaps().isEmpty() ? ttl : ttl.dividedBy(20), older, now);
+    return shared.after(now, willDo).value();
   }
 
   Reading<Catalog> readAfter(long moment) {
@@ -50,5 +56,10 @@ final class CatalogCache {
   void invalidate() {
     groups.forget();
     invalidated = System.nanoTime();
+  }
+
+  private boolean isWithin(Duration life, Reading<Catalog> reading, long now) {
+    return reading.beganAfter(invalidated)
+        && Duration.ofNanos(now - reading.began()).compareTo(life) < 0;
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** Reads discovery: 2 requests, and on an old server one more for each group version. */
 final class CatalogReader {
@@ -42,14 +43,18 @@ final class CatalogReader {
         connection
             .operations()
             .map(List.of("api", "apis"), path -> path.equals("api") ? core() : root(path));
-    List<ApiVersion> versions = new ArrayList<>();
-    for (Root root : roots) {
-      versions.addAll(
-          root.complete()
-              ? root.versions()
-              : connection.operations().map(root.versions(), groups::read));
+    if (roots.get(0).complete() && roots.get(1).complete()) {
+      List<ApiVersion> versions = new ArrayList<>(roots.get(0).versions());
+      versions.addAll(roots.get(1).versions());
+      return new Catalog(versions, stamp);
     }
-    return new Catalog(versions, stamp);
+    List<Supplier<ApiVersion>> reads = new ArrayList<>();
+    for (Root root : roots) {
+      for (ApiVersion version : root.versions()) {
+        reads.add(() -> root.complete() ? version : groups.read(version));
+      }
+    }
+    return new Catalog(connection.operations().map(reads, Supplier::get), stamp);
   }
 
   /** The core group is one group among the others, and some servers have none. */

@@ -1,6 +1,7 @@
 package io.kubedyn.discovery;
 
 import com.google.gson.JsonObject;
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -65,7 +66,7 @@ final class CrdReader {
     } catch (NotFoundException | InvalidInputException e) {
       // No such CRD, no CRDs on this server at all, or a name that no CRD can have.
       return new Answer<>(List.of(), null);
-    } catch (StatusException | UnavailableException e) {
+    } catch (StatusException | UnavailableException | DeadlineException e) {
       return new Answer<>(List.of(), e);
     }
   }

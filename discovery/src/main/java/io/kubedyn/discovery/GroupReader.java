@@ -20,10 +20,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 
 /** Reads single group versions from an old server, so that a broken one harms only itself. */
 final class GroupReader {
-  private static final Duration TIMEOUT = Duration.ofSeconds(3);
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   /** How long a group that hung is left alone, as it would slow down every refresh. */
   private static final Duration REST = Duration.ofSeconds(15);
@@ -33,8 +34,11 @@ final class GroupReader {
   private final Transport transport;
   private final Map<String, Hung> hung = new ConcurrentHashMap<>();
 
+  /** Moves on with each answer from any group. */
+  private volatile Deadline lull = Deadline.after(Duration.ZERO);
+
   GroupReader(Connection connection) {
-    this.transport = connection.transport().withMaxRetries(1).withTimeout(TIMEOUT);
+    this.transport = connection.transport().withMaxRetries(1);
   }
 
   /** The listed version with its kinds, or with a gap. */
@@ -52,7 +56,7 @@ final class GroupReader {
       throw e;
     } catch (KubeException e) {
       ApiVersion gap = unread(listed.group(), listed.version(), e);
-      if (e instanceof DeadlineException && !wasNotSent(e)) {
+      if (e instanceof DeadlineException) {
         hung.put(listed.name(), new Hung(gap, Deadline.after(REST)));
       }
       return gap;
@@ -81,29 +85,36 @@ final class GroupReader {
             ? List.of("api", listed.version())
             : List.of("apis", listed.group(), listed.version());
     String what = "discover /" + String.join("/", path);
-    JsonObject json = sendInTurn(what, new ApiRequest("GET", what, path)).json();
+    JsonObject json = sendUnlessHung(what, new ApiRequest("GET", what, path)).json();
     if (!json.has("resources") && !Json.text(json, "kind").equals("APIResourceList")) {
       throw new KubeException(what + ": the answer is no list of resources");
     }
     return json;
   }
 
-  /** Time spent queueing behind the connection's own limits is not the group's fault. */
-  private ApiResponse sendInTurn(String what, ApiRequest request) {
+  /**
+   * Gives up once no group has answered for a while. A plain timeout would blame a group for the
+   * time that its request queued behind the connection's limits.
+   */
+  private ApiResponse sendUnlessHung(String what, ApiRequest request) {
     Operations operations = transport.operations();
-    while (true) {
-      try {
-        return transport.send(request);
-      } catch (DeadlineException e) {
-        if (!wasNotSent(e) || operations.deadline().hasPassed()) {
-          throw e;
+    Future<ApiResponse> answer = operations.start(() -> transport.send(request));
+    try {
+      Deadline patience = Deadline.after(PATIENCE);
+      while (true) {
+        try {
+          ApiResponse response = operations.await(what, answer, patience);
+          lull = Deadline.after(PATIENCE);
+          return response;
+        } catch (DeadlineException e) {
+          patience = lull;
+          if (patience.hasPassed() || operations.deadline().hasPassed() || answer.isDone()) {
+            throw e;
+          }
         }
-        operations.pause(what, operations.deadline().cap(Duration.ofMillis(250)));
       }
+    } finally {
+      answer.cancel(true);
     }
-  }
-
-  private static boolean wasNotSent(KubeException failure) {
-    return String.valueOf(failure.getMessage()).contains(": not sent");
   }
 }

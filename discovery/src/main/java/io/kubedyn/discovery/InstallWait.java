@@ -3,6 +3,7 @@ package io.kubedyn.discovery;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
@@ -20,14 +21,14 @@ import javax.annotation.Nullable;
  * first to wake sends requests.
  */
 final class InstallWait {
-  private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+  static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
   private final Operations operations;
   private final CatalogCache cache;
   private final List<CrdSearch> searches;
   private final Backoff backoff = new Backoff(LONGEST_PAUSE);
   private Reading<Catalog> seen;
-  @Nullable private UnavailableException outage;
+  @Nullable private KubeException outage;
 
   InstallWait(
       Operations operations, CatalogCache cache, List<CrdSearch> searches, Reading<Catalog> seen) {
@@ -65,8 +66,10 @@ final class InstallWait {
     try {
       seen = cache.readAfter(seen.began());
       outage = null;
-    } catch (UnavailableException e) {
-      outage = e;
+    } catch (UnavailableException | DeadlineException e) {
+      if (!operations.deadline().hasPassed()) {
+        outage = e;
+      }
       return false;
     }
     return checkProspects(needsCrd);

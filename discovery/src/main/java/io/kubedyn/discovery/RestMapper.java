@@ -10,7 +10,9 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.TypeResolver;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Operations;
@@ -117,8 +119,7 @@ public final class RestMapper implements TypeResolver {
     if (wanted.isEmpty()) {
       return List.of();
     }
-    Reading<Catalog> first =
-        firstLook(wanted, start, timeout.isZero() ? Deadline.never() : deadline);
+    Reading<Catalog> first = firstLook(wanted, start, deadline, timeout.isZero());
     Catalog catalog =
         wanted.stream().anyMatch(kind -> kind.matches(first.value()).isEmpty())
             ? await(wanted, start, first, deadline, false)
@@ -128,13 +129,13 @@ public final class RestMapper implements TypeResolver {
 
   /** Every kind that is served, and the group versions that could not be read. */
   public ServedTypes types() {
-    return wholeCatalog().preferred(type -> true);
+    return cache.whole().preferred(type -> true);
   }
 
   /** As {@link #types()}, for the kinds that offer a verb, such as {@code list}. */
   public ServedTypes typesWith(String verb) {
     requireNonNull(verb, "verb");
-    return wholeCatalog().preferred(type -> type.verbs().contains(verb));
+    return cache.whole().preferred(type -> type.verbs().contains(verb));
   }
 
   /** Has the next call read discovery anew. Sends nothing. */
@@ -178,21 +179,28 @@ public final class RestMapper implements TypeResolver {
     }
     String group = matches.get(0).gvk().group();
     // A new CRD in any group can make a bare name ambiguous.
-    return wanted.namesGroup() || WantedName.isBuiltIn(group)
+    return (wanted.namesGroup() || WantedName.isBuiltIn(group))
         ? cache.isCurrent(catalog, group)
         : cache.isCurrent(catalog);
   }
 
-  private Catalog wholeCatalog() {
-    return cache.get(System.nanoTime(), cache::isCurrent).value();
-  }
-
-  private Reading<Catalog> firstLook(List<Wanted> wanted, long start, Deadline deadline) {
+  /** The first catalog of a wait, which sits out an outage as the later looks do. */
+  private Reading<Catalog> firstLook(
+      List<Wanted> wanted, long start, Deadline deadline, boolean once) {
     Predicate<Catalog> hasAll = catalog -> wanted.stream().allMatch(kind -> answers(catalog, kind));
-    try {
-      return connection.operations().within(deadline, () -> cache.get(start, hasAll));
-    } catch (DeadlineException e) {
-      throw new DeadlineException("wait for " + wanted + ": " + e.getMessage(), e);
+    Operations operations = connection.operations();
+    Backoff backoff = new Backoff(InstallWait.LONGEST_PAUSE);
+    while (true) {
+      try {
+        return operations.within(
+            once ? Deadline.never() : deadline, () -> cache.get(start, hasAll));
+      } catch (UnavailableException | DeadlineException e) {
+        operations.pause("wait for " + wanted, deadline.cap(backoff.next()));
+        if (deadline.hasPassed()) {
+          throw new DeadlineException(
+              "gave up on " + wanted + " after " + deadline + ": " + e.getMessage(), e);
+        }
+      }
     }
   }
 
