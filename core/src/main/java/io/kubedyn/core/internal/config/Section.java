@@ -59,8 +59,8 @@ final class Section {
   /** Refuses other keys: a misspelt one would change who we are, or where we write. */
   void allowOnly(String... known) {
     for (String key : keys()) {
-      if (has(key) && !List.of(known).contains(key)) {
-        // A missing space after the colon makes the value a part of the key.
+      // A missing space after the colon makes the value a part of the key.
+      if ((has(key) || key.contains(":")) && !List.of(known).contains(key)) {
         String shown = key.replaceFirst("(?s)([^\\w-]|(?<=.{32})).+", "...");
         throw fault("unknown key \"%s\"; known are %s".formatted(shown, String.join(", ", known)));
       }
