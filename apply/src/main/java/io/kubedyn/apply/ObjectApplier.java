@@ -54,7 +54,7 @@ final class ObjectApplier {
       return applyAs(type, object);
     } catch (KindNotServedException e) {
       // The mapping was stale. The mapper has been told, and will look again.
-      throw new Obstacle(type.toString(), e.getMessage(), e);
+      throw new Obstacle(type.toString(), String.valueOf(e.getMessage()), e);
     }
   }
 

@@ -164,8 +164,8 @@ class AuthenticationTest extends Fixture {
   void credentialsGoToNoOtherServer() throws IOException {
     try (MockWebServer one = new MockWebServer();
         MockWebServer other = new MockWebServer()) {
-      one.start(InetAddress.getByName("127.0.0.1"), 0);
-      other.start(InetAddress.getByName("127.0.0.1"), 0);
+      one.start(InetAddress.getLoopbackAddress(), 0);
+      other.start(InetAddress.getLoopbackAddress(), 0);
       String elsewhere = "http://127.0.0.1:" + other.getPort();
       one.enqueue(new MockResponse.Builder().code(307).addHeader("Location", elsewhere).build());
       Endpoint endpoint =

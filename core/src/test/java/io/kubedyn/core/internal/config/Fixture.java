@@ -67,7 +67,7 @@ abstract class Fixture {
             return answer(request);
           }
         });
-    server.start(InetAddress.getByName("127.0.0.1"), 0);
+    server.start(InetAddress.getLoopbackAddress(), 0);
     write("ca.crt", CA.certificatePem());
   }
 

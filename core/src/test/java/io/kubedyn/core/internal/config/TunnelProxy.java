@@ -22,7 +22,7 @@ final class TunnelProxy implements AutoCloseable {
 
   TunnelProxy(int target) throws IOException {
     this.target = target;
-    this.listener = new ServerSocket(0, 10, InetAddress.getByName("127.0.0.1"));
+    this.listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
     inBackground(
         () -> {
           while (!listener.isClosed()) {

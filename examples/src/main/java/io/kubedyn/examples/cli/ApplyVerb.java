@@ -1,0 +1,98 @@
+package io.kubedyn.examples.cli;
+
+import io.kubedyn.Kube;
+import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.ApplyEvent;
+import io.kubedyn.apply.ApplyException;
+import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.core.KubeObject;
+import java.util.List;
+import java.util.concurrent.Callable;
+import javax.annotation.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "apply", description = "Apply manifests, in any order, by server-side apply.")
+final class ApplyVerb implements Callable<Integer> {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  private final Terminal terminal;
+
+  @Mixin FileOptions files = new FileOptions();
+  @Mixin ClusterOptions cluster = new ClusterOptions();
+
+  @Option(
+      names = "--field-manager",
+      paramLabel = "NAME",
+      description = "The owner of the applied fields; kubedyn by default.")
+  @Nullable
+  String fieldManager;
+
+  @Option(names = "--force-conflicts", description = "Take over fields that other managers own.")
+  boolean force;
+
+  @Option(names = "--continue-on-error", description = "Go on after an object fails.")
+  boolean continueOnError;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FORMAT",
+      description = "The form of the report: text (the default) or json.")
+  Format format = Format.TEXT;
+
+  ApplyVerb(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    List<KubeObject> objects = files.readAtLeastOne(terminal);
+    try (Kube kube = cluster.connect(terminal)) {
+      return CtrlC.interrupts(() -> applyAndReport(applier(kube), objects));
+    }
+  }
+
+  private Applier applier(Kube kube) {
+    Applier applier = kube.applier().onProgress(this::show);
+    if (fieldManager != null) {
+      applier = applier.fieldManager(fieldManager);
+    }
+    if (force) {
+      applier = applier.force();
+    }
+    return continueOnError ? applier.continueOnError() : applier;
+  }
+
+  private int applyAndReport(Applier applier, List<KubeObject> objects) {
+    try {
+      print(applier.apply(objects));
+      return ExitCode.OK;
+    } catch (ApplyException e) {
+      print(e.report());
+      terminal.error(String.valueOf(e.getMessage()));
+      return ExitCode.SOFTWARE;
+    }
+  }
+
+  private void show(ApplyEvent event) {
+    if (event.type() == ApplyEvent.Type.WAITING) {
+      terminal.note(event.message());
+    } else {
+      terminal.progress(event.toString());
+    }
+  }
+
+  private void print(ApplyReport report) {
+    if (format == Format.JSON) {
+      terminal.result(report.toJson());
+    } else {
+      report.changes().forEach(change -> terminal.result(change.toString()));
+      terminal.result(report.summary());
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.kubedyn.examples.cli;
+
+import io.kubedyn.Kube;
+import java.nio.file.Path;
+import javax.annotation.Nullable;
+import picocli.CommandLine.Option;
+
+/**
+ * The options that choose a cluster. Every verb takes them, so that a script can always pass them.
+ */
+final class ClusterOptions {
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "In place of KUBECONFIG or ~/.kube/config.")
+  @Nullable
+  Path kubeconfig;
+
+  @Option(
+      names = "--context",
+      paramLabel = "NAME",
+      description = "In place of the current context.")
+  @Nullable
+  String context;
+
+  @Option(
+      names = {"-n", "--namespace"},
+      paramLabel = "NAME",
+      description = "In place of the context's namespace.")
+  @Nullable
+  String namespace;
+
+  Kube connect(Terminal terminal) {
+    Kube.Builder builder = Kube.builder().connection(c -> c.listener(new ServerWarnings(terminal)));
+    if (kubeconfig != null) {
+      builder = builder.kubeconfig(kubeconfig);
+    }
+    if (context != null) {
+      builder = builder.context(context);
+    }
+    if (namespace != null) {
+      builder = builder.namespace(namespace);
+    }
+    return builder.connect();
+  }
+}
