@@ -61,7 +61,7 @@ final class Patience {
           throw e;
         }
         if (met.add(obstacle)) {
-          waiting.accept("trying again for up to " + allowance + ": " + e.getMessage());
+          waiting.accept("waiting up to " + allowance + ": " + e.getMessage());
         }
         settings.operations().pause(obstacle, pause);
       }

@@ -26,7 +26,8 @@ final class ConfiguredEndpoint implements Endpoint {
     builder
         .followRedirects(false)
         .addInterceptor(Hosts.only(server.url()))
-        .addInterceptor(new Authentication(credentials, user.impersonation(), tls));
+        .addInterceptor(new Authentication(credentials, user.impersonation(), tls))
+        .addNetworkInterceptor(Authentication::noteSocket);
     if (server.uncompressed()) {
       builder.addInterceptor(
           chain ->

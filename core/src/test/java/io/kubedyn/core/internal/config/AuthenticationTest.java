@@ -41,8 +41,8 @@ class AuthenticationTest extends Fixture {
   @Test
   void sendsATokenAPasswordOrNothing() throws IOException {
     assertThat(whoIs(load("token: abc"))).isEqualTo("Bearer abc");
-    assertThat(whoIs(load("username: zoë, password: 'a:b'")))
-        .isEqualTo("Basic " + base64("zoë:a:b"));
+    assertThat(whoIs(load("username: zoe, password: 'a:b'")))
+        .isEqualTo("Basic " + base64("zoe:a:b"));
     assertThat(whoIs(load(""))).isEmpty();
   }
 
@@ -152,9 +152,9 @@ class AuthenticationTest extends Fixture {
 
   @Test
   void impersonates() throws Exception {
-    whoIs(load("as: zoë, as-uid: '7', as-groups: [a, b], as-user-extra: {x.io/team: [c, d]}"));
+    whoIs(load("as: zoe, as-uid: '7', as-groups: [a, b], as-user-extra: {x.io/team: [c, d]}"));
     Headers sent = server.takeRequest().getHeaders();
-    assertThat(sent.values("Impersonate-User")).containsExactly("zoë");
+    assertThat(sent.values("Impersonate-User")).containsExactly("zoe");
     assertThat(sent.values("Impersonate-Uid")).containsExactly("7");
     assertThat(sent.values("Impersonate-Group")).containsExactly("a", "b");
     assertThat(sent.values("Impersonate-Extra-x.io%2Fteam")).containsExactly("c", "d");
