@@ -1,13 +1,12 @@
 package io.kubedyn.core.internal.config;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubedyn.core.ConfigException;
 import java.io.IOException;
-import java.net.Socket;
 import java.util.Objects;
 import javax.annotation.Nullable;
 import javax.net.ssl.SSLSocketFactory;
+import okhttp3.Call;
+import okhttp3.EventListener;
 import okhttp3.Headers;
 import okhttp3.Interceptor;
 import okhttp3.Request;
@@ -27,9 +26,12 @@ final class Authentication implements Interceptor {
 
   @Override
   public Response intercept(Chain chain) throws IOException {
+    Credential forRepeat = chain.call().tag(Credential.class);
+    if (forRepeat != null) {
+      return send(chain, forRepeat);
+    }
     Credential used = credentials.get(chain.call());
-    Carrier carrier = new Carrier();
-    Response response = send(chain, used, carrier);
+    Response response = send(chain, used);
     if (response.code() != 401) {
       return response;
     }
@@ -46,30 +48,35 @@ final class Authentication implements Interceptor {
     }
     // The server did nothing for a request that it did not authenticate, so any may be repeated.
     response.close();
-    if (carrier.socket != null && !Objects.equals(fresh.certificate(), used.certificate())) {
-      // A call keeps its connection, which would go on presenting the rejected certificate.
-      carrier.socket.close();
-    }
-    return send(chain, fresh, carrier);
+    return Objects.equals(fresh.certificate(), used.certificate())
+        ? send(chain, fresh)
+        : repeatAsNewCall(chain.call(), fresh);
   }
 
-  /** The network interceptor that goes with this one, and alone can see the socket. */
-  static Response noteSocket(Chain chain) throws IOException {
-    Carrier carrier = chain.request().tag(Carrier.class);
-    if (carrier != null) {
-      carrier.socket = requireNonNull(chain.connection()).socket();
+  /** A call clings to its connection, which would present the rejected certificate again. */
+  private static Response repeatAsNewCall(Call call, Credential fresh) throws IOException {
+    Call repeat = call.clone();
+    repeat.tag(Credential.class, () -> fresh);
+    call.addEventListener(
+        new EventListener() {
+          @Override
+          public void canceled(Call cancelled) {
+            repeat.cancel();
+          }
+        });
+    if (call.isCanceled()) {
+      repeat.cancel();
     }
-    return chain.proceed(chain.request());
+    return repeat.execute();
   }
 
-  private Response send(Chain chain, Credential credential, Carrier carrier) throws IOException {
+  private Response send(Chain chain, Credential credential) throws IOException {
     Headers.Builder headers = chain.request().headers().newBuilder();
     headers.addAll(impersonation.headers());
     if (!credential.authorization().isEmpty()) {
       headers.set("Authorization", credential.authorization());
     }
-    Request request =
-        chain.request().newBuilder().headers(headers.build()).tag(Carrier.class, carrier).build();
+    Request request = chain.request().newBuilder().headers(headers.build()).build();
     ClientCertificate certificate = credential.certificate();
     if (certificate == null) {
       return chain.proceed(request);
@@ -80,10 +87,5 @@ final class Authentication implements Interceptor {
     // OkHttp pools connections by socket factory, so none made with an old certificate is reused.
     SSLSocketFactory sockets = tls.socketsPresenting(certificate);
     return chain.withSslSocketFactory(sockets, tls.trust()).proceed(request);
-  }
-
-  /** The socket that a request went out on. */
-  private static final class Carrier {
-    @Nullable Socket socket;
   }
 }

@@ -26,8 +26,7 @@ final class ConfiguredEndpoint implements Endpoint {
     builder
         .followRedirects(false)
         .addInterceptor(Hosts.only(server.url()))
-        .addInterceptor(new Authentication(credentials, user.impersonation(), tls))
-        .addNetworkInterceptor(Authentication::noteSocket);
+        .addInterceptor(new Authentication(credentials, user.impersonation(), tls));
     if (server.uncompressed()) {
       builder.addInterceptor(
           chain ->

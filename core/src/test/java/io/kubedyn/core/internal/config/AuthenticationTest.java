@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.math.BigInteger;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -11,10 +12,14 @@ import java.nio.file.Path;
 import java.security.interfaces.ECPrivateKey;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import mockwebserver3.SocketEffect;
+import okhttp3.Call;
 import okhttp3.Headers;
 import okhttp3.MediaType;
 import okhttp3.Request;
@@ -27,6 +32,17 @@ import org.junit.jupiter.api.Test;
 
 class AuthenticationTest extends Fixture {
   private static final String FILES = "client-certificate: me.crt, client-key: me.key";
+
+  private final AtomicInteger watches = new AtomicInteger();
+
+  /** The server's second answer to a watch never gets to its body. */
+  @Override
+  MockResponse answer(RecordedRequest request) {
+    MockResponse answer = super.answer(request);
+    return request.getTarget().equals("/watch") && watches.incrementAndGet() == 2
+        ? answer.newBuilder().onResponseBody(SocketEffect.Stall.INSTANCE).build()
+        : answer;
+  }
 
   private void hold(HeldCertificate certificate, String key) {
     write("me.crt", certificate.certificatePem());
@@ -41,8 +57,8 @@ class AuthenticationTest extends Fixture {
   @Test
   void sendsATokenAPasswordOrNothing() throws IOException {
     assertThat(whoIs(load("token: abc"))).isEqualTo("Bearer abc");
-    assertThat(whoIs(load("username: zoe, password: 'a:b'")))
-        .isEqualTo("Basic " + base64("zoe:a:b"));
+    assertThat(whoIs(load("username: zoë, password: 'a:b'")))
+        .isEqualTo("Basic " + base64("zoë:a:b"));
     assertThat(whoIs(load(""))).isEmpty();
   }
 
@@ -98,6 +114,27 @@ class AuthenticationTest extends Fixture {
     hold(next, next.privateKeyPkcs8Pem());
     rejected.add("CN=old");
     assertThat(whoIs(endpoint)).isEqualTo("CN=next");
+  }
+
+  @Test
+  void aRepeatWithANewCertificateHappensOnceAndCanBeCancelled() throws IOException {
+    HeldCertificate old = certificate("old").build();
+    HeldCertificate next = certificate("next").build();
+    hold(old, old.privateKeyPkcs8Pem());
+    Endpoint refused = load(FILES);
+    Endpoint cancelled = load(FILES);
+    hold(next, next.privateKeyPkcs8Pem());
+    rejected.addAll(List.of("CN=old", "CN=next"));
+    assertThat(whoIs(refused)).isEqualTo("status 401");
+    assertThat(server.getRequestCount()).isEqualTo(2);
+
+    Call call = call(cancelled, new Request.Builder().url(address() + "/watch"));
+    try (Response stream = call.execute()) {
+      call.cancel();
+      assertThatThrownBy(() -> stream.body().string())
+          .isInstanceOf(IOException.class)
+          .isNotInstanceOf(InterruptedIOException.class);
+    }
   }
 
   @Test

@@ -180,7 +180,7 @@ abstract class Fixture {
               if (!host.equals("127.0.0.1")) {
                 throw new UnknownHostException(host);
               }
-              return List.of(InetAddress.getByName(host));
+              return List.of(InetAddress.getLoopbackAddress());
             })
         .build()
         .newCall(request.build());
