@@ -8,15 +8,12 @@ import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.discovery.RestMapper;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -49,13 +46,7 @@ final class ApplyRun {
   }
 
   private ApplyReport checkAndApply() {
-    Map<GroupVersionKind, Optional<ResourceType>> types = new HashMap<>();
-    if (!input.isEmpty()) {
-      // Fails once if the server cannot be reached, instead of once for each kind.
-      var unused = settings.cluster.mapper().types();
-    }
-    Preflight preflight =
-        new Preflight(input, bundle, gvk -> types.computeIfAbsent(gvk, this::servedType), settings);
+    Preflight preflight = new Preflight(input, bundle, settings);
     Map<Stage, List<KubeObject>> stages = bundle.inStages(preflight.objects());
     planned = stages.values().stream().flatMap(List::stream).toList();
     inputFaults = preflight.faults();
@@ -139,15 +130,6 @@ final class ApplyRun {
         || Thread.currentThread().isInterrupted()
         || settings.operations().isClosed()
         || settings.operations().deadline().hasPassed();
-  }
-
-  private Optional<ResourceType> servedType(GroupVersionKind gvk) {
-    try {
-      return settings.cluster.mapper().find(gvk);
-    } catch (UnavailableException | ForbiddenException e) {
-      // A broken group harms only its own objects, when their stage comes.
-      return Optional.empty();
-    }
   }
 
   private ApplyReport report() {

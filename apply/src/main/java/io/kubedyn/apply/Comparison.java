@@ -19,7 +19,7 @@ final class Comparison {
    * Whether applying would surely change nothing: the manager owns exactly the fields asked for,
    * with equal values. In any doubt, such as a value that the server rewrites, it is false.
    */
-  static boolean isAsAsked(KubeObject desired, KubeObject live, String manager) {
+  static boolean isAsAsked(KubeObject desired, KubeObject live, String manager, ResourceType type) {
     JsonObject stored = live.toJsonTree();
     Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
     // Fields that were recorded under another version may have other paths in this one.
@@ -30,8 +30,18 @@ final class Comparison {
       return false;
     }
     JsonObject asked = withoutIdentity(desired.toJsonTree());
-    return !holdsNull(asked)
-        && Json.equal(asked, owned.project(stored, FieldSet.of(ours.negate(), stored)));
+    JsonObject held = owned.project(stored, FieldSet.of(ours.negate(), stored));
+    if (type.subresources().contains("status")) {
+      // The server ignores it in an apply to the object itself.
+      asked.remove("status");
+      held.remove("status");
+    }
+    if (Stage.of(desired.gvk()) != Stage.CUSTOM_RESOURCES
+        && !desired.gvk().groupKind().equals(Bundle.CRD)) {
+      Quantities.normalize(asked);
+      Quantities.normalize(held);
+    }
+    return !holdsNull(asked) && Json.equal(asked, held);
   }
 
   /** Whether the manager's apply changed the content. */
@@ -51,9 +61,9 @@ final class Comparison {
     FieldSet owned = FieldSet.of(ours, was, is);
     if (owned.isEmpty() && Json.at(is, "metadata", "managedFields") == null) {
       // Some aggregated APIs record no ownership.
-      return !Desired.withoutServerFields(before)
+      return !Exports.withoutServerFields(before)
           .without("status")
-          .equals(Desired.withoutServerFields(after).without("status"));
+          .equals(Exports.withoutServerFields(after).without("status"));
     }
     FieldSet others = FieldSet.of(ours.negate(), was, is);
     return !Json.equal(owned.project(was, others), owned.project(is, others));

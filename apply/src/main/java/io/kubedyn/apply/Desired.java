@@ -12,23 +12,9 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Turns an object as written or exported into the one to send. */
 final class Desired {
-  private static final List<FieldPath> SET_BY_SERVER =
-      Stream.of(
-              "resourceVersion",
-              "uid",
-              "managedFields",
-              "creationTimestamp",
-              "generation",
-              "selfLink",
-              "deletionTimestamp",
-              "deletionGracePeriodSeconds")
-          .map(field -> FieldPath.of("metadata", field))
-          .toList();
-
   /** Sent empty, these would make old servers write a new version on every apply. */
   private static final List<FieldPath> STRING_MAPS =
       List.of(FieldPath.of("metadata", "labels"), FieldPath.of("metadata", "annotations"));
@@ -43,7 +29,7 @@ final class Desired {
    * @throws InvalidInputException if a label, annotation or Secret value is not a string
    */
   static KubeObject of(KubeObject written, Map<String, String> commonLabels) {
-    KubeObject object = withoutServerFields(written);
+    KubeObject object = Exports.withoutServerFields(written);
     for (FieldPath map : STRING_MAPS) {
       object = strings(object, map).isEmpty() ? object.without(map) : object;
     }
@@ -55,14 +41,6 @@ final class Desired {
       case "ClusterRole.rbac.authorization.k8s.io" -> withoutPlaceholderRules(object);
       default -> object;
     };
-  }
-
-  static KubeObject withoutServerFields(KubeObject object) {
-    KubeObject result = object;
-    for (FieldPath field : SET_BY_SERVER) {
-      result = result.without(field);
-    }
-    return result;
   }
 
   /** The object in the default namespace if it needs one, and in none if it cannot have one. */

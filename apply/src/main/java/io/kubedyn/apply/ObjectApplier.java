@@ -1,5 +1,7 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -25,7 +27,11 @@ final class ObjectApplier {
   /** The server loads a changed CRD within moments, so a typo need not use up all the patience. */
   private static final Duration SCHEMA_DELAY = Duration.ofSeconds(3);
 
+  private static final ResourceType NAMESPACES =
+      ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
+
   private final ApplySettings settings;
+  private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
   private final Patience patience;
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
 
@@ -64,10 +70,15 @@ final class ObjectApplier {
         ResourceClient.of(settings.cluster.connection(), type)
             .beside(desired.ref())
             .fieldValidation(settings.validation);
-    KubeObject before = client.get(desired.name()).orElse(null);
+    KubeObject before = client.liveStateOf(desired).orElse(null);
     if (before != null) {
       refuseIfBeingDeleted(desired, before);
-      if (!settings.alwaysSend && Comparison.isAsAsked(desired, before, settings.fieldManager)) {
+      if (desired.namespace().filter(this::isTerminating).isPresent()) {
+        throw new KubeException(
+            desired + " is about to be deleted with its namespace, which is terminating");
+      }
+      if (!settings.alwaysSend
+          && Comparison.isAsAsked(desired, before, settings.fieldManager, type)) {
         return Change.of(desired, Action.UNCHANGED).withObject(before);
       }
     }
@@ -98,6 +109,23 @@ final class ObjectApplier {
           desired.ref().toString(),
           desired + " is being deleted" + holders + "; apply again once it is gone",
           null);
+    }
+  }
+
+  /** Read once for each namespace. A user who may not read it goes without this check. */
+  private boolean isTerminating(String namespace) {
+    return terminating.computeIfAbsent(namespace, this::readIsTerminating);
+  }
+
+  private boolean readIsTerminating(String namespace) {
+    try {
+      return ResourceClient.of(settings.cluster.connection(), NAMESPACES)
+          .metadataOnly()
+          .get(namespace)
+          .filter(KubeObject::isBeingDeleted)
+          .isPresent();
+    } catch (ForbiddenException | KindNotServedException e) {
+      return false;
     }
   }
 

@@ -7,13 +7,12 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Finds every fault of the input that can be found without writing, and what is left to apply. */
 final class Preflight {
@@ -22,74 +21,75 @@ final class Preflight {
       Set.of(
           "ConfigMap",
           "CronJob.batch",
-          Bundle.CRD,
           "DaemonSet.apps",
           "Deployment.apps",
-          "HorizontalPodAutoscaler.autoscaling",
           "Ingress.networking.k8s.io",
           "Job.batch",
-          "LimitRange",
-          "NetworkPolicy.networking.k8s.io",
-          "PersistentVolume",
           "PersistentVolumeClaim",
           "Pod",
-          "ReplicaSet.apps",
-          "ResourceQuota",
           "Secret",
           "ServiceAccount",
           "StatefulSet.apps");
 
-  private final Map<Identity, KubeObject> accepted = new LinkedHashMap<>();
+  /** A name that any kind takes. */
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("(?=.{1,253}$)[a-z]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+
+  private final Bundle bundle;
+  private final ServerKnowledge server;
+  private final ApplySettings settings;
+  private final Map<Identity, KubeObject> placedByIdentity = new HashMap<>();
+  private final List<KubeObject> accepted = new ArrayList<>();
   private final List<Change> faults = new ArrayList<>();
 
-  /**
-   * Checks the input.
-   *
-   * @param served the server's type for a kind, where it has one
-   */
-  Preflight(
-      List<KubeObject> input,
-      Bundle bundle,
-      Function<GroupVersionKind, Optional<ResourceType>> served,
-      ApplySettings settings) {
-    for (KubeObject written : input) {
-      Optional<KubeObject> crd = bundle.crdOf(written.gvk());
-      // An unknown kind is taken for namespaced here, and placed for good once it is resolved.
-      boolean namespaced =
-          crd.map(c -> !c.string("spec.scope").equals(Optional.of("Cluster")))
-              .orElseGet(
-                  () -> served.apply(written.gvk()).map(ResourceType::isNamespaced).orElse(true));
-      KubeObject placed = Desired.placed(written, namespaced, settings.namespace);
-      try {
-        checkIdentity(placed, crd.isPresent());
-        accept(Desired.of(placed, settings.labels));
-      } catch (InvalidInputException e) {
-        faults.add(
-            Change.failed(placed, new InvalidInputException(placed + ": " + e.getMessage())));
-      }
-    }
+  Preflight(List<KubeObject> input, Bundle bundle, ApplySettings settings) {
+    this.bundle = bundle;
+    this.server = new ServerKnowledge(settings.cluster);
+    this.settings = settings;
+    input.forEach(this::check);
   }
 
   /** The sound objects as they are to be sent, each once. */
-  Collection<KubeObject> objects() {
-    return accepted.values();
+  List<KubeObject> objects() {
+    return accepted;
   }
 
   List<Change> faults() {
     return faults;
   }
 
-  private void accept(KubeObject object) {
-    KubeObject twin = accepted.putIfAbsent(Identity.of(object.ref()), object);
-    if (twin != null && !twin.equals(object)) {
-      throw new InvalidInputException(
-          "it is given twice with different content"
-              + twin.origin().map(origin -> ", first at " + origin).orElse("")
-              + "; keep one");
+  private void check(KubeObject written) {
+    KubeObject placed = Desired.placed(written, isNamespaced(written.gvk()), settings.namespace);
+    try {
+      checkIdentity(placed);
+      KubeObject desired = Desired.of(placed, settings.labels);
+      desired.labels().keySet().forEach(Names::checkLabelKey);
+      desired.labels().forEach(Names::checkLabelValue);
+      checkName(desired);
+      KubeObject twin = placedByIdentity.putIfAbsent(Identity.of(desired.ref()), desired);
+      if (twin == null) {
+        // The cached scope may be stale, so a written namespace stays until the object is sent.
+        accepted.add(written.namespace().map(desired::withNamespace).orElse(desired));
+      } else if (!twin.equals(desired)) {
+        throw new InvalidInputException(
+            "it is given twice with different content"
+                + twin.origin().map(origin -> ", first at " + origin).orElse("")
+                + "; keep one");
+      }
+    } catch (InvalidInputException e) {
+      faults.add(Change.failed(placed, new InvalidInputException(placed + ": " + e.getMessage())));
     }
   }
 
-  private static void checkIdentity(KubeObject object, boolean customResource) {
+  /** An unknown kind is taken for namespaced here, and placed for good once it is resolved. */
+  private boolean isNamespaced(GroupVersionKind gvk) {
+    return bundle
+        .crdOf(gvk)
+        .map(crd -> !crd.string("spec.scope").equals(Optional.of("Cluster")))
+        .orElseGet(() -> server.type(gvk).map(ResourceType::isNamespaced).orElse(true));
+  }
+
+  private static void checkIdentity(KubeObject object) {
     if (object.isMetadataOnly()) {
       throw new InvalidInputException(
           "it was read as metadata only, and applying it would erase the rest");
@@ -110,11 +110,25 @@ final class Preflight {
     }
     Names.checkPathSegment("name", object.name());
     object.namespace().ifPresent(namespace -> Names.checkDnsLabel("namespace", namespace));
+  }
+
+  private void checkName(KubeObject object) {
     String kind = object.gvk().groupKind();
+    if (SUBDOMAIN_NAMED.contains(kind) || bundle.crdOf(object.gvk()).isPresent()) {
+      Names.checkDnsSubdomain("name", object.name());
+      return;
+    }
     if (kind.equals("Namespace") || kind.equals("Service")) {
       Names.checkDnsLabel("name", object.name());
-    } else if (customResource || SUBDOMAIN_NAMED.contains(kind)) {
-      Names.checkDnsSubdomain("name", object.name());
+    }
+    if (!PLAIN_NAME.matcher(object.name()).matches()
+        && !object.gvk().group().equals("rbac.authorization.k8s.io")) {
+      server
+          .objectionToName(object)
+          .ifPresent(
+              objection -> {
+                throw new InvalidInputException(objection);
+              });
     }
   }
 }

@@ -61,6 +61,44 @@ class ApplierFailuresIT extends OnCluster {
   }
 
   @Test
+  void theServerIsAskedAboutDoubtfulNamesBeforeTheFirstWrite() {
+    kube.applier().apply(crd("Gadget"));
+    kube.mapper().resolve(custom("Gadget", "g").gvk());
+
+    ApplyReport report =
+        failure(
+                kube.applier(),
+                List.of(
+                    configMap("a"),
+                    custom("Gadget", "Bad_Name"),
+                    KubeObject.of("storage.k8s.io/v1", "StorageClass", "Fast_SSD"),
+                    configMap("b").withLabel("k", "x y")))
+            .report();
+
+    assertThat(actions(report)).containsExactly("Bad_Name failed", "Fast_SSD failed", "b failed");
+    assertThat(stored("cm", "a")).isEmpty();
+  }
+
+  @Test
+  void anObjectInATerminatingNamespaceIsNotUnchanged() {
+    KubeObject held = configMap("held").with("metadata.finalizers", List.of("example.com/hold"));
+    kube.applier().apply(held);
+    kubectl("delete", "namespace", namespace, "--wait=false");
+
+    assertThat(failure(kube.applier().patience(Duration.ZERO), List.of(held)))
+        .hasMessageContaining("deleted");
+  }
+
+  @Test
+  void aSecretsValueDoesNotGarbleTheManagerOfAConflict() {
+    KubeObject secret = KubeObject.of("v1", "Secret", "db");
+    kube.applier().fieldManager("admin").apply(secret.with("stringData.user", "root"));
+
+    assertThat(failure(kube.applier(), List.of(secret.with("stringData.user", "admin"))))
+        .hasMessageContaining("manager \"admin\" owns .data.user");
+  }
+
+  @Test
   void identicalDuplicatesAreAppliedOnce() {
     assertThat(
             actions(kube.applier().apply(configMap("a"), configMap("a").withNamespace(namespace))))

@@ -109,6 +109,25 @@ class ApplierIT extends OnCluster {
   }
 
   @Test
+  void exportedWorkloadsLoseWhatTheirControllersAdded() {
+    kube.applier().apply(deployment("web"));
+    kubectl("wait", "deploy/web", "--for=jsonpath={.status.replicas}=1");
+    kubectl("set", "image", "deploy/web", "main=web:2");
+    kubectl(
+        "wait",
+        "deploy/web",
+        "--for=jsonpath={.metadata.annotations.deployment\\.kubernetes\\.io/revision}=2");
+    kubectl("create", "job", "once", "--image=once");
+    List<KubeObject> exported =
+        Manifests.parse(kubectl("get", "deploy/web", "job/once", "-o", "yaml"));
+    kubectl("delete", "deploy/web", "job/once", "--cascade=foreground");
+
+    assertThat(kube.applier().apply(exported).summary()).isEqualTo("2 created");
+    kubectl("wait", "deploy/web", "--for=jsonpath={.status.replicas}=1");
+    assertThat(kube.applier().alwaysSend().apply(exported).summary()).isEqualTo("2 unchanged");
+  }
+
+  @Test
   void aKeyDroppedFromStringDataLeavesTheSecret() {
     KubeObject secret =
         KubeObject.of("v1", "Secret", "db").with("stringData", Map.of("user", "é", "old", "x"));
@@ -172,14 +191,14 @@ class ApplierIT extends OnCluster {
 
   @Test
   void aKindWhoseCrdWasReplacedIsResolvedAnew() {
-    kube.applier().apply(crd("Gadget"), custom("Gadget", "g"));
+    kube.applier().apply(crd("Gadget").with("spec.scope", "Cluster"), custom("Gadget", "g"));
     kubectl("delete", "crd", "gadgets." + group());
-    plane.kubectlWithInput(
-        crd("Gadget").with("spec.scope", "Cluster").toJson(), "create", "-f", "-");
+    plane.kubectlWithInput(crd("Gadget").toJson(), "create", "-f", "-");
 
-    Change change = kube.applier().apply(custom("Gadget", "g")).changes().get(0);
+    Change change =
+        kube.applier().apply(custom("Gadget", "g").withNamespace("default")).changes().get(0);
 
-    assertThat(change).hasToString("Gadget g created");
+    assertThat(change).hasToString("Gadget default/g created");
   }
 
   @Test

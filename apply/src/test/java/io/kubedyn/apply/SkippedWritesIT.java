@@ -57,7 +57,11 @@ class SkippedWritesIT extends OnCluster {
     List<KubeObject> set =
         List.of(
             configMap("a"),
-            deployment("web").with(CONTAINER + ".ports", List.of(Map.of("containerPort", 80))));
+            deployment("web")
+                .with(CONTAINER + ".ports", List.of(Map.of("containerPort", 80)))
+                .with(CONTAINER + ".resources.limits", Map.of("cpu", "1000m", "memory", 1024))
+                .with("spec.template.metadata.creationTimestamp", null)
+                .with("status", Map.of()));
     kube.applier().apply(set);
     RequestLog log = plane.requests();
 

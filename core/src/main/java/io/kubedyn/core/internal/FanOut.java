@@ -45,7 +45,7 @@ final class FanOut<T, R> {
       }
       finished.acquire(started);
     } catch (InterruptedException e) {
-      abort(Interrupts.cancelled("work on " + items.size() + " items", e), started);
+      abort(Interrupts.cancelled("the call", e), started);
     } catch (CancelledException e) {
       abort(e, started);
     }

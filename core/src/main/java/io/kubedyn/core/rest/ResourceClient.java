@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
  * The HTTP verbs on one resource type, with no discovery.
@@ -151,8 +152,18 @@ public final class ResourceClient {
 
   /** The object, or empty if the server says that there is none. Forbidden is not absent. */
   public Optional<KubeObject> get(String name) {
+    return get(name, null);
+  }
+
+  /** As {@link #get}, with the object's file and line in any error. */
+  @Internal
+  public Optional<KubeObject> liveStateOf(KubeObject object) {
+    return get(object.name(), object);
+  }
+
+  private Optional<KubeObject> get(String name, @Nullable KubeObject source) {
     ApiRequest request =
-        target.reading(target.object("GET", "get", name, null), "PartialObjectMetadata");
+        target.reading(target.object("GET", "get", name, source), "PartialObjectMetadata");
     try {
       return Optional.of(target.read(send(request).json()));
     } catch (NotFoundException e) {

@@ -96,6 +96,15 @@ class ConnectionTest {
   }
 
   @Test
+  void aWriteThatTimesOutSaysThatItMayHaveHappened() {
+    cluster.stall();
+    assertThatThrownBy(
+            () -> cluster.configMaps(c -> c.requestTimeout(Duration.ofSeconds(2))).create(OBJECT))
+        .isInstanceOf(DeadlineException.class)
+        .hasMessageContaining("may or may not have happened");
+  }
+
+  @Test
   void repeatsADeleteOnlyByUid() {
     cluster.drop();
     assertThatThrownBy(() -> cluster.configMaps().delete("a"))

@@ -2,6 +2,8 @@ package io.kubedyn.core.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.listener.RequestEvent;
@@ -24,6 +26,8 @@ import okio.BufferedSource;
 
 /** One try at a request. */
 final class Attempt {
+  static final String OUTCOME_UNKNOWN = "; the write may or may not have happened";
+
   private static final String USER_AGENT = "kubedyn";
 
   private final Wire wire;
@@ -64,7 +68,10 @@ final class Attempt {
       RequestEvent event =
           event(OptionalInt.empty(), e instanceof UncheckedIOException ? e.getCause() : e);
       wire.operations.tell(listener -> listener.requestEnded(event));
-      wire.operations.checkOpen();
+      if (wire.operations.isClosed()) {
+        throw new CancelledException(
+            request.description + ": the connection is closed" + (bodySent ? OUTCOME_UNKNOWN : ""));
+      }
       throw e;
     }
     RequestEvent event = event(OptionalInt.of(response.code()), null);
@@ -97,7 +104,12 @@ final class Attempt {
           request.description, wire.operations.start(this::execute), deadline);
     } catch (RuntimeException e) {
       call.cancel();
-      throw e;
+      if (bodySent && e instanceof DeadlineException) {
+        throw new DeadlineException(e.getMessage() + OUTCOME_UNKNOWN, e);
+      }
+      throw bodySent && e instanceof CancelledException
+          ? new CancelledException(e.getMessage() + OUTCOME_UNKNOWN, e)
+          : e;
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
@@ -27,6 +28,11 @@ final class Redaction {
   private static final Pattern QUOTED =
       Pattern.compile(
           "(?s)(Invalid value: |, got )(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|&?[\\w.]*[{\\[].*[}\\]])");
+
+  /** Beginnings that quote no value, and that are read by code: a value must not garble them. */
+  private static final Pattern HARMLESS =
+      Pattern.compile(
+          "(?s)Internal error occurred: failed calling webhook \"[^\"]*\"|(conflicts? with|Apply failed with) .*|.* is forbidden: (?=status unknown for quota).*");
 
   private Redaction() {}
 
@@ -45,11 +51,13 @@ final class Redaction {
     values.removeIf(value -> value.length() < SHORTEST_SEARCHED);
     values.sort(Comparator.comparingInt(String::length).reversed());
     return text -> {
-      String redacted = QUOTED.matcher(text).replaceAll("$1" + MASK);
+      Matcher harmless = HARMLESS.matcher(text);
+      int kept = harmless.lookingAt() ? harmless.end() : 0;
+      String redacted = QUOTED.matcher(text.substring(kept)).replaceAll("$1" + MASK);
       for (String value : values) {
         redacted = redacted.replace(value, MASK);
       }
-      return redacted;
+      return text.substring(0, kept) + redacted;
     };
   }
 

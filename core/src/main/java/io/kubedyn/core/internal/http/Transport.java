@@ -18,7 +18,6 @@ import okhttp3.HttpUrl;
 /** Sends requests to one base address, under a deadline, retrying where that is safe. */
 public final class Transport {
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(1);
-  private static final String OUTCOME_UNKNOWN = "; the write may or may not have happened";
 
   private final Wire wire;
   private final HttpUrl base;
@@ -124,7 +123,7 @@ public final class Transport {
         && response.code() > 500
         && failure instanceof UnavailableException unavailable) {
       return new UnavailableException(
-          unavailable.status().orElseThrow(), failure.getMessage() + OUTCOME_UNKNOWN);
+          unavailable.status().orElseThrow(), failure.getMessage() + Attempt.OUTCOME_UNKNOWN);
     }
     return failure;
   }
@@ -149,7 +148,7 @@ public final class Transport {
             + " ("
             + cause
             + ")"
-            + (mayHaveWritten ? OUTCOME_UNKNOWN : ""),
+            + (mayHaveWritten ? Attempt.OUTCOME_UNKNOWN : ""),
         cause);
   }
 
