@@ -1,0 +1,79 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.KubeObject;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What to wait for. {@link Conditions} has the usual ones, and a lambda is enough for your own:
+ *
+ * <pre>{@code
+ * Condition hasAddress = object -> object.flatMap(o -> o.string("status.address"))
+ *     .map(address -> Verdict.met("at " + address))
+ *     .orElse(Verdict.pending("no address yet"));
+ * }</pre>
+ *
+ * <p>A condition is called on the waiting thread, and often. Keep it quick and free of effects.
+ */
+@FunctionalInterface
+public interface Condition {
+  /**
+   * Judges an object.
+   *
+   * @param object empty only if the server says that there is none, and never for a read error
+   */
+  Verdict evaluate(Optional<KubeObject> object);
+
+  /** Met when both are at once, and failed when either is. */
+  default Condition and(Condition other) {
+    requireNonNull(other, "other");
+    return object ->
+        decide(
+            List.of(evaluate(object), other.evaluate(object)),
+            Verdict::isFailed,
+            Verdict::isPending);
+  }
+
+  /** Met when either is, and failed when both are. */
+  default Condition or(Condition other) {
+    requireNonNull(other, "other");
+    return object ->
+        decide(
+            List.of(evaluate(object), other.evaluate(object)), Verdict::isMet, Verdict::isPending);
+  }
+
+  /** Swaps met and pending. Failed stays failed. */
+  default Condition not() {
+    return object -> {
+      Verdict verdict = evaluate(object);
+      if (verdict.isFailed()) {
+        return verdict;
+      }
+      return verdict.isMet() ? Verdict.pending(verdict.reason()) : Verdict.met(verdict.reason());
+    };
+  }
+
+  /** The first outcome of the two given that occurs, else the third, with every reason. */
+  private static Verdict decide(
+      List<Verdict> verdicts, Predicate<Verdict> first, Predicate<Verdict> second) {
+    List<Verdict> ranked =
+        verdicts.stream()
+            .sorted(
+                Comparator.comparing((Verdict v) -> !first.test(v))
+                    .thenComparing(v -> !second.test(v)))
+            .toList();
+    return ranked
+        .get(0)
+        .withReason(
+            ranked.stream()
+                .map(Verdict::reason)
+                .filter(reason -> !reason.isEmpty())
+                .distinct()
+                .collect(joining("; ")));
+  }
+}

@@ -1,0 +1,77 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Locale;
+import java.util.Objects;
+import javax.annotation.Nullable;
+
+/** What a {@link Condition} or a probe says: met, pending or failed, and why. */
+public final class Verdict {
+  private enum Outcome {
+    MET,
+    PENDING,
+    FAILED
+  }
+
+  private final Outcome outcome;
+  private final String reason;
+
+  private Verdict(Outcome outcome, String reason) {
+    this.outcome = outcome;
+    this.reason = requireNonNull(reason, "reason");
+  }
+
+  /** The wait is over. */
+  public static Verdict met(String reason) {
+    return new Verdict(Outcome.MET, reason);
+  }
+
+  /**
+   * Not yet. The reason is what a timeout will show, so say what is there, as in "1 of 3 ready".
+   */
+  public static Verdict pending(String reason) {
+    return new Verdict(Outcome.PENDING, reason);
+  }
+
+  /** Waiting longer is of no use. */
+  public static Verdict failed(String reason) {
+    return new Verdict(Outcome.FAILED, reason);
+  }
+
+  public boolean isMet() {
+    return outcome == Outcome.MET;
+  }
+
+  public boolean isPending() {
+    return outcome == Outcome.PENDING;
+  }
+
+  public boolean isFailed() {
+    return outcome == Outcome.FAILED;
+  }
+
+  public String reason() {
+    return reason;
+  }
+
+  Verdict withReason(String reason) {
+    return new Verdict(outcome, reason);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Verdict that && outcome == that.outcome && reason.equals(that.reason);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(outcome, reason);
+  }
+
+  /** As in {@code pending: 1 of 3 ready}. */
+  @Override
+  public String toString() {
+    return outcome.name().toLowerCase(Locale.ROOT) + ": " + reason;
+  }
+}
