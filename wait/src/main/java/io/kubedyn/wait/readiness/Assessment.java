@@ -1,0 +1,62 @@
+package io.kubedyn.wait.readiness;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import javax.annotation.Nullable;
+
+/** An object's state, and why. */
+public final class Assessment {
+  private final State state;
+  private final String reason;
+
+  private Assessment(State state, String reason) {
+    this.state = state;
+    this.reason = requireNonNull(reason, "reason");
+  }
+
+  public static Assessment current(String reason) {
+    return new Assessment(State.CURRENT, reason);
+  }
+
+  public static Assessment inProgress(String reason) {
+    return new Assessment(State.IN_PROGRESS, reason);
+  }
+
+  /** Ends a wait at once, so it is for what time will not mend. */
+  public static Assessment failed(String reason) {
+    return new Assessment(State.FAILED, reason);
+  }
+
+  public static Assessment terminating(String reason) {
+    return new Assessment(State.TERMINATING, reason);
+  }
+
+  public State state() {
+    return state;
+  }
+
+  /** For people, such as "1 of 3 replicas are ready". The wording may change. */
+  public String reason() {
+    return reason;
+  }
+
+  Assessment noting(String remark) {
+    return new Assessment(state, reason + "; " + remark);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Assessment that && state == that.state && reason.equals(that.reason);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(state, reason);
+  }
+
+  @Override
+  public String toString() {
+    return state + ": " + reason;
+  }
+}

@@ -1,0 +1,145 @@
+package io.kubedyn.wait.readiness;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonParseException;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a person means by ready, for the built-in kinds. */
+final class StandardRules {
+  private static final String AUTOSCALER_V1_CONDITIONS =
+      "autoscaling.alpha.kubernetes.io/conditions";
+
+  private StandardRules() {}
+
+  static Assessment assess(Observed it) {
+    return KstatusRules.reconcilingOrStalled(it).orElseGet(() -> builtIn(it));
+  }
+
+  /** Empty for an object that has no load balancer. */
+  static Optional<Assessment> loadBalancer(Observed it) {
+    boolean hasOne =
+        switch (it.groupKind()) {
+          case "Service" -> it.spec("type").equals("LoadBalancer");
+          case "Ingress.networking.k8s.io", "Ingress.extensions" -> true;
+          default -> false;
+        };
+    if (!hasOne) {
+      return Optional.empty();
+    }
+    return Json.objects(it.status(), "loadBalancer", "ingress").stream()
+        .flatMap(entry -> Stream.of(Json.text(entry, "hostname"), Json.text(entry, "ip")))
+        .filter(address -> !address.isEmpty())
+        .findFirst()
+        .map(address -> Assessment.current("the load balancer is at " + address))
+        .or(() -> Optional.of(Assessment.inProgress("the load balancer has no address yet")));
+  }
+
+  private static Assessment builtIn(Observed it) {
+    return switch (it.groupKind()) {
+      case "Deployment.apps", "Deployment.extensions" -> StandardWorkloads.deployment(it);
+      case "StatefulSet.apps" -> StandardWorkloads.statefulSet(it);
+      case "DaemonSet.apps", "DaemonSet.extensions" -> StandardWorkloads.daemonSet(it);
+      case "ReplicaSet.apps", "ReplicaSet.extensions", "ReplicationController" ->
+          StandardWorkloads.replicaSet(it);
+      case "Pod" -> pod(it);
+      case "Job.batch" -> job(it);
+      case "PersistentVolumeClaim" -> byPhase(it, Set.of("Bound"), "Lost");
+      case "PersistentVolume" -> byPhase(it, Set.of("Available", "Bound"), "Failed");
+      case "Namespace" -> namespace(it);
+      case "APIService.apiregistration.k8s.io" -> apiService(it);
+      case "HorizontalPodAutoscaler.autoscaling" -> autoscaler(it);
+      default -> KstatusRules.byKind(it);
+    };
+  }
+
+  private static Assessment pod(Observed it) {
+    if (it.text("phase").equals("Failed")) {
+      return Assessment.failed(it.describePhase());
+    }
+    Assessment assessment = KstatusRules.pod(it);
+    return assessment.state() == State.IN_PROGRESS
+        ? KstatusRules.crashLoop(it, "initContainerStatuses")
+            .or(() -> waitingContainer(it))
+            .orElse(assessment)
+        : assessment;
+  }
+
+  private static Optional<Assessment> waitingContainer(Observed it) {
+    return Stream.of("initContainerStatuses", "containerStatuses")
+        .flatMap(field -> Json.objects(it.status(), field).stream())
+        .filter(container -> Json.at(container, "state", "waiting") != null)
+        .findFirst()
+        .map(container -> Assessment.inProgress(KstatusRules.describeWaiting(container)));
+  }
+
+  private static Assessment job(Observed it) {
+    // FailureTarget is final, and comes before Failed by as long as the pods take to stop.
+    return it.condition("Failed", "True")
+        .or(() -> it.condition("FailureTarget", "True"))
+        .map(StatusCondition::asFailed)
+        .or(() -> it.condition("Complete", "True").map(StatusCondition::asCurrent))
+        .orElseGet(() -> Assessment.inProgress(describeUnfinished(it)));
+  }
+
+  private static String describeUnfinished(Observed job) {
+    if (job.spec("suspend").equals("true")) {
+      return "suspended";
+    }
+    if (job.text("startTime").isEmpty()) {
+      return "not started yet";
+    }
+    return Stream.of("active", "succeeded", "failed")
+        .map(field -> job.count(field) + " " + field)
+        .collect(joining(", ", "not complete; pods: ", ""));
+  }
+
+  private static Assessment byPhase(Observed it, Set<String> current, String failed) {
+    if (current.contains(it.text("phase"))) {
+      return Assessment.current(it.describePhase());
+    }
+    return it.text("phase").equals(failed)
+        ? Assessment.failed(it.describePhase())
+        : Assessment.inProgress(it.describePhase());
+  }
+
+  private static Assessment namespace(Observed it) {
+    return it.text("phase").equals("Terminating")
+        ? Assessment.terminating(it.describePhase())
+        : KstatusRules.exists();
+  }
+
+  private static Assessment apiService(Observed it) {
+    return it.condition("Available")
+        .map(c -> c.status().equals("True") ? c.asCurrent() : c.asInProgress())
+        .orElse(Assessment.inProgress("not available yet"));
+  }
+
+  /** Never Failed: a missing target or metric usually turns up. */
+  private static Assessment autoscaler(Observed it) {
+    List<StatusCondition> conditions =
+        it.conditions().isEmpty() ? annotatedConditions(it) : it.conditions();
+    return conditions.stream()
+        .filter(c -> c.type().equals("AbleToScale") || c.type().equals("ScalingActive"))
+        .filter(c -> !c.status().equals("True"))
+        // A target at zero replicas switches scaling off, and a backoff is a pause between steps.
+        .filter(c -> !c.reason().equals("ScalingDisabled") && !c.reason().startsWith("Backoff"))
+        .findFirst()
+        .map(StatusCondition::asInProgress)
+        .orElse(
+            conditions.isEmpty() ? it.awaitingController() : Assessment.current("able to scale"));
+  }
+
+  private static List<StatusCondition> annotatedConditions(Observed it) {
+    try {
+      String json = it.object().annotations().getOrDefault(AUTOSCALER_V1_CONDITIONS, "[]");
+      return Json.objects(Json.parse(json)).stream().map(StatusCondition::new).toList();
+    } catch (JsonParseException e) {
+      return List.of();
+    }
+  }
+}
