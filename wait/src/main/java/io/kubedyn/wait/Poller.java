@@ -1,0 +1,93 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Durations;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * Waits for what has no watch, such as an HTTP endpoint or a database. It needs no cluster.
+ *
+ * <pre>{@code
+ * Poller.of("the orders database")
+ *     .preparing(database::start)
+ *     .await(
+ *         () -> database.isPrimary() ? Verdict.met("primary") : Verdict.pending("a replica"),
+ *         Duration.ofMinutes(1));
+ * }</pre>
+ *
+ * <p>A poller is immutable, and may be shared and used again.
+ */
+public final class Poller {
+  /** Work to do once, before the first probe. */
+  @FunctionalInterface
+  public interface Step {
+    void run() throws Exception;
+  }
+
+  /** One look at the subject. */
+  @FunctionalInterface
+  public interface Probe {
+    /** A checked exception or an {@link UnavailableException} counts as pending. */
+    Verdict check() throws Exception;
+  }
+
+  private final String subject;
+  private final Step step;
+  private final Duration maxInterval;
+  private final Consumer<Verdict> listener;
+
+  private Poller(String subject, Step step, Duration maxInterval, Consumer<Verdict> listener) {
+    this.subject = requireNonNull(subject, "subject");
+    this.step = requireNonNull(step, "step");
+    this.maxInterval = Durations.positive("maxInterval", maxInterval);
+    this.listener = requireNonNull(listener, "listener");
+  }
+
+  /** A poller whose errors name the subject, as in "waiting for the orders database". */
+  public static Poller of(String subject) {
+    return new Poller(subject, () -> {}, Duration.ofSeconds(1), verdict -> {});
+  }
+
+  /** Runs the step once in each wait, under the same deadline. Replaces an earlier step. */
+  public Poller preparing(Step step) {
+    return new Poller(subject, step, maxInterval, listener);
+  }
+
+  /** The longest pause between probes, 1 s by default. Pauses double from 50 ms. */
+  public Poller maxInterval(Duration maxInterval) {
+    return new Poller(subject, step, maxInterval, listener);
+  }
+
+  /**
+   * Hears the first verdict and each that differs from the one before, on the waiting thread. What
+   * the listener throws is logged.
+   */
+  public Poller onProgress(Consumer<Verdict> listener) {
+    return new Poller(subject, step, maxInterval, listener);
+  }
+
+  /**
+   * Probes until a verdict is met, and returns it.
+   *
+   * <p>The step and the probe run on a daemon thread, which is interrupted when the wait ends, so
+   * the deadline holds even if they block. Their unchecked exceptions propagate, except for a
+   * probe's {@link UnavailableException}.
+   *
+   * @param timeout for the whole wait. Zero probes once, and allows the step and that probe 10 s
+   * @throws WaitTimeoutException with the last reason, and the exception behind it as the cause
+   * @throws WaitFailedException on a failed verdict, or a checked exception from the step
+   * @throws CancelledException if the calling thread is interrupted
+   */
+  public Verdict await(Probe probe, Duration timeout) {
+    requireNonNull(probe, "probe");
+    try (PollRun run = new PollRun(subject, timeout)) {
+      run.prepare(step);
+      return run.poll(probe, new Backoff(maxInterval), listener);
+    }
+  }
+}
