@@ -218,6 +218,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <systemPropertyVariables>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+          </systemPropertyVariables>
           <environmentVariables>
             <KUBECONFIG>${project.build.directory}/no-such-kubeconfig</KUBECONFIG>
           </environmentVariables>

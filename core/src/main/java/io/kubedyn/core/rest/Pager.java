@@ -25,6 +25,7 @@ final class Pager {
 
   private final Target target;
   private int pageSize;
+  private String resourceVersion = "";
 
   Pager(Target target) {
     this.target = target;
@@ -36,12 +37,11 @@ final class Pager {
     for (int restarts = 0; ; restarts++) {
       try {
         List<KubeObject> items = new ArrayList<>();
-        String version = "";
+
         for (ObjectList page = page(""); page != null; page = after(page)) {
           items.addAll(page.items());
-          version = page.resourceVersion();
         }
-        return new ObjectList(items, version, "");
+        return new ObjectList(items, resourceVersion, "");
       } catch (StatusException e) {
         // The token expired. The one offered in its place would give an inconsistent list.
         if (e.status().code() != 410 || restarts == MAX_RESTARTS) {
@@ -82,6 +82,11 @@ final class Pager {
         false);
   }
 
+  /** The version of the pages read so far. */
+  String resourceVersion() {
+    return resourceVersion;
+  }
+
   ObjectList page(String token) {
     while (true) {
       ApiRequest request =
@@ -114,9 +119,8 @@ final class Pager {
       throw new KubeException(
           "list " + target + ": the server gives the same page again and again");
     }
+    resourceVersion = Json.text(list, "metadata", "resourceVersion");
     return new ObjectList(
-        Json.objects(list, "items").stream().map(target::read).toList(),
-        Json.text(list, "metadata", "resourceVersion"),
-        next);
+        Json.objects(list, "items").stream().map(target::read).toList(), resourceVersion, next);
   }
 }

@@ -45,7 +45,7 @@ public final class ResourceClient {
 
   private final Target target;
 
-  private ResourceClient(Target target) {
+  ResourceClient(Target target) {
     this.target = target;
   }
 
@@ -292,6 +292,10 @@ public final class ResourceClient {
   @Override
   public String toString() {
     return target.toString();
+  }
+
+  Target target() {
+    return target;
   }
 
   private KubeObject write(String method, String verb, KubeObject object) {

@@ -18,7 +18,7 @@ import javax.annotation.Nullable;
 
 /** What a {@link ResourceClient} is aimed at, and the requests and objects that follow from it. */
 final class Target extends Settings<Target> {
-  final Connection connection;
+  Connection connection;
   final ResourceType type;
 
   /** Null for the connection's default, or the object's own. */

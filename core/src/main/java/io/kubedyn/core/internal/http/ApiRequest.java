@@ -2,6 +2,7 @@ package io.kubedyn.core.internal.http;
 
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ResourceType;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ public final class ApiRequest {
   String contentType = "application/json";
   boolean repeatable;
   @Nullable ResourceType type;
+
+  /** Null unless the answer is a stream. */
+  @Nullable Duration longestSilence;
 
   /**
    * A request for these path segments.
@@ -60,6 +64,14 @@ public final class ApiRequest {
   /** Names the type that the request is about, which tells what a 404 means and what to redact. */
   public ApiRequest about(ResourceType type) {
     this.type = type;
+    return this;
+  }
+
+  /**
+   * Leaves a successful answer open, as {@link ApiResponse#stream()}. It takes no slot in flight.
+   */
+  public ApiRequest streaming(Duration longestSilence) {
+    this.longestSilence = longestSilence;
     return this;
   }
 }

@@ -1,6 +1,7 @@
 package io.kubedyn.core.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import javax.annotation.Nullable;
 import okhttp3.Headers;
 
 /** An answer, read to its end. */
@@ -20,8 +22,11 @@ public final class ApiResponse {
   private final int code;
   private final Headers headers;
   private final byte[] body;
+  @Nullable private final EventStream stream;
 
-  ApiResponse(ApiRequest request, int code, Headers headers, byte[] body) {
+  ApiResponse(
+      ApiRequest request, int code, Headers headers, byte[] body, @Nullable EventStream stream) {
+    this.stream = stream;
     this.request = request;
     this.code = code;
     this.headers = headers;
@@ -48,6 +53,11 @@ public final class ApiResponse {
                         + ", "
                         + header("Content-Type").orElse("no content type")
                         + ") is not a JSON object; is this address a Kubernetes API server?"));
+  }
+
+  /** The open body of a streaming request, which the caller must close. */
+  public EventStream stream() {
+    return requireNonNull(stream, "the request was not for a stream");
   }
 
   /** The texts of the server's warnings. */

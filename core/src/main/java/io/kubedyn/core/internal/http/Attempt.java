@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import javax.annotation.Nullable;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -35,6 +36,10 @@ final class Attempt {
   private final HttpUrl url;
   private final int number;
   private final Call call;
+
+  /** Lets a caller who has given up close a stream that opens just then. */
+  private final CompletableFuture<EventStream> opened = new CompletableFuture<>();
+
   private volatile boolean bodySent;
   private long startNanos = System.nanoTime();
 
@@ -63,7 +68,10 @@ final class Attempt {
     wire.throttle.awaitRate(request.description, deadline, wire.operations);
     ApiResponse response;
     try {
-      response = wire.throttle.inSlot(request.description, deadline, () -> exchange(deadline));
+      response =
+          request.longestSilence != null
+              ? exchange(deadline)
+              : wire.throttle.inSlot(request.description, deadline, () -> exchange(deadline));
     } catch (RuntimeException e) {
       RequestEvent event =
           event(OptionalInt.empty(), e instanceof UncheckedIOException ? e.getCause() : e);
@@ -104,6 +112,7 @@ final class Attempt {
           request.description, wire.operations.start(this::execute), deadline);
     } catch (RuntimeException e) {
       call.cancel();
+      var unused = opened.thenAccept(EventStream::close);
       if (bodySent && e instanceof DeadlineException) {
         throw new DeadlineException(e.getMessage() + OUTCOME_UNKNOWN, e);
       }
@@ -117,18 +126,26 @@ final class Attempt {
     wire.openCalls.add(call);
     try {
       wire.operations.checkOpen();
-      try (Response response = call.execute()) {
+      Response response = call.execute();
+      if (request.longestSilence != null && response.isSuccessful()) {
+        EventStream stream = new EventStream(wire, request, call, response, request.longestSilence);
+        opened.complete(stream);
+        return new ApiResponse(request, response.code(), response.headers(), new byte[0], stream);
+      }
+      try (response) {
         BufferedSource source = response.body().source();
         if (source.request(wire.maxResponseBytes + 1)) {
           throw new AnswerTooLargeException(request, wire.maxResponseBytes);
         }
         return new ApiResponse(
-            request, response.code(), response.headers(), source.readByteArray());
+            request, response.code(), response.headers(), source.readByteArray(), null);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
-      wire.release(call);
+      if (!opened.isDone()) {
+        wire.release(call);
+      }
     }
   }
 

@@ -1,0 +1,276 @@
+package io.kubedyn.core.rest;
+
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.Operations;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import javax.annotation.Nullable;
+
+/**
+ * The project's one list-then-watch loop, on a thread of its own until it is closed.
+ *
+ * <p>It resumes a broken stream where it left off, and lists again when that history is gone. It
+ * outlasts outages and a kind that is not served. Where it may not watch it lists at intervals, and
+ * where it may not list it gets.
+ */
+@Internal
+public final class ListWatch implements AutoCloseable {
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_CLOSE = Duration.ofSeconds(2);
+
+  /** A server that has just started refuses users until it has loaded their roles. */
+  private static final Duration START_UP = Duration.ofSeconds(5);
+
+  private final Operations operations;
+  private final Supplier<ResourceClient> client;
+  private final WatchSink sink;
+  private final CountDownLatch ended = new CountDownLatch(1);
+
+  // Guarded by this, so that a cancel reaches whatever the loop is blocked in.
+  private boolean cancelled;
+  @Nullable private Thread thread;
+  @Nullable private WatchRequest open;
+
+  // For the loop's thread alone.
+  private final Backoff backoff = new Backoff(LONGEST_PAUSE);
+  @Nullable private Target target;
+  private String version = "";
+  private boolean mayList = true;
+  private boolean mayWatch = true;
+  private boolean troubled;
+  private Deadline startingUp = Deadline.after(Duration.ZERO);
+
+  private ListWatch(Operations operations, Supplier<ResourceClient> client, WatchSink sink) {
+    this.operations = operations;
+    this.client = client;
+    this.sink = sink;
+  }
+
+  /**
+   * Starts the loop.
+   *
+   * @param client asked on the loop's thread, and again whenever its kind proves not to be served
+   */
+  public static ListWatch start(
+      Connection connection, Supplier<ResourceClient> client, WatchSink sink) {
+    Operations operations = connection.operations();
+    ListWatch loop = new ListWatch(operations, client, sink);
+    var unused = operations.start(() -> operations.detached(Deadline.never(), loop::run));
+    return loop;
+  }
+
+  /**
+   * The later states of an object that is gone, up to its last, as far as the server still has
+   * them. Takes a second at most if it does not find the end.
+   */
+  public static List<KubeObject> history(ResourceClient client, KubeObject known) {
+    List<KubeObject> states = new ArrayList<>();
+    if (known.resourceVersion().isEmpty()) {
+      return states;
+    }
+    Target target = client.selectingField("metadata.name", known.name()).target();
+    try (WatchRequest watch =
+        new WatchRequest(target, known.resourceVersion().get(), Duration.ofSeconds(1))) {
+      for (var event = watch.next(); event.isPresent(); event = watch.next()) {
+        KubeObject state = event.get().object();
+        if (state != null && state.uid().equals(known.uid())) {
+          states.add(state);
+        }
+        if (event.get().deleted()) {
+          break;
+        }
+      }
+    } catch (StatusException | UnavailableException | KindNotServedException e) {
+      Interrupts.check("watch " + known); // Else the history is out of reach, which is an answer.
+    }
+    return states;
+  }
+
+  /** Asks the loop to end, without waiting for it. The sink is not told. */
+  public synchronized void cancel() {
+    cancelled = true;
+    if (open != null) {
+      open.cancel();
+    }
+    if (thread != null) {
+      thread.interrupt();
+    }
+  }
+
+  /** Ends the loop, and waits until it has let go of its stream and thread. */
+  @Override
+  public void close() {
+    cancel();
+    // An interrupted caller is the likeliest to be here, and must wait all the same.
+    boolean interrupted = Thread.interrupted();
+    try {
+      ended.await(LONGEST_CLOSE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean run() {
+    try {
+      attach(Thread.currentThread(), null);
+      while (!isCancelled()) {
+        if (!step()) {
+          operations.pause("watch", backoff.next());
+        }
+      }
+    } catch (RuntimeException e) {
+      if (!isCancelled()) {
+        sink.failed(e);
+      }
+    } finally {
+      attach(null, null);
+      ended.countDown();
+    }
+    return true;
+  }
+
+  /** Lists if need be, then watches once. Returns whether to go on without a pause. */
+  private boolean step() {
+    try {
+      if (target == null) {
+        ResourceClient resolved = client.get();
+        // Few retries, so that the sink soon hears of trouble; but one, to honour Retry-After.
+        target = resolved.target().with(t -> t.connection = t.connection.withMaxRetries(1));
+        mayWatch &= resolved.type().verbs().contains("watch");
+      }
+      if (version.isEmpty()) {
+        list(target);
+      }
+      if (mayList && mayWatch && !version.isEmpty()) {
+        return watch(target);
+      }
+      version = "";
+    } catch (KindNotServedException e) {
+      target = null;
+      version = "";
+      report(e);
+    } catch (UnavailableException | DeadlineException e) {
+      startingUp = Deadline.after(START_UP);
+      if (e instanceof UnavailableException unavailable
+          && unavailable.status().filter(s -> s.code() == 504).isPresent()) {
+        version = ""; // "Too large resource version": the server's history has been rewound.
+      }
+      report(e);
+    } catch (StatusException e) {
+      if (e.status().code() == 410) {
+        version = "";
+      } else if (e.status().code() == 500 || !startingUp.hasPassed()) {
+        report(e);
+      } else {
+        throw e;
+      }
+    }
+    return false;
+  }
+
+  private void list(Target target) {
+    if (mayList) {
+      try {
+        Pager pager = new Pager(target);
+        sink.listed(pager.stream());
+        version = pager.resourceVersion();
+      } catch (StatusException e) {
+        if (!isNotAllowed(e) || sink.namesToPoll().isEmpty()) {
+          throw e;
+        }
+        mayList = false;
+      }
+    }
+    if (!mayList) {
+      sink.listed(
+          operations.map(sink.namesToPoll(), new ResourceClient(target)::get).stream()
+              .flatMap(Optional::stream));
+    }
+    recover();
+  }
+
+  private boolean watch(Target target) {
+    Duration timeout = target.connection.transport().timeout();
+    Duration length =
+        timeout.plusMillis(ThreadLocalRandom.current().nextLong(timeout.toMillis() + 1));
+    // A stream that ends at once with nothing must not be reopened in a tight loop.
+    Deadline respectable = Deadline.after(LONGEST_PAUSE);
+    boolean brought = false;
+    try (WatchRequest watch = new WatchRequest(target, version, length)) {
+      attach(Thread.currentThread(), watch);
+      recover();
+      for (var next = watch.next(); next.isPresent() && !isCancelled(); next = watch.next()) {
+        deliver(next.get());
+        brought = true;
+        backoff.reset();
+      }
+    } catch (StatusException e) {
+      if (!isNotAllowed(e)) {
+        throw e;
+      }
+      mayWatch = false;
+    }
+    return brought || respectable.hasPassed();
+  }
+
+  private void deliver(WatchRequest.Event event) {
+    KubeObject object = event.object();
+    if (object != null && event.deleted()) {
+      sink.deleted(object);
+    } else if (object != null) {
+      sink.changed(object);
+    }
+    version = event.resourceVersion();
+  }
+
+  private boolean isNotAllowed(StatusException refusal) {
+    return (refusal.status().code() == 403 || refusal.status().code() == 405)
+        && startingUp.hasPassed();
+  }
+
+  private void report(KubeException trouble) {
+    operations.checkOpen();
+    if (!isCancelled()) {
+      troubled = true;
+      sink.troubled(trouble);
+    }
+  }
+
+  private void recover() {
+    if (troubled) {
+      troubled = false;
+      sink.recovered();
+    }
+  }
+
+  private synchronized void attach(@Nullable Thread thread, @Nullable WatchRequest open) {
+    this.thread = thread;
+    this.open = open;
+    if (cancelled && open != null) {
+      open.cancel();
+    }
+  }
+
+  private synchronized boolean isCancelled() {
+    return cancelled;
+  }
+}

@@ -1,0 +1,37 @@
+package io.kubedyn.core.rest;
+
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Takes what a {@link ListWatch} sees, on its thread. A method that blocks holds the stream back.
+ */
+@Internal
+public interface WatchSink {
+  /**
+   * All that exists now, read as it is consumed. Comes first, and again after any break in history.
+   */
+  void listed(Stream<KubeObject> objects);
+
+  void changed(KubeObject object);
+
+  /** An object was deleted, or no longer matches the selector. */
+  void deleted(KubeObject lastState);
+
+  /** Reading fails for now, and is being retried. */
+  void troubled(KubeException trouble);
+
+  /** Reading works again, and nothing was missed. */
+  void recovered();
+
+  /** Reading has failed for good. Must not block. */
+  void failed(RuntimeException failure);
+
+  /** The names to get one by one if listing is not allowed; empty if that would not do. */
+  default List<String> namesToPoll() {
+    return List.of();
+  }
+}
