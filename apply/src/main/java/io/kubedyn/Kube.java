@@ -5,6 +5,7 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.wait.Waiter;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
@@ -57,6 +58,11 @@ public final class Kube implements AutoCloseable {
   /** Applies sets of objects. */
   public Applier applier() {
     return Applier.on(cluster);
+  }
+
+  /** Waits for objects to meet conditions. */
+  public Waiter waiter() {
+    return cluster.waiter();
   }
 
   /** The API under a path prefix, as {@link Cluster#at} describes. Closing it does nothing. */

@@ -6,7 +6,13 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
+import io.kubedyn.wait.Explainer;
+import io.kubedyn.wait.WaitFailedException;
+import io.kubedyn.wait.WaitTimeoutException;
+import io.kubedyn.wait.Waiter;
+import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -92,6 +98,25 @@ public final class Applier {
    */
   public Applier patience(Duration patience) {
     return with(s -> s.patience = Durations.notNegative("patience", patience));
+  }
+
+  /**
+   * After applying, waits this long for every object to be ready. If one fails or time runs out,
+   * the {@link ApplyException}'s cause is a {@link WaitFailedException} or {@link
+   * WaitTimeoutException} that says why.
+   */
+  public Applier awaitReady(Duration timeout) {
+    return with(s -> s.readyTimeout = Durations.notNegative("timeout", timeout));
+  }
+
+  /** What ready means; {@link Readiness#standard()} by default. */
+  public Applier readiness(Readiness readiness) {
+    return with(s -> s.readiness = requireNonNull(readiness, "readiness"));
+  }
+
+  /** Adds to the explanations of a wait that fails, as {@link Waiter#explaining} does. */
+  public Applier explaining(String groupKind, Explainer explainer) {
+    return with(s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer)));
   }
 
   /** Tells a listener of each step. It is called from the working threads, one call at a time. */

@@ -12,7 +12,11 @@ public final class ApplyEvent {
     /** Something holds the work up, such as a webhook that does not answer. */
     WAITING,
     /** An object is done with; {@link ApplyEvent#change()} says how. */
-    CHANGE
+    CHANGE,
+    /**
+     * An applied object's readiness has changed. The counts are of the objects being waited for.
+     */
+    READINESS
   }
 
   private final Type type;

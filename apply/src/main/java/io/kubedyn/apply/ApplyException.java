@@ -10,7 +10,7 @@ public final class ApplyException extends KubeException {
   private final transient ApplyReport report;
 
   ApplyException(ApplyReport report, KubeException cause) {
-    super(cause.getMessage() + " [" + report.summary() + "]", cause);
+    super("[" + report.summary() + "] " + cause.getMessage(), cause);
     this.report = report;
   }
 

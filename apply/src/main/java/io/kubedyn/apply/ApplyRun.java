@@ -11,9 +11,13 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.wait.Condition;
+import io.kubedyn.wait.Conditions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
@@ -39,7 +43,12 @@ final class ApplyRun {
 
   ApplyReport run() {
     try {
-      return settings.operations().within(Deadline.after(settings.timeout), this::checkAndApply);
+      ApplyReport report =
+          settings.operations().within(Deadline.after(settings.timeout), this::checkAndApply);
+      if (settings.readyTimeout != null) {
+        awaitReady(report, settings.readyTimeout);
+      }
+      return report;
     } catch (KubeException e) {
       throw new ApplyException(report(), e);
     }
@@ -61,6 +70,20 @@ final class ApplyRun {
       throw failure;
     }
     return report();
+  }
+
+  private void awaitReady(ApplyReport report, Duration timeout) {
+    Condition ready = Conditions.ready(settings.readiness);
+    // What was ready as applied needs no stream, nor the right to open one.
+    List<KubeObject> unready =
+        report.changes().stream()
+            .flatMap(change -> change.object().stream())
+            .filter(object -> !ready.evaluate(Optional.of(object)).isMet())
+            .toList();
+    settings
+        .waiter()
+        .onProgress(new Progress(settings.listener, unready.size())::readiness)
+        .awaitAll(unready, ready, timeout);
   }
 
   private void applyStage(

@@ -1,6 +1,7 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.wait.WaitEvent;
 import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
@@ -21,6 +22,17 @@ final class Progress {
 
   void waiting(String why) {
     tell(ApplyEvent.Type.WAITING, why, null);
+  }
+
+  synchronized void readiness(WaitEvent event) {
+    ApplyEvent translated =
+        new ApplyEvent(
+            ApplyEvent.Type.READINESS,
+            event.observation().toString(),
+            null,
+            event.met(),
+            event.total());
+    Callbacks.safely(() -> listener.accept(translated));
   }
 
   synchronized void done(Change change) {

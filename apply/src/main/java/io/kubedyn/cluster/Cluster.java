@@ -3,6 +3,7 @@ package io.kubedyn.cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.wait.Waiter;
 import java.util.function.UnaryOperator;
 
 /** One target: a connection, and the mapper that caches what is served there. */
@@ -41,6 +42,10 @@ public final class Cluster {
 
   public RestMapper mapper() {
     return mapper;
+  }
+
+  public Waiter waiter() {
+    return Waiter.of(connection, mapper);
   }
 
   @Override

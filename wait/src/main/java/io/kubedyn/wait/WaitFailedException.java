@@ -1,11 +1,24 @@
 package io.kubedyn.wait;
 
 import io.kubedyn.core.KubeException;
+import java.util.List;
 import javax.annotation.Nullable;
 
 /** A wait ended early, because waiting longer was of no use. The message says why. */
 public final class WaitFailedException extends KubeException {
+  private final transient WaitReport report;
+
   WaitFailedException(String message, @Nullable Throwable cause) {
+    this(message, cause, new WaitReport(List.of()));
+  }
+
+  WaitFailedException(String message, @Nullable Throwable cause, WaitReport report) {
     super(message, cause);
+    this.report = report;
+  }
+
+  /** Where the wait stood with each object, and why. A {@link Poller} has no objects. */
+  public WaitReport report() {
+    return report;
   }
 }

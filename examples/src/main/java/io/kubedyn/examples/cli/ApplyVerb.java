@@ -6,6 +6,7 @@ import io.kubedyn.apply.ApplyEvent;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.KubeObject;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import javax.annotation.Nullable;
@@ -45,6 +46,13 @@ final class ApplyVerb implements Callable<Integer> {
       description = "The form of the report: text (the default) or json.")
   Format format = Format.TEXT;
 
+  @Option(
+      names = "--wait",
+      paramLabel = "DURATION",
+      description = "Wait this long, such as 5m, for every object to be ready.")
+  @Nullable
+  Duration wait;
+
   ApplyVerb(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -61,6 +69,9 @@ final class ApplyVerb implements Callable<Integer> {
     Applier applier = kube.applier().onProgress(this::show);
     if (fieldManager != null) {
       applier = applier.fieldManager(fieldManager);
+    }
+    if (wait != null) {
+      applier = applier.awaitReady(wait);
     }
     if (force) {
       applier = applier.force();

@@ -6,6 +6,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -51,6 +52,8 @@ public final class Main {
             .addSubcommand(new ReadVerb(terminal))
             .addSubcommand(new ResolveVerb(terminal))
             .addSubcommand(new ApplyVerb(terminal))
+            .addSubcommand(new WaitVerb(terminal))
+            .registerConverter(Duration.class, new DurationText())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setColorScheme(CommandLine.Help.defaultColorScheme(Ansi.OFF))

@@ -5,19 +5,34 @@ import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.PodRunner;
+import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Selection;
+import io.kubedyn.wait.WaitTimeoutException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** The steps of the demo. Each is a use of the library that you can copy. */
 final class Tour {
+  private static final ObjectRef OVEN =
+      ObjectRef.of(GroupVersionKind.of("apps/v1", "Deployment"), "bakery", "oven");
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
+
   private final Kube kube;
+  private final ControlPlane plane;
   private final Terminal terminal;
   private final List<KubeObject> bundle =
       Manifests.fromClasspath("io/kubedyn/examples/cli/bakery.yaml");
 
-  Tour(Kube kube, Terminal terminal) {
+  Tour(Kube kube, ControlPlane plane, Terminal terminal) {
+    this.plane = plane;
     this.kube = kube;
     this.terminal = terminal;
   }
@@ -28,6 +43,8 @@ final class Tour {
     applyItAgain();
     resolveNames();
     meetAConflict();
+    explainATimeout();
+    awaitTheRollout();
   }
 
   private void readTheBundle() {
@@ -80,6 +97,28 @@ final class Tour {
 
     heading("Take the field over by force");
     showReport(nightShift.force().apply(hotter));
+  }
+
+  private void explainATimeout() {
+    heading("Wait for a Deployment whose image cannot be pulled");
+    Selection pods =
+        Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2);
+    // No kubelet runs here, so the test kit plays its part.
+    for (KubeObject pod : kube.waiter().awaitAll(pods, Conditions.exists(), PATIENCE).objects()) {
+      plane.markPodWaiting("bakery", pod.name(), "ImagePullBackOff", "no such image");
+    }
+    try {
+      kube.waiter().await(OVEN, Conditions.ready(), Duration.ofSeconds(1));
+    } catch (WaitTimeoutException e) {
+      String.valueOf(e.getMessage()).lines().forEach(this::show);
+    }
+  }
+
+  private void awaitTheRollout() {
+    heading("Let the pods start, and wait again");
+    try (PodRunner kubelet = plane.runPods("bakery")) {
+      show(kube.waiter().awaitAll(Map.of(OVEN, Conditions.ready()), PATIENCE));
+    }
   }
 
   private void heading(String text) {

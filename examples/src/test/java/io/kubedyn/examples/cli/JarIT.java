@@ -46,6 +46,8 @@ class JarIT {
             "rcp is Recipe",
             "conflict: bakery owns",
             "celsius",
+            "cannot pull its image",
+            "bakery/oven met",
             "1 configured");
   }
 

@@ -2,10 +2,12 @@ package io.kubedyn.examples.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.kubedyn.testkit.ControlPlane;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.stream.Stream;
 
 /** What one run of the command line gave. */
 record Run(int exitCode, String out, String err) {
@@ -15,6 +17,15 @@ record Run(int exitCode, String out, String err) {
 
   static Run withInput(String stdin, String... args) {
     return inProcess(stdin, false, args);
+  }
+
+  static Run onCluster(ControlPlane plane, String namespace, String stdin, String... args) {
+    return withInput(
+        stdin,
+        Stream.concat(
+                Stream.of(args),
+                Stream.of("--kubeconfig", plane.kubeconfig().toString(), "-n", namespace))
+            .toArray(String[]::new));
   }
 
   static Run inProcess(String stdin, boolean errIsTerminal, String... args) {

@@ -1,0 +1,202 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.wait.readiness.Assessment;
+import io.kubedyn.wait.readiness.Readiness;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * The usual conditions. All but {@link #deleted} and {@link #notFailed} are pending while the
+ * object does not exist.
+ *
+ * <pre>{@code
+ * Conditions.phase("Ready").and(Conditions.notFailed())
+ * }</pre>
+ */
+public final class Conditions {
+  private static final Verdict ABSENT = Verdict.pending("it does not exist");
+
+  private Conditions() {}
+
+  public static Condition exists() {
+    return onObject(object -> Verdict.met("it exists"));
+  }
+
+  /**
+   * Met once the object is gone. A wait goes by UID: another object of the same name shows that the
+   * one waited for is gone.
+   */
+  public static Condition deleted() {
+    return object -> object.map(Conditions::stillThere).orElse(Verdict.met("it is gone"));
+  }
+
+  /** Met once the object with this UID is gone, even if it was replaced before the wait began. */
+  public static Condition deleted(String uid) {
+    Optional<String> awaited = Optional.of(uid);
+    return object -> deleted().evaluate(object.filter(live -> live.uid().equals(awaited)));
+  }
+
+  /** Ready by {@link Readiness#standard()}. */
+  public static Condition ready() {
+    return ready(Readiness.standard());
+  }
+
+  /** Met when these rules say Current, and failed when they say Failed. */
+  public static Condition ready(Readiness readiness) {
+    requireNonNull(readiness, "readiness");
+    return onObject(
+        object -> {
+          // A Job that cleans itself up is being deleted from the moment it ends, and still has
+          // ended.
+          boolean job = object.gvk().groupKind().equals("Job.batch");
+          Assessment assessment =
+              readiness.assess(
+                  job && hasEnded(object) ? object.without("metadata.deletionTimestamp") : object);
+          return switch (assessment.state()) {
+            case CURRENT -> Verdict.met(assessment.reason());
+            case FAILED -> Verdict.failed(assessment.reason());
+            case IN_PROGRESS, TERMINATING -> Verdict.pending(assessment.reason());
+          };
+        });
+  }
+
+  /** As {@link #status(String, String)}, for the value {@code True}. */
+  public static Condition status(String type) {
+    return status(type, "True");
+  }
+
+  /**
+   * Met when an entry of {@code status.conditions} has this type and value, in any letter case, and
+   * is not about an earlier generation of the object.
+   */
+  public static Condition status(String type, String value) {
+    requireNonNull(type, "type");
+    requireNonNull(value, "value");
+    return onObject(
+        object -> {
+          JsonObject entry =
+              conditions(object)
+                  .filter(c -> Json.text(c, "type").equalsIgnoreCase(type))
+                  .findFirst()
+                  .orElse(null);
+          if (entry == null) {
+            return Verdict.pending("it has no condition " + type);
+          }
+          String seen = Json.text(entry, "type") + "=" + Json.text(entry, "status") + detail(entry);
+          return unlessStale(
+              object,
+              entry,
+              Json.text(entry, "status").equalsIgnoreCase(value)
+                  ? Verdict.met(seen)
+                  : Verdict.pending(seen));
+        });
+  }
+
+  /** Met when {@code status.phase} is this, and is not about an earlier generation. */
+  public static Condition phase(String phase) {
+    requireNonNull(phase, "phase");
+    return onObject(
+        object -> {
+          String seen = object.string("status.phase").orElse("");
+          String reason = seen.isEmpty() ? "it has no phase" : "its phase is " + seen;
+          return unlessStale(
+              object, null, seen.equals(phase) ? Verdict.met(reason) : Verdict.pending(reason));
+        });
+  }
+
+  /**
+   * Failed when {@code status.phase} is {@code Failed} at the current generation, and otherwise
+   * met. Join it to another condition with {@link Condition#and}, to end that wait early.
+   */
+  public static Condition notFailed() {
+    Condition failedPhase = phase("Failed");
+    return object ->
+        failedPhase.evaluate(object).isMet()
+            ? Verdict.failed(
+                "its phase is Failed" + detail(object.flatMap(o -> o.get("status")).orElse(null)))
+            : Verdict.met("");
+  }
+
+  /**
+   * What follows {@code jsonpath=} in {@code kubectl wait}: <code>{.status.phase}=Running</code>,
+   * or a path alone for a field that must exist.
+   *
+   * @throws InvalidInputException if the expression is malformed
+   */
+  public static Condition jsonPath(String expression) {
+    return JsonPathCondition.parse(expression);
+  }
+
+  /** Met when the field at a JSONPath has this value, which is taken literally. */
+  public static Condition jsonPath(String path, String value) {
+    return JsonPathCondition.of(path, value);
+  }
+
+  /** Met when the test passes. The description, such as "has an owner", goes into the reason. */
+  public static Condition matching(String description, Predicate<KubeObject> test) {
+    requireNonNull(test, "test");
+    return onObject(
+        object ->
+            test.test(object)
+                ? Verdict.met(description)
+                : Verdict.pending("not yet: " + description));
+  }
+
+  /** A condition that is pending while the object does not exist, and otherwise asks the judge. */
+  public static Condition onObject(Function<KubeObject, Verdict> judge) {
+    requireNonNull(judge, "judge");
+    return object -> object.isEmpty() ? ABSENT : judge.apply(object.get());
+  }
+
+  private static Verdict stillThere(KubeObject object) {
+    return Verdict.pending(
+        object.isBeingDeleted() ? "it is being deleted" : "it exists, and is not being deleted");
+  }
+
+  private static boolean hasEnded(KubeObject job) {
+    return conditions(job)
+        .anyMatch(
+            c ->
+                Json.text(c, "status").equals("True")
+                    && Set.of("Complete", "Failed").contains(Json.text(c, "type")));
+  }
+
+  private static Stream<JsonObject> conditions(KubeObject object) {
+    return Json.objects(object.get("status.conditions").orElse(null)).stream();
+  }
+
+  /** A condition's own observedGeneration goes before that of the whole status. */
+  private static Verdict unlessStale(
+      KubeObject object, @Nullable JsonObject condition, Verdict verdict) {
+    OptionalLong own = Json.integer(condition, "observedGeneration");
+    OptionalLong observed = own.isPresent() ? own : object.integer("status.observedGeneration");
+    long generation = object.generation().orElse(0);
+    if (observed.isPresent() && observed.getAsLong() < generation) {
+      return Verdict.pending(
+          verdict.reason() + ", but for generation " + observed.getAsLong() + " of " + generation);
+    }
+    return verdict;
+  }
+
+  /** The reason and message of a condition, status or container state, in brackets. */
+  static String detail(@Nullable JsonElement holder) {
+    String text =
+        Stream.of(Json.text(holder, "reason"), Json.text(holder, "message"))
+            .filter(part -> !part.isEmpty())
+            .collect(joining(": "));
+    return text.isEmpty() ? "" : " (" + text + ")";
+  }
+}

@@ -1,0 +1,103 @@
+package io.kubedyn.wait;
+
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.core.rest.WatchSink;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * One stream of a wait, and the objects that it serves. The stream's thread only filters and posts;
+ * the posted work runs on the waiting thread, so that no state is shared and users' code runs
+ * there.
+ */
+abstract class Feed implements WatchSink {
+  final WaitRun run;
+  @Nullable private KubeException trouble;
+  private boolean listed;
+
+  Feed(WaitRun run) {
+    this.run = run;
+  }
+
+  /** What to list and watch. Called on the stream's thread. */
+  abstract ResourceClient client();
+
+  /** Called on the stream's thread. */
+  abstract boolean concerns(KubeObject object);
+
+  abstract void onListed(List<KubeObject> objects);
+
+  abstract void onChanged(KubeObject object);
+
+  abstract void onDeleted(KubeObject lastState);
+
+  abstract Collection<Tracked> tracked();
+
+  /** Whether nothing more is needed from this stream. */
+  abstract boolean isSatisfied();
+
+  /** What is lacking that no single object shows. */
+  Optional<String> shortfall() {
+    return Optional.empty();
+  }
+
+  /** Whether the first read has ended, well or not. */
+  final boolean hasLooked() {
+    return listed || trouble != null;
+  }
+
+  final boolean hasListed() {
+    return listed;
+  }
+
+  @Nullable
+  final KubeException trouble() {
+    return trouble;
+  }
+
+  @Override
+  public final void listed(Stream<KubeObject> objects) {
+    List<KubeObject> relevant = objects.filter(this::concerns).toList();
+    run.post(
+        this,
+        () -> {
+          listed = true;
+          trouble = null;
+          onListed(relevant);
+        });
+  }
+
+  @Override
+  public final void changed(KubeObject object) {
+    if (concerns(object)) {
+      run.post(this, () -> onChanged(object));
+    }
+  }
+
+  @Override
+  public final void deleted(KubeObject lastState) {
+    if (concerns(lastState)) {
+      run.post(this, () -> onDeleted(lastState));
+    }
+  }
+
+  @Override
+  public final void troubled(KubeException trouble) {
+    run.post(this, () -> this.trouble = trouble);
+  }
+
+  @Override
+  public final void recovered() {
+    run.post(this, () -> trouble = null);
+  }
+
+  @Override
+  public final void failed(RuntimeException failure) {
+    run.abort(this, failure);
+  }
+}

@@ -1,0 +1,105 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.rest.ResourceClient;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Follows whatever matches a {@link Selection}. */
+final class SelectedFeed extends Feed {
+  private final Selection selection;
+  private final Condition condition;
+
+  /** By UID, so that a replacement must meet the condition itself. */
+  private final Map<String, Tracked> members = new LinkedHashMap<>();
+
+  SelectedFeed(WaitRun run, Selection selection, Condition condition) {
+    super(run);
+    this.selection = selection;
+    this.condition = condition;
+  }
+
+  @Override
+  ResourceClient client() {
+    return selection.narrow(run.settings.client(selection.gvk()));
+  }
+
+  @Override
+  boolean concerns(KubeObject object) {
+    return true;
+  }
+
+  @Override
+  void onListed(List<KubeObject> objects) {
+    Set<String> present = objects.stream().map(SelectedFeed::key).collect(toSet());
+    objects.forEach(this::member);
+    objects.forEach(this::onChanged);
+    List.copyOf(members.keySet()).stream()
+        .filter(key -> !present.contains(key))
+        .forEach(this::leave);
+  }
+
+  @Override
+  void onChanged(KubeObject object) {
+    Tracked member = member(object);
+    run.update(member, () -> member.see(Optional.of(object), unused -> List.of()));
+  }
+
+  @Override
+  void onDeleted(KubeObject lastState) {
+    onChanged(lastState);
+    leave(key(lastState));
+  }
+
+  @Override
+  Collection<Tracked> tracked() {
+    return members.values();
+  }
+
+  @Override
+  boolean isSatisfied() {
+    return hasListed() && members.size() >= selection.minimum() && run.metCount() == members.size();
+  }
+
+  @Override
+  Optional<String> shortfall() {
+    KubeException trouble = trouble();
+    if (trouble != null || !hasListed()) {
+      return Optional.of(
+          trouble == null
+              ? "the objects have not been listed yet"
+              : "the objects cannot be read: " + trouble.getMessage());
+    }
+    return members.size() < selection.minimum()
+        ? Optional.of("found " + members.size() + ", and need at least " + selection.minimum())
+        : Optional.empty();
+  }
+
+  private Tracked member(KubeObject object) {
+    return members.computeIfAbsent(
+        key(object), key -> run.track(Tracked.of(object.ref(), condition)));
+  }
+
+  private void leave(String key) {
+    Tracked member = requireNonNull(members.get(key));
+    if (member.verdict().isPending() && condition.evaluate(Optional.empty()).isMet()) {
+      run.update(member, () -> member.see(Optional.empty(), unused -> List.of()));
+    }
+    if (member.verdict().isPending()) {
+      members.remove(key);
+      run.forget(member);
+    }
+  }
+
+  private static String key(KubeObject object) {
+    return object.uid().orElseGet(object.ref()::toString);
+  }
+}

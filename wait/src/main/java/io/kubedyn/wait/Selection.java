@@ -1,0 +1,84 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.rest.ResourceClient;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/**
+ * Everything of a kind that matches a selector, in the connection's default namespace unless told
+ * otherwise. Each method returns a new selection.
+ */
+public final class Selection {
+  private static final class Fields extends Settings<Fields> {
+    UnaryOperator<ResourceClient> scope = UnaryOperator.identity();
+    Selector labels = Selector.everything();
+    String fields = "";
+    int atLeast = 1;
+  }
+
+  private final GroupVersionKind gvk;
+  private final Fields fields;
+
+  private Selection(GroupVersionKind gvk, Fields fields) {
+    this.gvk = gvk;
+    this.fields = fields;
+  }
+
+  public static Selection of(GroupVersionKind gvk) {
+    return new Selection(requireNonNull(gvk, "gvk"), new Fields());
+  }
+
+  public Selection inNamespace(String namespace) {
+    Names.checkPathSegment("namespace", namespace);
+    return with(f -> f.scope = client -> client.inNamespace(namespace));
+  }
+
+  public Selection inAllNamespaces() {
+    return with(f -> f.scope = ResourceClient::inAllNamespaces);
+  }
+
+  /** Narrows by labels, on top of any earlier selector. */
+  public Selection selecting(Selector labels) {
+    return with(f -> f.labels = f.labels.and(labels));
+  }
+
+  /** Narrows by a field selector in kubectl's syntax, on top of any earlier one. */
+  public Selection selectingFields(String selector) {
+    return with(f -> f.fields = f.fields.isEmpty() ? selector : f.fields + "," + selector);
+  }
+
+  /** How many objects there must be; 1 by default. With 0, an empty selection ends the wait. */
+  public Selection atLeast(int objects) {
+    if (objects < 0) {
+      throw new IllegalArgumentException("objects must not be negative, but is " + objects);
+    }
+    return with(f -> f.atLeast = objects);
+  }
+
+  GroupVersionKind gvk() {
+    return gvk;
+  }
+
+  int minimum() {
+    return fields.atLeast;
+  }
+
+  ResourceClient narrow(ResourceClient client) {
+    return fields.scope.apply(client).selecting(fields.labels).selectingFields(fields.fields);
+  }
+
+  @Override
+  public String toString() {
+    return "every " + gvk.kind() + (fields.labels.isEmpty() ? "" : " matching " + fields.labels);
+  }
+
+  private Selection with(Consumer<Fields> change) {
+    return new Selection(gvk, fields.with(change));
+  }
+}

@@ -1,0 +1,121 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.Origin;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.annotation.Nullable;
+
+/** One object of a wait, and its verdict so far. A met or failed verdict is final. */
+final class Tracked {
+  final ObjectRef ref;
+  private final Condition condition;
+  @Nullable private final Origin origin;
+
+  /** The last known state of the one object that is waited for; null if any of its name will do. */
+  @Nullable private KubeObject pinned;
+
+  @Nullable private KubeObject seen;
+  private boolean read;
+
+  /** Volatile, because a polling thread asks which objects are still open. */
+  private volatile Verdict verdict = Verdict.pending("it has not been read yet");
+
+  private Tracked(
+      ObjectRef ref, Condition condition, @Nullable KubeObject pinned, @Nullable Origin origin) {
+    Names.checkPathSegment("name", ref.name());
+    this.ref = ref;
+    this.condition = requireNonNull(condition, "condition");
+    this.pinned = pinned;
+    this.origin = origin;
+  }
+
+  static Tracked of(ObjectRef ref, Condition condition) {
+    return new Tracked(ref, condition, null, null);
+  }
+
+  static Tracked of(KubeObject object, Condition condition) {
+    return new Tracked(
+        object.ref(),
+        condition,
+        object.uid().isPresent() ? object : null,
+        object.origin().orElse(null));
+  }
+
+  Verdict verdict() {
+    return verdict;
+  }
+
+  /**
+   * Takes in what has this name now.
+   *
+   * @param history gives the states that a vanished object went through unseen
+   */
+  void see(Optional<KubeObject> now, Function<KubeObject, List<KubeObject>> history) {
+    KubeObject known = pinned != null ? pinned : seen;
+    if (known != null && !now.flatMap(KubeObject::uid).equals(known.uid())) {
+      judge(null);
+      if (pinned != null && verdict.isPending()) {
+        vanished(history.apply(known));
+      }
+    }
+    judge(now.orElse(null));
+  }
+
+  /**
+   * Takes in a deletion: first the last state, which may be the one waited for, then the absence.
+   */
+  void seeDeleted(KubeObject last) {
+    see(Optional.of(last), unused -> List.of());
+    see(Optional.empty(), unused -> List.of(last));
+  }
+
+  /** For conditions that look at the clock. */
+  void judgeAgain() {
+    if (read) {
+      judge(seen);
+    }
+  }
+
+  /** The verdict as it stands, qualified by the trouble that keeps it from being fresh. */
+  Observation observation(@Nullable KubeException trouble) {
+    Verdict shown = verdict;
+    if (trouble != null && verdict.isPending()) {
+      shown =
+          Verdict.pending(
+              (read ? verdict.reason() + "; since then it cannot be read: " : "it cannot be read: ")
+                  + trouble.getMessage());
+    }
+    return new Observation(seen == null ? ref : seen.ref(), shown, seen, origin, List.of());
+  }
+
+  private void vanished(List<KubeObject> lastStates) {
+    lastStates.forEach(this::judge);
+    if (verdict.isPending()) {
+      verdict =
+          Verdict.failed(
+              lastStates.isEmpty()
+                  ? "it vanished before it was seen to meet the condition, so its outcome is unknown"
+                  : "it was deleted before it met the condition; last seen: " + verdict.reason());
+    }
+  }
+
+  private void judge(@Nullable KubeObject object) {
+    if (verdict.isPending()) {
+      read = true;
+      seen = object;
+      if (pinned != null && object != null) {
+        pinned = object;
+      }
+      verdict =
+          requireNonNull(
+              condition.evaluate(Optional.ofNullable(object)), "a condition returned null");
+    }
+  }
+}

@@ -1,0 +1,33 @@
+package io.kubedyn.wait;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.KubeObject;
+import java.util.List;
+
+/** Where a wait stood with each object when it ended. */
+public final class WaitReport {
+  private final List<Observation> observations;
+
+  WaitReport(List<Observation> observations) {
+    this.observations = List.copyOf(observations);
+  }
+
+  /** One for each object, in the order given or found. */
+  public List<Observation> observations() {
+    return observations;
+  }
+
+  /** The objects that met their condition, as they were at that moment. */
+  public List<KubeObject> objects() {
+    return observations.stream()
+        .filter(o -> o.verdict().isMet())
+        .flatMap(o -> o.object().stream())
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return observations.stream().map(Observation::toString).collect(joining("\n"));
+  }
+}

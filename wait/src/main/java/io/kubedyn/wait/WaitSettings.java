@@ -1,0 +1,28 @@
+package io.kubedyn.wait;
+
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.TypeResolver;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.rest.ResourceClient;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What a {@link Waiter} has been told. */
+final class WaitSettings extends Settings<WaitSettings> {
+  final Connection connection;
+  final TypeResolver resolver;
+  List<Map.Entry<String, Explainer>> explainers = List.of();
+  Consumer<WaitEvent> listener = event -> {};
+
+  WaitSettings(Connection connection, TypeResolver resolver) {
+    this.connection = connection;
+    this.resolver = resolver;
+  }
+
+  /** A client with large pages: a wait keeps little of a page, and wants few requests. */
+  ResourceClient client(GroupVersionKind gvk) {
+    return ResourceClient.of(connection, resolver.resolve(gvk)).pageSize(2000);
+  }
+}

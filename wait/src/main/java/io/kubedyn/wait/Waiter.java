@@ -1,0 +1,128 @@
+package io.kubedyn.wait;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.TypeResolver;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Settings;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Waits for objects to meet conditions, by list and watch.
+ *
+ * <pre>{@code
+ * KubeObject web = waiter.await(ref, Conditions.ready(), Duration.ofMinutes(2)).orElseThrow();
+ * }</pre>
+ *
+ * <p>A wait outlasts outages and kinds that are not served yet. It throws {@link
+ * WaitFailedException} on the first failed verdict and {@link WaitTimeoutException} at the
+ * deadline, each with what was last seen and why. A read that is refused for good is thrown as it
+ * is, such as {@link ForbiddenException}. A timeout of zero looks once.
+ */
+public final class Waiter {
+  private final WaitSettings settings;
+
+  private Waiter(WaitSettings settings) {
+    this.settings = settings;
+  }
+
+  /** A waiter that asks a resolver, such as a {@code RestMapper}, how kinds are served. */
+  public static Waiter of(Connection connection, TypeResolver resolver) {
+    return new Waiter(
+        new WaitSettings(
+            requireNonNull(connection, "connection"), requireNonNull(resolver, "resolver")));
+  }
+
+  /** A waiter for these types alone, which needs no discovery. */
+  public static Waiter of(Connection connection, ResourceType... types) {
+    List<ResourceType> known = List.of(types);
+    // Not KindNotServedException, which would be waited out.
+    return of(
+        connection,
+        gvk ->
+            known.stream()
+                .filter(type -> type.gvk().equals(gvk))
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        new InvalidInputException(
+                            gvk + " is not among the waiter's types " + known)));
+  }
+
+  /** A waiter that also asks this explainer about a kind, written as {@code Deployment.apps}. */
+  public Waiter explaining(String groupKind, Explainer explainer) {
+    return new Waiter(
+        settings.with(
+            s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer))));
+  }
+
+  /** A waiter that tells a listener of each changed verdict, on the waiting thread. */
+  public Waiter onProgress(Consumer<WaitEvent> listener) {
+    return new Waiter(settings.with(s -> s.listener = requireNonNull(listener, "listener")));
+  }
+
+  /**
+   * Waits for whichever object has this name, now or later.
+   *
+   * @return the state that met the condition; empty if the object's absence did
+   */
+  public Optional<KubeObject> await(ObjectRef ref, Condition condition, Duration timeout) {
+    return awaitAll(Map.of(ref, condition), timeout).observations().get(0).object();
+  }
+
+  /**
+   * Waits for this very object if it has a UID, as one that was read or applied has. If it vanishes
+   * without meeting the condition, the wait fails at once.
+   *
+   * @return the state that met the condition; empty if the object's absence did
+   */
+  public Optional<KubeObject> await(KubeObject object, Condition condition, Duration timeout) {
+    return awaitAll(List.of(object), condition, timeout).observations().get(0).object();
+  }
+
+  /**
+   * Waits for objects of any kinds under one deadline, each as {@link #await(KubeObject, Condition,
+   * Duration)} does.
+   */
+  public WaitReport awaitAll(
+      Collection<KubeObject> objects, Condition condition, Duration timeout) {
+    return awaitNamed(
+        objects.stream().map(object -> Tracked.of(object, condition)).toList(), timeout);
+  }
+
+  /** Waits for named objects of any kinds under one deadline, each with a condition of its own. */
+  public WaitReport awaitAll(Map<ObjectRef, Condition> conditions, Duration timeout) {
+    return awaitNamed(
+        conditions.entrySet().stream().map(e -> Tracked.of(e.getKey(), e.getValue())).toList(),
+        timeout);
+  }
+
+  /**
+   * Waits until every selected object has met the condition, and there are {@linkplain
+   * Selection#atLeast enough}. One that leaves the selection before that is forgotten.
+   */
+  public WaitReport awaitAll(Selection selection, Condition condition, Duration timeout) {
+    WaitRun run = new WaitRun(settings, selection.toString(), timeout);
+    return run.until(List.of(new SelectedFeed(run, selection, condition)));
+  }
+
+  private WaitReport awaitNamed(List<Tracked> objects, Duration timeout) {
+    WaitRun run =
+        new WaitRun(
+            settings,
+            objects.size() == 1 ? objects.get(0).ref.toString() : objects.size() + " objects",
+            timeout);
+    objects.forEach(run::track);
+    return run.until(NamedFeed.covering(run, objects));
+  }
+}

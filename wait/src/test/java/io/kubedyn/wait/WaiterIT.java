@@ -1,0 +1,241 @@
+package io.kubedyn.wait;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.rest.Patch;
+import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.testkit.LoggedRequest;
+import io.kubedyn.testkit.RequestLog;
+import io.kubedyn.testkit.TestUser;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(ControlPlaneExtension.class)
+class WaiterIT extends WaitFixture {
+  @Test
+  void returnsTheObjectThatMetTheConditionAndSelectsItByName() {
+    ObjectRef late = ObjectRef.of(CONFIG_MAPS.gvk(), "late");
+    RequestLog log = plane.requests();
+
+    Optional<KubeObject> met =
+        meanwhile(waiter, () -> finish(configMap("late").name())).await(late, DONE, LONG);
+
+    assertThat(met.orElseThrow().string("data.done")).contains("yes");
+    assertThat(log.entries())
+        .filteredOn(request -> Set.of("list", "watch").contains(request.verb()))
+        .hasSize(2)
+        .allMatch(request -> request.uri().contains("metadata.name%3Dlate"));
+  }
+
+  @Test
+  void aThousandObjectsShareOneStream() {
+    List<KubeObject> objects =
+        connection
+            .operations()
+            .map(IntStream.range(0, 1000).mapToObj(i -> "c" + i).toList(), this::configMap);
+    Condition allButOneAtOnce =
+        DONE.or(Conditions.matching("is not c7", object -> !object.name().equals("c7")));
+    RequestLog log = plane.requests();
+
+    WaitReport report =
+        meanwhile(waiter, () -> finish("c7")).awaitAll(objects, allButOneAtOnce, LONG);
+
+    assertThat(report.objects()).hasSize(1000);
+    assertThat(log.entries())
+        .extracting(LoggedRequest::verb)
+        .containsExactlyInAnyOrder("list", "watch", "patch");
+  }
+
+  @Test
+  void aMetVerdictIsKept() {
+    KubeObject a = configMap("a");
+    KubeObject b = configMap("b");
+    finish("a");
+    Waiter undoing =
+        waiter.onProgress(
+            event -> {
+              if (event.met() == 1 && event.observation().verdict().isMet()) {
+                client(CONFIG_MAPS).delete("a");
+                finish("b");
+              }
+            });
+
+    assertThat(undoing.awaitAll(List.of(a, b), DONE, LONG).objects())
+        .extracting(KubeObject::name)
+        .containsExactly("a", "b");
+  }
+
+  @Test
+  void aVerdictSeenOnlyInTheDeletedEventCounts() {
+    KubeObject a = configMap("a");
+    String version = a.resourceVersion().orElseThrow();
+    Condition lastWord =
+        Conditions.matching(
+            "has a later version",
+            object -> !object.resourceVersion().orElseThrow().equals(version));
+
+    assertThat(meanwhile(waiter, () -> client(CONFIG_MAPS).delete("a")).await(a, lastWord, LONG))
+        .isPresent();
+  }
+
+  @Test
+  void aSameNameReplacementCountsAsDeletedAndDoesNotStandInForTheOriginal() {
+    KubeObject original = configMap("a");
+    client(CONFIG_MAPS).delete("a");
+    finish(configMap("a").name());
+
+    assertThat(waiter.await(original, Conditions.deleted(), LONG)).isEmpty();
+    assertThatThrownBy(() -> waiter.await(original, DONE, LONG))
+        .isInstanceOf(WaitFailedException.class)
+        .hasMessageContaining("deleted before it met");
+    assertThatThrownBy(() -> waiter.await(original.without("metadata.resourceVersion"), DONE, LONG))
+        .hasMessageContaining("vanished");
+  }
+
+  @Test
+  void aSelectionNeedsAMemberUnlessToldOtherwiseAndForgetsThoseThatLeave() {
+    Selection selection = Selection.of(CONFIG_MAPS.gvk()).selecting(Selector.of("app", "x"));
+    assertThatThrownBy(() -> waiter.awaitAll(selection, DONE, Duration.ZERO))
+        .hasMessageContaining("found 0, and need at least 1");
+    assertThat(waiter.awaitAll(selection.atLeast(0), DONE, LONG).objects()).isEmpty();
+
+    configMap("leaves");
+    WaitReport report =
+        meanwhile(
+                waiter,
+                () -> {
+                  configMap("joins");
+                  client(CONFIG_MAPS).delete("leaves");
+                  finish("joins");
+                })
+            .awaitAll(selection, DONE, LONG);
+
+    assertThat(report.objects()).extracting(KubeObject::name).containsExactly("joins");
+  }
+
+  @Test
+  void aUserWhoMayOnlyGetIsServedByPollingAndOneWhoMayNotIsRefused() {
+    KubeObject a = configMap("a");
+    TestUser user = plane.newUser("getter");
+    try (Connection limited = connect(user.kubeconfig())) {
+      assertThatThrownBy(() -> waiterOn(limited).await(a.ref(), Conditions.deleted(), LONG))
+          .isInstanceOf(ForbiddenException.class);
+
+      plane.grant(user.name(), namespace, "get", "configmaps");
+      assertThat(meanwhile(waiterOn(limited), () -> finish("a")).await(a, DONE, LONG)).isPresent();
+    }
+  }
+
+  @Test
+  void waitsOutAKindThatIsNotServedYet() throws Exception {
+    ResourceType gadgets =
+        ResourceType.namespaced(
+            GroupVersionKind.of(namespace + ".example.com/v1", "Gadget"), "gadgets");
+    ObjectRef gadget = ObjectRef.of(gadgets.gvk(), "g");
+    assertThatThrownBy(
+            () -> Waiter.of(connection, gadgets).await(gadget, Conditions.deleted(), Duration.ZERO))
+        .hasMessageContaining("does not serve");
+
+    var met =
+        CompletableFuture.supplyAsync(
+            () -> Waiter.of(connection, gadgets).await(gadget, Conditions.exists(), LONG));
+    plane.kubectlWithInput(
+        """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: gadgets.%1$s.example.com}
+        spec:
+          group: %1$s.example.com
+          scope: Namespaced
+          names: {kind: Gadget, plural: gadgets}
+          versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+        """
+            .formatted(namespace),
+        "create",
+        "-f",
+        "-");
+    plane.kubectl(
+        "wait",
+        "crd",
+        gadgets.groupResource(),
+        "--for=jsonpath={.status.conditions[?(@.type==\"Established\")].status}=True");
+    client(gadgets).create(KubeObject.of(gadgets.gvk().apiVersion(), "Gadget", "g"));
+
+    assertThat(met.get()).isPresent();
+  }
+
+  @Test
+  void eventsDoNotPutTheDeadlineOff() {
+    KubeObject a = configMap("a");
+    Waiter stirring =
+        waiter.onProgress(
+            event ->
+                client(CONFIG_MAPS)
+                    .patch("a", Patch.merge("{\"data\":{\"n\":\"" + UUID.randomUUID() + "\"}}")));
+
+    assertThatThrownBy(
+            () ->
+                stirring.await(
+                    a,
+                    Conditions.onObject(o -> Verdict.pending("at " + o.resourceVersion())),
+                    Duration.ofSeconds(1)))
+        .isInstanceOf(WaitTimeoutException.class)
+        .hasMessageContaining("timed out after 1s");
+  }
+
+  @Test
+  void aConditionThatLooksAtTheClockIsAskedAgainWithoutAnEvent() {
+    AtomicInteger asked = new AtomicInteger();
+
+    assertThat(
+            waiter.await(
+                configMap("a"),
+                Conditions.matching("asked twice", o -> asked.incrementAndGet() > 1),
+                LONG))
+        .isPresent();
+  }
+
+  @Test
+  void aTimeoutAnInterruptAndACloseReleaseTheStreams() {
+    KubeObject a = configMap("a");
+
+    assertThatThrownBy(() -> waiter.await(a, DONE, Duration.ofMillis(300)))
+        .isInstanceOf(WaitTimeoutException.class);
+    assertThat(threadsInAStream()).isZero();
+    assertThatThrownBy(
+            () -> meanwhile(waiter, Thread.currentThread()::interrupt).await(a, DONE, LONG))
+        .isInstanceOf(CancelledException.class);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(threadsInAStream()).isZero();
+    assertThatThrownBy(() -> meanwhile(waiter, connection::close).await(a, DONE, LONG))
+        .isInstanceOf(CancelledException.class);
+    assertThat(threadsInAStream()).isZero();
+  }
+
+  private static long threadsInAStream() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Stream::of)
+        .filter(
+            frame ->
+                frame.getClassName().endsWith("ListWatch") && frame.getMethodName().equals("step"))
+        .count();
+  }
+}
