@@ -11,7 +11,6 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
-import io.kubedyn.testkit.PodRunner;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Selection;
 import io.kubedyn.wait.WaitTimeoutException;
@@ -101,12 +100,10 @@ final class Tour {
 
   private void explainATimeout() {
     heading("Wait for a Deployment whose image cannot be pulled");
-    Selection pods =
-        Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2);
     // No kubelet runs here, so the test kit plays its part.
-    for (KubeObject pod : kube.waiter().awaitAll(pods, Conditions.exists(), PATIENCE).objects()) {
-      plane.markPodWaiting("bakery", pod.name(), "ImagePullBackOff", "no such image");
-    }
+    pods()
+        .forEach(
+            pod -> plane.markPodWaiting("bakery", pod.name(), "ImagePullBackOff", "no such image"));
     try {
       kube.waiter().await(OVEN, Conditions.ready(), Duration.ofSeconds(1));
     } catch (WaitTimeoutException e) {
@@ -116,9 +113,14 @@ final class Tour {
 
   private void awaitTheRollout() {
     heading("Let the pods start, and wait again");
-    try (PodRunner kubelet = plane.runPods("bakery")) {
-      show(kube.waiter().awaitAll(Map.of(OVEN, Conditions.ready()), PATIENCE));
-    }
+    pods().forEach(pod -> plane.markPodRunning("bakery", pod.name()));
+    show(kube.waiter().awaitAll(Map.of(OVEN, Conditions.ready()), PATIENCE));
+  }
+
+  private List<KubeObject> pods() {
+    Selection both =
+        Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2);
+    return kube.waiter().awaitAll(both, Conditions.exists(), PATIENCE).objects();
   }
 
   private void heading(String text) {
