@@ -50,6 +50,7 @@ public final class Main {
         new CommandLine(new Main())
             .addSubcommand(new DemoVerb(terminal))
             .addSubcommand(new ReadVerb(terminal))
+            .addSubcommand(new StatusVerb(terminal))
             .addSubcommand(new ResolveVerb(terminal))
             .addSubcommand(new ApplyVerb(terminal))
             .addSubcommand(new WaitVerb(terminal))

@@ -3,6 +3,7 @@ package io.kubedyn.wait.readiness;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** The rules of kstatus. They are fixed: improvements belong in {@link StandardRules}. */
@@ -12,11 +13,11 @@ final class KstatusRules {
   private KstatusRules() {}
 
   static Assessment assess(Observed it) {
-    return reconcilingOrStalled(it).orElseGet(() -> byKind(it));
+    return reconcilingOrStalled(it.conditions()).orElseGet(() -> byKind(it));
   }
 
-  static Optional<Assessment> reconcilingOrStalled(Observed it) {
-    return it.conditions().stream()
+  static Optional<Assessment> reconcilingOrStalled(List<StatusCondition> conditions) {
+    return conditions.stream()
         .filter(c -> c.is("Reconciling", "True") || c.is("Stalled", "True"))
         .findFirst()
         .map(c -> c.type().equals("Stalled") ? c.asFailed() : c.asInProgress());

@@ -7,17 +7,28 @@ import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a person means by ready, for the built-in kinds. */
 final class StandardRules {
+  /** Listed, because custom resources such as Gateways have groups under k8s.io too. */
+  private static final Pattern BUILT_IN_GROUP =
+      Pattern.compile(
+          "|apps|autoscaling|batch|extensions|policy|(admissionregistration|apiextensions"
+              + "|apiregistration|certificates|coordination|discovery|events|flowcontrol\\.apiserver"
+              + "|internal\\.apiserver|networking|node|rbac\\.authorization|resource|scheduling"
+              + "|storage)\\.k8s\\.io");
+
   private static final String AUTOSCALER_V1_CONDITIONS =
       "autoscaling.alpha.kubernetes.io/conditions";
 
   private StandardRules() {}
 
   static Assessment assess(Observed it) {
-    return KstatusRules.reconcilingOrStalled(it).orElseGet(() -> builtIn(it));
+    return BUILT_IN_GROUP.matcher(it.object().gvk().group()).matches()
+        ? KstatusRules.reconcilingOrStalled(it.conditions()).orElseGet(() -> builtIn(it))
+        : Conventions.assess(it);
   }
 
   /** Empty for an object that has no load balancer. */

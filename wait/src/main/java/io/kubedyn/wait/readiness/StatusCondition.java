@@ -33,6 +33,20 @@ record StatusCondition(JsonObject json) {
     return type().equals(type) && status().equals(status);
   }
 
+  /** Custom resources also write {@code true}, as text or as a boolean. */
+  boolean isTrue() {
+    return status().equalsIgnoreCase("true");
+  }
+
+  boolean isFalse() {
+    return status().equalsIgnoreCase("false");
+  }
+
+  /** The generation that the condition describes, or 0 if it does not say. */
+  long generation() {
+    return Json.integer(json, "observedGeneration").orElse(0);
+  }
+
   String describe() {
     String fact = status().isEmpty() ? type() : type() + "=" + status();
     return Reasons.explained(fact, reason(), Json.text(json, "message"));

@@ -1,0 +1,176 @@
+package io.kubedyn.wait.readiness;
+
+import com.google.gson.JsonArray;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a custom resource's status by the conventions that controllers share. */
+final class Conventions {
+  /** Conditions that speak for the whole object, whatever else it says. */
+  private static final Set<String> SUMMARIES = Set.of("Ready", "Available", "Healthy", "Synced");
+
+  /** Conditions that, when true, outweigh the details. */
+  private static final Set<String> VOUCHERS = Set.of("Ready", "Succeeded", "Complete", "Completed");
+
+  /** Reasons that say that a false condition is about something that nobody asked for. */
+  private static final Pattern NOT_WANTED =
+      Pattern.compile("(?i)disabled|skipped|not ?(applicable|enabled|needed|requested|required)");
+
+  private final Observed it;
+  private final List<StatusCondition> conditions;
+  private final StatusFields fields;
+  private final Optional<StatusCondition> voucher;
+
+  private Conventions(Observed it) {
+    this.it = it;
+    this.conditions = present(it);
+    this.fields = new StatusFields(it);
+    this.voucher =
+        conditions.stream().filter(c -> VOUCHERS.contains(c.type()) && c.isTrue()).findFirst();
+  }
+
+  static Assessment assess(Observed it) {
+    return new Conventions(it).assess();
+  }
+
+  private Assessment assess() {
+    return staleness()
+        .or(() -> KstatusRules.reconcilingOrStalled(conditions))
+        .or(this::failure)
+        .or(() -> firstInProgress(conditions, Conventions::objects))
+        .or(fields::unreadyPhase)
+        .or(() -> voucher.map(StatusCondition::asCurrent))
+        .or(this::unreadyDetail)
+        .or(this::goodNews)
+        .or(this::placeholder)
+        .orElseGet(KstatusRules::exists);
+  }
+
+  private Optional<Assessment> staleness() {
+    List<StatusCondition> dated =
+        Stream.concat(it.conditions().stream(), nestedConditions().stream())
+            .filter(c -> c.generation() > 0)
+            .toList();
+    String quoted = it.text("observedGeneration");
+    boolean stale =
+        it.condition("Ready").filter(c -> isStale(c, it)).isPresent()
+            || (!dated.isEmpty() && dated.stream().allMatch(c -> isStale(c, it)))
+            || (quoted.matches("\\d{1,18}")
+                && Long.parseLong(quoted) < it.object().generation().orElse(0));
+    return stale ? Optional.of(it.awaitingController()) : Optional.empty();
+  }
+
+  /** Beside Ready=True a failure is not clear evidence, and only keeps the object InProgress. */
+  private Optional<Assessment> failure() {
+    if (conditions.stream().anyMatch(c -> c.type().equals("Ready") && c.isTrue())) {
+      return Optional.empty();
+    }
+    return conditions.stream()
+        .filter(Conventions::declaresFailure)
+        .findFirst()
+        .map(StatusCondition::asFailed)
+        .or(fields::failedPhase);
+  }
+
+  private Optional<Assessment> unreadyDetail() {
+    boolean phaseIsGood = fields.goodPhase().isPresent();
+    List<StatusCondition> nested =
+        nestedConditions().stream().filter(c -> !isStale(c, it)).toList();
+    // A good phase excuses Unknown, unless the object is a task: then Running is not yet done.
+    return firstInProgress(
+            conditions,
+            c -> isUnmet(c) && (c.isFalse() || !phaseIsGood || VOUCHERS.contains(c.type())))
+        .or(() -> firstInProgress(nested, c -> !phaseIsGood && (objects(c) || isUnmet(c))))
+        .or(fields::unreadyDetail);
+  }
+
+  private Optional<Assessment> goodNews() {
+    return fields
+        .goodPhase()
+        .or(
+            () ->
+                Stream.concat(conditions.stream(), nestedConditions().stream())
+                    .filter(c -> c.isTrue() && !isStale(c, it) && Tone.of(c.type()) == Tone.GOOD)
+                    .findFirst()
+                    .map(StatusCondition::asCurrent));
+  }
+
+  /** An empty list of conditions shows that the kind has some, and that none is written yet. */
+  private Optional<Assessment> placeholder() {
+    boolean unwritten =
+        Stream.concat(Stream.of(it.status()), fields.parts().stream().map(StatusFields.Part::json))
+            .anyMatch(part -> part.get("conditions") instanceof JsonArray list && list.isEmpty());
+    return unwritten ? Optional.of(Assessment.inProgress("no conditions yet")) : Optional.empty();
+  }
+
+  private List<StatusCondition> nestedConditions() {
+    return fields.parts().stream().flatMap(p -> StatusCondition.in(p.json()).stream()).toList();
+  }
+
+  /** Some controllers append conditions, so that NotReady=True lingers before Ready=True. */
+  private static List<StatusCondition> present(Observed it) {
+    List<StatusCondition> present = new ArrayList<>();
+    for (StatusCondition condition : it.conditions()) {
+      if (!isStale(condition, it)) {
+        if (condition.is("Ready", "True")) {
+          present.removeIf(earlier -> earlier.type().endsWith("Ready"));
+        }
+        present.add(condition);
+      }
+    }
+    return present;
+  }
+
+  private static boolean isStale(StatusCondition condition, Observed it) {
+    return condition.generation() > 0
+        && condition.generation() < it.object().generation().orElse(0);
+  }
+
+  /** Ready=False is not among these whatever its reason, since controllers retry. */
+  private static boolean declaresFailure(StatusCondition condition) {
+    boolean ended =
+        switch (condition.type()) {
+          case "Succeeded" -> condition.isFalse();
+          case "Complete", "Completed" -> condition.isTrue();
+          default -> false;
+        };
+    return (condition.isTrue() && Tone.of(condition.type()) == Tone.FAILED)
+        || (ended && Tone.of(condition.reason()) == Tone.FAILED)
+        || condition.reason().equals("ProgressDeadlineExceeded");
+  }
+
+  /** Whether a summary is not true, or a condition that names trouble or work is. */
+  private static boolean objects(StatusCondition condition) {
+    if (SUMMARIES.contains(condition.type())) {
+      return !condition.isTrue();
+    }
+    // A Deployment, and whatever imitates it, stays Progressing=True once it is done.
+    if (condition.type().equals("Progressing") && Tone.of(condition.reason()) == Tone.GOOD) {
+      return false;
+    }
+    return Tone.of(condition.type()).isBad()
+        && (condition.isTrue() || condition.status().isEmpty());
+  }
+
+  /** Whether a condition that ought to be true is not. */
+  private static boolean isUnmet(StatusCondition condition) {
+    if (condition.isTrue()
+        || condition.status().isEmpty()
+        || NOT_WANTED.matcher(condition.reason()).find()) {
+      return false;
+    }
+    Tone type = Tone.of(condition.type());
+    return type == Tone.GOOD
+        || (type == Tone.NEUTRAL && Tone.of(condition.reason()) == Tone.FAILED);
+  }
+
+  private static Optional<Assessment> firstInProgress(
+      List<StatusCondition> conditions, Predicate<StatusCondition> test) {
+    return conditions.stream().filter(test).findFirst().map(StatusCondition::asInProgress);
+  }
+}
