@@ -1,5 +1,7 @@
 package io.kubedyn.wait;
 
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.rest.ResourceClient;
@@ -20,12 +22,24 @@ abstract class Feed implements WatchSink {
   @Nullable private KubeException trouble;
   private boolean listed;
 
+  /**
+   * For the stream's thread. A kind that was never seen served may be a typo, and proves nothing.
+   */
+  private boolean wasServed;
+
   Feed(WaitRun run) {
     this.run = run;
   }
 
   /** What to list and watch. Called on the stream's thread. */
   abstract ResourceClient client();
+
+  abstract GroupVersionKind gvk();
+
+  /** Whether the objects are known to have existed, and so their kind. */
+  boolean followsKnownObjects() {
+    return false;
+  }
 
   /** Called on the stream's thread. */
   abstract boolean concerns(KubeObject object);
@@ -63,6 +77,7 @@ abstract class Feed implements WatchSink {
   @Override
   public final void listed(Stream<KubeObject> objects) {
     List<KubeObject> relevant = objects.filter(this::concerns).toList();
+    wasServed = true;
     run.post(
         this,
         () -> {
@@ -88,6 +103,11 @@ abstract class Feed implements WatchSink {
 
   @Override
   public final void troubled(KubeException trouble) {
+    if (trouble instanceof KindNotServedException
+        && (wasServed || followsKnownObjects())
+        && RemovedKinds.isRemoved(run.settings.connection, gvk())) {
+      listed(Stream.empty());
+    }
     run.post(this, () -> this.trouble = trouble);
   }
 

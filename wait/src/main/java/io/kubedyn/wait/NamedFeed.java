@@ -3,6 +3,8 @@ package io.kubedyn.wait;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.rest.ListWatch;
@@ -18,17 +20,19 @@ import java.util.Set;
 
 /** Follows named objects of one kind and namespace. */
 final class NamedFeed extends Feed {
-  /** Up to this many are each selected by name, so that nothing else is listed. */
+  /** In a wait for up to this many, each is selected by name, so that nothing else is listed. */
   private static final int FEW = 5;
 
   private final ObjectRef sample;
   private final Map<String, List<Tracked>> byName;
   private final Set<Tracked> open;
+  private final boolean known;
 
   private NamedFeed(WaitRun run, List<Tracked> objects) {
     super(run);
     this.sample = objects.get(0).ref;
     this.byName = objects.stream().collect(groupingBy(object -> object.ref.name()));
+    this.known = objects.stream().anyMatch(Tracked::isPinned);
     this.open = new LinkedHashSet<>(objects);
   }
 
@@ -39,7 +43,7 @@ final class NamedFeed extends Feed {
         objects.stream()
             .collect(groupingBy(object -> List.of(object.ref.gvk(), object.ref.namespace())))
             .values()) {
-      if (group.size() > FEW) {
+      if (objects.size() > FEW) {
         feeds.add(new NamedFeed(run, group));
       } else {
         group.forEach(object -> feeds.add(new NamedFeed(run, List.of(object))));
@@ -53,6 +57,16 @@ final class NamedFeed extends Feed {
     return byName.size() == 1
         ? wholeKind().selectingField("metadata.name", sample.name())
         : wholeKind();
+  }
+
+  @Override
+  GroupVersionKind gvk() {
+    return sample.gvk();
+  }
+
+  @Override
+  boolean followsKnownObjects() {
+    return known;
   }
 
   @Override
@@ -111,7 +125,11 @@ final class NamedFeed extends Feed {
 
   /** Once the wait has failed, the outcome of further vanished objects is not worth a request. */
   private List<KubeObject> history(KubeObject known) {
-    return run.isLost() ? List.of() : ListWatch.history(wholeKind(), known);
+    try {
+      return run.isLost() ? List.of() : ListWatch.history(wholeKind(), known);
+    } catch (KindNotServedException e) {
+      return List.of();
+    }
   }
 
   private ResourceClient wholeKind() {

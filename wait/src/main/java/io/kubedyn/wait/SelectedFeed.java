@@ -3,8 +3,11 @@ package io.kubedyn.wait;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -30,6 +33,11 @@ final class SelectedFeed extends Feed {
   @Override
   ResourceClient client() {
     return selection.narrow(run.settings.client(selection.gvk()));
+  }
+
+  @Override
+  GroupVersionKind gvk() {
+    return selection.gvk();
   }
 
   @Override
@@ -66,7 +74,7 @@ final class SelectedFeed extends Feed {
 
   @Override
   boolean isSatisfied() {
-    return hasListed() && members.size() >= selection.minimum() && run.metCount() == members.size();
+    return hasListed() && run.metCount() == members.size() && names() >= selection.minimum();
   }
 
   @Override
@@ -78,9 +86,14 @@ final class SelectedFeed extends Feed {
               ? "the objects have not been listed yet"
               : "the objects cannot be read: " + trouble.getMessage());
     }
-    return members.size() < selection.minimum()
-        ? Optional.of("found " + members.size() + ", and need at least " + selection.minimum())
+    return names() < selection.minimum()
+        ? Optional.of("found " + names() + ", and need at least " + selection.minimum())
         : Optional.empty();
+  }
+
+  /** An object and its replacement count once. */
+  private long names() {
+    return members.values().stream().map(member -> member.ref).distinct().count();
   }
 
   private Tracked member(KubeObject object) {
@@ -90,12 +103,32 @@ final class SelectedFeed extends Feed {
 
   private void leave(String key) {
     Tracked member = requireNonNull(members.get(key));
-    if (member.verdict().isPending() && condition.evaluate(Optional.empty()).isMet()) {
+    if (member.verdict().isPending()
+        && condition.evaluate(Optional.empty()).isMet()
+        && isGone(member.ref, key)) {
       run.update(member, () -> member.see(Optional.empty(), unused -> List.of()));
     }
     if (member.verdict().isPending()) {
       members.remove(key);
       run.forget(member);
+    }
+  }
+
+  /** An object that was only relabelled leaves the selection in the same way as a deleted one. */
+  private boolean isGone(ObjectRef ref, String key) {
+    try {
+      return run
+          .settings
+          .client(ref.gvk())
+          .beside(ref)
+          .selectingField("metadata.name", ref.name())
+          .metadataOnly()
+          .list()
+          .items()
+          .stream()
+          .noneMatch(live -> key(live).equals(key));
+    } catch (KindNotServedException e) {
+      return true; // Its departure was seen, and now so is its kind's.
     }
   }
 

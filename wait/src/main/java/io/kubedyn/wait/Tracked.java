@@ -48,6 +48,10 @@ final class Tracked {
         object.origin().orElse(null));
   }
 
+  boolean isPinned() {
+    return pinned != null;
+  }
+
   Verdict verdict() {
     return verdict;
   }

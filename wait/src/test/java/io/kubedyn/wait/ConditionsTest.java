@@ -105,6 +105,18 @@ class ConditionsTest {
         .isFalse();
   }
 
+  @Test
+  void aFailedPartOfAWorkingWholeDoesNotFailTheWait() {
+    KubeObject database =
+        widget.with(
+            "status.conditions",
+            List.of(
+                Map.of("type", "Available", "status", "True"),
+                Map.of("type", "LastBackupFailed", "status", "True")));
+
+    assertThat(judge(Conditions.ready(), database).isFailed()).isFalse();
+  }
+
   private static Verdict judge(Condition condition, KubeObject object) {
     return condition.evaluate(Optional.of(object));
   }

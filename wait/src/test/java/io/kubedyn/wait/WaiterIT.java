@@ -132,6 +132,38 @@ class WaiterIT extends WaitFixture {
   }
 
   @Test
+  void aRelabelledObjectIsNotDeletedAndAReplacementCountsOnce() {
+    Selection selection = Selection.of(CONFIG_MAPS.gvk()).selecting(Selector.of("app", "x"));
+    configMap("a");
+    Waiter replacing =
+        meanwhile(
+            waiter,
+            () -> {
+              client(CONFIG_MAPS).delete("a");
+              configMap("a");
+            });
+    Waiter relabelling =
+        meanwhile(
+            waiter,
+            () -> client(CONFIG_MAPS).patch("a", Patch.merge("{\"metadata\":{\"labels\":null}}")));
+
+    assertThatThrownBy(
+            () ->
+                replacing.awaitAll(
+                    selection.atLeast(2), Conditions.exists(), Duration.ofSeconds(1)))
+        .hasMessageContaining("found 1");
+    assertThatThrownBy(
+            () -> relabelling.awaitAll(selection, Conditions.deleted(), Duration.ofSeconds(1)))
+        .isInstanceOf(WaitTimeoutException.class);
+    configMap("b");
+    assertThat(
+            meanwhile(waiter, () -> client(CONFIG_MAPS).delete("b"))
+                .awaitAll(selection, Conditions.deleted(), LONG)
+                .observations())
+        .hasSize(1);
+  }
+
+  @Test
   void aUserWhoMayOnlyGetIsServedByPollingAndOneWhoMayNotIsRefused() {
     KubeObject a = configMap("a");
     TestUser user = plane.newUser("getter");
@@ -145,7 +177,7 @@ class WaiterIT extends WaitFixture {
   }
 
   @Test
-  void waitsOutAKindThatIsNotServedYet() throws Exception {
+  void waitsOutAKindThatIsNotServedYetAndKnowsItsObjectsGoneWithIt() throws Exception {
     ResourceType gadgets =
         ResourceType.namespaced(
             GroupVersionKind.of(namespace + ".example.com/v1", "Gadget"), "gadgets");
@@ -177,9 +209,12 @@ class WaiterIT extends WaitFixture {
         "crd",
         gadgets.groupResource(),
         "--for=jsonpath={.status.conditions[?(@.type==\"Established\")].status}=True");
-    client(gadgets).create(KubeObject.of(gadgets.gvk().apiVersion(), "Gadget", "g"));
-
+    KubeObject created =
+        client(gadgets).create(KubeObject.of(gadgets.gvk().apiVersion(), "Gadget", "g"));
     assertThat(met.get()).isPresent();
+
+    plane.kubectl("delete", "crd", gadgets.groupResource());
+    assertThat(Waiter.of(connection, gadgets).await(created, Conditions.deleted(), LONG)).isEmpty();
   }
 
   @Test

@@ -46,9 +46,9 @@ class JarIT {
             "rcp is Recipe",
             "conflict: bakery owns",
             "celsius",
+            "1 configured",
             "cannot pull its image",
-            "bakery/oven met",
-            "1 configured");
+            "bakery/oven met");
   }
 
   @Test

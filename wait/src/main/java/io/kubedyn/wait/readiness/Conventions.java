@@ -14,6 +14,8 @@ final class Conventions {
   /** Conditions that speak for the whole object, whatever else it says. */
   private static final Set<String> SUMMARIES = Set.of("Ready", "Available", "Healthy", "Synced");
 
+  private static final Set<String> WORKING = Set.of("Ready", "Available", "Healthy");
+
   /** Conditions that, when true, outweigh the details. */
   private static final Set<String> VOUCHERS = Set.of("Ready", "Succeeded", "Complete", "Completed");
 
@@ -65,9 +67,10 @@ final class Conventions {
     return stale ? Optional.of(it.awaitingController()) : Optional.empty();
   }
 
-  /** Beside Ready=True a failure is not clear evidence, and only keeps the object InProgress. */
+  /** Beside a sign that the whole works, a failure may be of a part, and is no clear evidence. */
   private Optional<Assessment> failure() {
-    if (conditions.stream().anyMatch(c -> c.type().equals("Ready") && c.isTrue())) {
+    if (fields.goodPhase().isPresent()
+        || conditions.stream().anyMatch(c -> WORKING.contains(c.type()) && c.isTrue())) {
       return Optional.empty();
     }
     return conditions.stream()

@@ -55,6 +55,10 @@ final class StandardWorkloads {
             // While paused, Progressing stays Unknown however complete the rollout is.
             .or(() -> paused ? Optional.empty() : KstatusWorkloads.deploymentConditions(it))
             .orElseGet(() -> KstatusWorkloads.allReady(it));
+    if (assessment.state() == State.IN_PROGRESS
+        && KstatusWorkloads.deadlineExceeded(it).isPresent()) {
+      return assessment.noting("ProgressDeadlineExceeded before its last change");
+    }
     return it.condition("ReplicaFailure", "True")
         .map(failure -> assessment.noting(failure.describe()))
         .orElse(assessment);
