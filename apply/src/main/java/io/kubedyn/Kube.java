@@ -3,9 +3,15 @@ package io.kubedyn;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.resource.AllKinds;
+import io.kubedyn.resource.ObjectResource;
+import io.kubedyn.resource.Resources;
 import io.kubedyn.wait.Waiter;
+import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
@@ -58,6 +64,35 @@ public final class Kube implements AutoCloseable {
   /** Applies sets of objects. */
   public Applier applier() {
     return Applier.on(cluster);
+  }
+
+  /** One kind, by a name as people type it: {@code deploy}, {@code deployments.v1.apps}. */
+  public Resources resources(String type) {
+    return Resources.on(cluster, type);
+  }
+
+  public Resources resources(GroupVersionKind gvk) {
+    return Resources.on(cluster, gvk);
+  }
+
+  /** One kind, by its {@linkplain Resources#on(Cluster, Class) model class}. */
+  public Resources resources(Class<? extends KubernetesObject> model) {
+    return Resources.on(cluster, model);
+  }
+
+  /** One object, to create, apply, wait for or delete. */
+  public ObjectResource resource(KubeObject object) {
+    return ObjectResource.on(cluster, object);
+  }
+
+  /** As {@link #resource(KubeObject)}, from a typed model as it is now. */
+  public ObjectResource resource(KubernetesObject model) {
+    return resource(KubeObject.from(model));
+  }
+
+  /** Lists, watches and deletes across every kind. */
+  public AllKinds allKinds() {
+    return AllKinds.on(cluster);
   }
 
   /** Waits for objects to meet conditions. */

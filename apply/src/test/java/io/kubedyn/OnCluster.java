@@ -102,6 +102,36 @@ public abstract class OnCluster {
         .with("spec.template.spec.containers", List.of(Map.of("name", "main", "image", "web:1")));
   }
 
+  protected static KubeObject claim(String name) {
+    return KubeObject.of("v1", "PersistentVolumeClaim", name)
+        .with("spec.accessModes", List.of("ReadWriteOnce"))
+        .with("spec.resources.requests.storage", "1Gi");
+  }
+
+  /** With a finalizer that nobody removes. */
+  protected static KubeObject held(KubeObject object) {
+    return object.with("metadata.finalizers", List.of("example.com/hold"));
+  }
+
+  /** With references that do not block their owners' deletion. */
+  protected static KubeObject ownedBy(KubeObject object, KubeObject... owners) {
+    return object.with(
+        "metadata.ownerReferences",
+        Stream.of(owners)
+            .map(
+                owner ->
+                    Map.of(
+                        "apiVersion",
+                        owner.apiVersion(),
+                        "kind",
+                        owner.kind(),
+                        "name",
+                        owner.name(),
+                        "uid",
+                        owner.uid().orElseThrow()))
+            .toList());
+  }
+
   protected static List<String> actions(ApplyReport report) {
     return report.changes().stream()
         .map(change -> change.ref().name() + " " + change.action())

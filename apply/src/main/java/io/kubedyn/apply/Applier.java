@@ -8,6 +8,8 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
+import io.kubedyn.delete.DeleteException;
+import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.wait.Explainer;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
@@ -72,6 +74,16 @@ public final class Applier {
     return with(s -> s.labels = all);
   }
 
+  /** Has the server check every write, and store nothing. Nothing is waited for. */
+  public Applier dryRun() {
+    return with(s -> s.dryRun = true);
+  }
+
+  /** Lets Namespaces, CRDs and claims be deleted, which are otherwise skipped and reported. */
+  public Applier allowDataLoss() {
+    return with(s -> s.allowDataLoss = true);
+  }
+
   /** Goes on after an object fails, and throws only at the end. */
   public Applier continueOnError() {
     return with(s -> s.continueOnError = true);
@@ -87,7 +99,7 @@ public final class Applier {
     return with(s -> s.validation = requireNonNull(validation, "validation"));
   }
 
-  /** The time for applying the whole set; ten minutes by default. */
+  /** The time for applying or deleting the whole set; ten minutes by default. */
   public Applier timeout(Duration timeout) {
     return with(s -> s.timeout = Durations.positive("timeout", timeout));
   }
@@ -141,6 +153,16 @@ public final class Applier {
   /** As {@link #apply(Collection)}. */
   public ApplyReport apply(KubeObject first, KubeObject... more) {
     return apply(Stream.concat(Stream.of(first), Stream.of(more)).toList());
+  }
+
+  /**
+   * Uninstalls a set: the stages of an apply in reverse, each gone with its dependents before the
+   * next begins. So custom resources go while their operator and CRD still exist.
+   *
+   * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
+   */
+  public DeleteReport delete(Collection<KubeObject> objects) {
+    return new Uninstall(settings, List.copyOf(objects)).run();
   }
 
   private Applier with(Consumer<ApplySettings> change) {

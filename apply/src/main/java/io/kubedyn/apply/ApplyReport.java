@@ -9,12 +9,19 @@ import java.util.StringJoiner;
 
 /** What an apply did to each object. It holds no Secret's values in any of its texts. */
 public final class ApplyReport {
+  private final boolean dryRun;
   private final List<Change> changes;
   private final List<ObjectRef> notAttempted;
 
-  ApplyReport(List<Change> changes, List<ObjectRef> notAttempted) {
+  ApplyReport(boolean dryRun, List<Change> changes, List<ObjectRef> notAttempted) {
+    this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
     this.notAttempted = List.copyOf(notAttempted);
+  }
+
+  /** Whether nothing was stored, so that the actions are what would have happened. */
+  public boolean isDryRun() {
+    return dryRun;
   }
 
   /** By stage, and within a stage in the order of the input. */
@@ -44,7 +51,7 @@ public final class ApplyReport {
     if (!notAttempted.isEmpty()) {
       counts.add(notAttempted.size() + " not attempted");
     }
-    return counts.toString();
+    return counts + (dryRun ? " (dry run)" : "");
   }
 
   /** The report as one line of JSON, in the form that the manual describes. */

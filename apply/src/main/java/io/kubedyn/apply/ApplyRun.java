@@ -45,7 +45,7 @@ final class ApplyRun {
     try {
       ApplyReport report =
           settings.operations().within(Deadline.after(settings.timeout), this::checkAndApply);
-      if (settings.readyTimeout != null) {
+      if (settings.readyTimeout != null && !settings.dryRun) {
         awaitReady(report, settings.readyTimeout);
       }
       return report;
@@ -166,7 +166,7 @@ final class ApplyRun {
         done.add(change);
       }
     }
-    return new ApplyReport(done, notAttempted);
+    return new ApplyReport(settings.dryRun, done, notAttempted);
   }
 
   /** The mapper knows only the kind; the user wants the object and its line. */

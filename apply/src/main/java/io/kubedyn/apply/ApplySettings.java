@@ -21,6 +21,8 @@ final class ApplySettings extends Settings<ApplySettings> {
   boolean force;
   boolean continueOnError;
   boolean alwaysSend;
+  boolean dryRun;
+  boolean allowDataLoss;
   FieldValidation validation = FieldValidation.STRICT;
   Map<String, String> labels = Map.of();
   Duration timeout = Duration.ofMinutes(10);

@@ -17,6 +17,7 @@ public final class Change {
     @Nullable KubeObject object;
     @Nullable KubeException failure;
     List<String> warnings = List.of();
+    boolean generationRose;
   }
 
   private final ObjectRef ref;
@@ -46,6 +47,10 @@ public final class Change {
     return with(f -> f.warnings = List.copyOf(warnings));
   }
 
+  Change withGenerationRose(boolean rose) {
+    return with(f -> f.generationRose = rose);
+  }
+
   /** The object, in the namespace where it went. */
   public ObjectRef ref() {
     return ref;
@@ -53,6 +58,11 @@ public final class Change {
 
   public Action action() {
     return action;
+  }
+
+  /** Whether the apply raised {@code metadata.generation}, so that a controller has work to do. */
+  public boolean generationRose() {
+    return fields.generationRose;
   }
 
   /** The file and line that the object was read from. */

@@ -83,7 +83,9 @@ final class ObjectApplier {
       }
     }
     Patch patch = Patch.apply(desired, settings.fieldManager);
-    PatchResult result = client.patch(desired.name(), settings.force ? patch.force() : patch);
+    PatchResult result =
+        (settings.dryRun ? client.dryRun() : client)
+            .patch(desired.name(), settings.force ? patch.force() : patch);
     KubeObject after = result.object();
     refuseIfBeingDeleted(desired, after);
     Action action;
@@ -95,7 +97,15 @@ final class ObjectApplier {
               ? Action.CONFIGURED
               : Action.UNCHANGED;
     }
-    return Change.of(desired, action).withObject(after).withWarnings(result.warnings());
+    return Change.of(desired, action)
+        .withObject(after)
+        .withWarnings(result.warnings())
+        .withGenerationRose(
+            after.generation().orElse(0)
+                    > (action == Action.CREATED || before == null
+                        ? 0
+                        : before.generation().orElse(0))
+                && action != Action.UNCHANGED);
   }
 
   /** The server would accept the apply, and the object would vanish all the same. */

@@ -62,6 +62,10 @@ final class Preflight {
     KubeObject placed = Desired.placed(written, isNamespaced(written.gvk()), settings.namespace);
     try {
       checkIdentity(placed);
+      if (placed.isMetadataOnly()) {
+        throw new InvalidInputException(
+            "it was read as metadata only, and applying it would erase the rest");
+      }
       KubeObject desired = Desired.of(placed, settings.labels);
       desired.labels().keySet().forEach(Names::checkLabelKey);
       desired.labels().forEach(Names::checkLabelValue);
@@ -89,11 +93,17 @@ final class Preflight {
         .orElseGet(() -> server.type(gvk).map(ResourceType::isNamespaced).orElse(true));
   }
 
-  private static void checkIdentity(KubeObject object) {
-    if (object.isMetadataOnly()) {
-      throw new InvalidInputException(
-          "it was read as metadata only, and applying it would erase the rest");
+  /** For callers that stop at the first fault. */
+  static void checkIdentityOrSayWhere(KubeObject object) {
+    try {
+      checkIdentity(object);
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(object + ": " + e.getMessage(), e);
     }
+  }
+
+  private static void checkIdentity(KubeObject object) {
+
     for (String field : List.of("metadata.name", "metadata.namespace")) {
       if (object
           .get(field)

@@ -13,7 +13,7 @@ final class ReportJson {
   static JsonObject write(ApplyReport report) {
     JsonObject json = new JsonObject();
     json.addProperty("formatVersion", FORMAT_VERSION);
-    json.addProperty("dryRun", false);
+    json.addProperty("dryRun", report.isDryRun());
     json.add("changes", Models.toTree(report.changes().stream().map(ReportJson::write).toList()));
     json.add(
         "notAttempted",

@@ -1,7 +1,9 @@
 package io.kubedyn.cluster;
 
 import io.kubedyn.core.Internal;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Waiter;
 import java.util.function.UnaryOperator;
@@ -42,6 +44,12 @@ public final class Cluster {
 
   public RestMapper mapper() {
     return mapper;
+  }
+
+  /** A client for the type and namespace of an object. */
+  @Internal
+  public ResourceClient client(ObjectRef ref) {
+    return ResourceClient.of(connection, mapper.resolve(ref.gvk())).beside(ref);
   }
 
   public Waiter waiter() {

@@ -81,7 +81,7 @@ class ApplierFailuresIT extends OnCluster {
 
   @Test
   void anObjectInATerminatingNamespaceIsNotUnchanged() {
-    KubeObject held = configMap("held").with("metadata.finalizers", List.of("example.com/hold"));
+    KubeObject held = held(configMap("held"));
     kube.applier().apply(held);
     kubectl("delete", "namespace", namespace, "--wait=false");
 
@@ -135,7 +135,7 @@ class ApplierFailuresIT extends OnCluster {
 
   @Test
   void anObjectBeingDeletedFailsOrIsMadeAnewButIsNeverUnchanged() {
-    KubeObject held = configMap("held").with("metadata.finalizers", List.of("example.com/hold"));
+    KubeObject held = held(configMap("held"));
     KubeObject old = kube.applier().apply(held).changes().get(0).object().orElseThrow();
     kubectl("delete", "cm", "held", "--wait=false");
 

@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
@@ -21,7 +22,8 @@ import java.util.Set;
 import javax.annotation.Nullable;
 
 /** The built-in explanations: finalizers, troubled pods, and Warning events. */
-final class Causes {
+@Internal
+public final class Causes {
   private static final ResourceType PODS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
   private static final ResourceType EVENTS =
@@ -34,7 +36,7 @@ final class Causes {
   private Causes() {}
 
   /** What the object itself shows. */
-  static List<String> inObject(KubeObject object) {
+  public static List<String> inObject(KubeObject object) {
     List<String> causes = new ArrayList<>();
     List<String> finalizers = new ArrayList<>(object.finalizers());
     boolean namespace = object.gvk().groupKind().equals("Namespace");

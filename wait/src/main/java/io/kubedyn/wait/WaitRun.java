@@ -156,7 +156,9 @@ final class WaitRun {
     if (unsatisfied.isEmpty()) {
       return new WaitReport(observations);
     }
-    WaitReport report = new WaitReport(new Explanations(settings).addTo(observations));
+    WaitReport report =
+        new WaitReport(
+            settings.explains ? new Explanations(settings).addTo(observations) : observations);
     if (failed) {
       throw new WaitFailedException(
           "the wait for " + subject + " failed" + unmet(report), null, report);

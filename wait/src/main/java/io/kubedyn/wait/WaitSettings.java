@@ -14,6 +14,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   final Connection connection;
   final TypeResolver resolver;
   List<Map.Entry<String, Explainer>> explainers = List.of();
+  boolean explains = true;
   Consumer<WaitEvent> listener = event -> {};
 
   WaitSettings(Connection connection, TypeResolver resolver) {

@@ -3,6 +3,7 @@ package io.kubedyn.wait;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -64,6 +65,12 @@ public final class Waiter {
     return new Waiter(
         settings.with(
             s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer))));
+  }
+
+  /** A waiter for callers that expect timeouts, and would not read the explanations. */
+  @Internal
+  public Waiter unexplained() {
+    return new Waiter(settings.with(s -> s.explains = false));
   }
 
   /** A waiter that tells a listener of each changed verdict, on the waiting thread. */

@@ -70,6 +70,10 @@ public final class DeleteOptions {
     return Optional.ofNullable(uid);
   }
 
+  public boolean hasPreconditions() {
+    return uid != null || resourceVersion != null;
+  }
+
   /** Without a UID, a repeat could hit a replacement; with a version, it would conflict falsely. */
   boolean isRepeatable() {
     return uid != null && resourceVersion == null;

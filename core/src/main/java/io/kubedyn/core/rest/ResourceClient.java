@@ -127,6 +127,12 @@ public final class ResourceClient {
     return with(t -> t.metadataOnly = true);
   }
 
+  /** Keeps the warnings of lists and watches from the log and the listeners. */
+  @Internal
+  public ResourceClient withoutWarnings() {
+    return with(t -> t.quiet = true);
+  }
+
   /** The number of objects to ask for at a time; 500 by default. */
   public ResourceClient pageSize(int objects) {
     if (objects < 1) {

@@ -31,6 +31,7 @@ final class Target extends Settings<Target> {
   boolean metadataOnly;
   int pageSize = 500;
   boolean dryRun;
+  boolean quiet;
   String fieldManager = "";
   FieldValidation validation = FieldValidation.STRICT;
 
@@ -88,6 +89,7 @@ final class Target extends Settings<Target> {
     }
     return new ApiRequest(method, verb + " " + this, path(allNamespaces ? "" : oneNamespace()))
         .about(type)
+        .quiet(quiet)
         .query("labelSelector", labels.toString())
         .query("fieldSelector", String.join(",", fields));
   }

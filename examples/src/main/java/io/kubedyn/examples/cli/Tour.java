@@ -10,6 +10,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Selection;
@@ -44,6 +45,8 @@ final class Tour {
     meetAConflict();
     explainATimeout();
     awaitTheRollout();
+    deleteWithDependents();
+    listAllKinds();
   }
 
   private void readTheBundle() {
@@ -115,6 +118,18 @@ final class Tour {
     heading("Let the pods start, and wait again");
     pods().forEach(pod -> plane.markPodRunning("bakery", pod.name()));
     show(kube.waiter().awaitAll(Map.of(OVEN, Conditions.ready()), PATIENCE));
+  }
+
+  private void deleteWithDependents() {
+    heading("See what the Deployment owns, then delete it and wait until all of that is gone");
+    Resource oven = kube.resources("deploy").inNamespace("bakery").named("oven");
+    oven.dependents().orElseThrow().toString().lines().forEach(this::show);
+    show(oven.deleteAndAwait(PATIENCE).summary());
+  }
+
+  private void listAllKinds() {
+    heading("List what is left, across all kinds");
+    kube.allKinds().inNamespace("bakery").excluding("events").list().objects().forEach(this::show);
   }
 
   private List<KubeObject> pods() {

@@ -18,6 +18,7 @@ public final class ApiRequest {
   @Nullable String body;
   String contentType = "application/json";
   boolean repeatable;
+  boolean quiet;
   @Nullable ResourceType type;
 
   /** Null unless the answer is a stream. */
@@ -72,6 +73,12 @@ public final class ApiRequest {
    */
   public ApiRequest streaming(Duration longestSilence) {
     this.longestSilence = longestSilence;
+    return this;
+  }
+
+  /** Says whether to keep the server's warnings from the log and the listeners. */
+  public ApiRequest quiet(boolean quiet) {
+    this.quiet = quiet;
     return this;
   }
 }

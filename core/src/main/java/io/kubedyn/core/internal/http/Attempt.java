@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import javax.annotation.Nullable;
@@ -84,7 +85,7 @@ final class Attempt {
     }
     RequestEvent event = event(OptionalInt.of(response.code()), null);
     wire.operations.tell(listener -> listener.requestEnded(event));
-    for (String warning : response.warnings()) {
+    for (String warning : request.quiet ? List.<String>of() : response.warnings()) {
       Callbacks.log().warn("{}: {}", request.description, warning);
       wire.operations.tell(listener -> listener.warning(warning, event));
     }

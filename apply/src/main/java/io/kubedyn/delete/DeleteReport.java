@@ -1,0 +1,87 @@
+package io.kubedyn.delete;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.sweep.Gap;
+import java.util.Collection;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
+/** What a deletion did. */
+public final class DeleteReport {
+  private final boolean dryRun;
+  private final List<Deletion> deletions;
+  private final List<ObjectRef> dependents;
+  private final List<KubeObject> remaining;
+  private final List<Gap> gaps;
+
+  DeleteReport(
+      boolean dryRun,
+      Collection<Deletion> deletions,
+      Collection<ObjectRef> dependents,
+      Collection<KubeObject> remaining,
+      Collection<Gap> gaps) {
+    this.dryRun = dryRun;
+    this.deletions = List.copyOf(deletions);
+    this.dependents = List.copyOf(dependents);
+    this.remaining = List.copyOf(remaining);
+    this.gaps = List.copyOf(gaps);
+  }
+
+  public boolean isDryRun() {
+    return dryRun;
+  }
+
+  /** One for each object that was asked for and reached. */
+  public List<Deletion> deletions() {
+    return deletions;
+  }
+
+  /** The deletions with this outcome. */
+  public List<Deletion> deletions(Deletion.Outcome outcome) {
+    return deletions.stream().filter(deletion -> deletion.outcome() == outcome).toList();
+  }
+
+  /** What went with them, or in a dry run would. Looked for only by a dry run or a wait. */
+  public List<ObjectRef> dependents() {
+    return dependents;
+  }
+
+  /** What was still there when a wait ended early, as last seen. */
+  public List<KubeObject> remaining() {
+    return remaining;
+  }
+
+  /** What could not be read, and so may hold objects that were neither deleted nor waited for. */
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** The counts in one line, as in {@code 2 deleted, 1 skipped, 5 dependents}. */
+  public String summary() {
+    StringJoiner counts = new StringJoiner(", ").setEmptyValue("no objects");
+    for (Deletion.Outcome outcome : Deletion.Outcome.values()) {
+      if (!deletions(outcome).isEmpty()) {
+        counts.add(deletions(outcome).size() + " " + outcome);
+      }
+    }
+    if (!dependents.isEmpty()) {
+      counts.add(dependents.size() + (dependents.size() == 1 ? " dependent" : " dependents"));
+    }
+    return counts + (dryRun ? " (dry run)" : "");
+  }
+
+  /** A line for each deletion and dependent, then the summary. */
+  @Override
+  public String toString() {
+    return Stream.of(
+            deletions.stream().map(Deletion::toString),
+            dependents.stream().map(ref -> ref + " deleted with its owner"),
+            Stream.of(summary()))
+        .flatMap(lines -> lines)
+        .collect(joining("\n"));
+  }
+}

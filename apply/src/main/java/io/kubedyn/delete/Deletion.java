@@ -1,0 +1,54 @@
+package io.kubedyn.delete;
+
+import io.kubedyn.core.ObjectRef;
+import java.util.Locale;
+import java.util.Optional;
+
+/** What became of one object that was to be deleted. In a dry run, what would. */
+public final class Deletion {
+  /** Later versions may add constants. */
+  public enum Outcome {
+    DELETED,
+    /** It is marked for deletion, and was not seen to go. */
+    DELETING,
+    /** It was not there, or had been replaced by another of its name. */
+    ABSENT,
+    /** It was left alone on purpose; {@link Deletion#reason()} says why. */
+    SKIPPED,
+    FAILED;
+
+    /** In lower case. */
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final ObjectRef ref;
+  private final Outcome outcome;
+  private final String reason;
+
+  Deletion(ObjectRef ref, Outcome outcome, String reason) {
+    this.ref = ref;
+    this.outcome = outcome;
+    this.reason = reason;
+  }
+
+  public ObjectRef ref() {
+    return ref;
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /** Why it was skipped or failed. */
+  public Optional<String> reason() {
+    return reason.isEmpty() ? Optional.empty() : Optional.of(reason);
+  }
+
+  @Override
+  public String toString() {
+    return ref + " " + outcome + (reason.isEmpty() ? "" : ": " + reason);
+  }
+}

@@ -1,0 +1,88 @@
+package io.kubedyn.delete;
+
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.sweep.Gap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** An object and what it owns, transitively. Objects are metadata only, and each appears once. */
+public final class DependentTree {
+  private final KubeObject object;
+  private final boolean kept;
+  private final List<DependentTree> dependents = new ArrayList<>();
+  private final List<Gap> gaps;
+
+  private DependentTree(KubeObject object, boolean kept, List<Gap> gaps) {
+    this.object = object;
+    this.kept = kept;
+    this.gaps = gaps;
+  }
+
+  /** Reads the tree of a live object. */
+  @Internal
+  public static DependentTree read(Cluster cluster, KubeObject owner) {
+    Census census = new Census(cluster, List.of(owner.ref()));
+    Set<String> doomed = census.doomedBy(List.of(OwnerGraph.uid(owner))).keySet();
+    DependentTree root = new DependentTree(owner, false, List.copyOf(census.gaps()));
+    Set<String> placed = new HashSet<>(Set.of(OwnerGraph.uid(owner)));
+    Deque<DependentTree> queue = new ArrayDeque<>(List.of(root));
+    for (DependentTree node = queue.poll(); node != null; node = queue.poll()) {
+      for (KubeObject dependent : census.graph.ownedBy(OwnerGraph.uid(node.object))) {
+        if (placed.add(OwnerGraph.uid(dependent))) {
+          DependentTree child =
+              new DependentTree(dependent, !doomed.contains(OwnerGraph.uid(dependent)), root.gaps);
+          node.dependents.add(child);
+          queue.add(child);
+        }
+      }
+    }
+    return root;
+  }
+
+  public KubeObject object() {
+    return object;
+  }
+
+  /** What this object owns directly. */
+  public List<DependentTree> dependents() {
+    return Collections.unmodifiableList(dependents);
+  }
+
+  /** Whether this object would outlive the root, because another living owner keeps it. */
+  public boolean isKept() {
+    return kept;
+  }
+
+  /** What could not be read, and so may hold more dependents. */
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** The tree, a line an object. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder(object.ref().toString());
+    print(text, "");
+    return text.toString();
+  }
+
+  private void print(StringBuilder text, String indent) {
+    for (int i = 0; i < dependents.size(); i++) {
+      DependentTree child = dependents.get(i);
+      boolean last = i == dependents.size() - 1;
+      text.append('\n')
+          .append(indent)
+          .append(last ? "└─ " : "├─ ")
+          .append(child.object.ref())
+          .append(child.kept ? " (kept by another owner)" : "");
+      child.print(text, indent + (last ? "   " : "│  "));
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Deletion, and waiting for dependents. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.delete;
+
+import javax.annotation.ParametersAreNonnullByDefault;

@@ -1,0 +1,100 @@
+package io.kubedyn.resource;
+
+import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.ApplyException;
+import io.kubedyn.apply.Change;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.rest.Patch;
+
+/**
+ * A {@link Resource} that was made from an object, and so can also create, update and apply it.
+ *
+ * <pre>{@code
+ * Change change = kube.resource(deployment).fieldManager("shop").apply();
+ * }</pre>
+ *
+ * <p>If the object has a UID, waits and deletes are for that very object. The namespace of a
+ * cluster-scoped object is ignored, as kubectl ignores it.
+ */
+public final class ObjectResource extends Resource {
+  private final KubeObject object;
+  private final boolean force;
+
+  private ObjectResource(Aim aim, KubeObject object, boolean force) {
+    super(aim, object.name(), object);
+    this.object = object;
+    this.force = force;
+  }
+
+  /** In the object's namespace, or else the connection's default. */
+  public static ObjectResource on(Cluster cluster, KubeObject object) {
+    return new ObjectResource(
+        Aim.at(cluster, object.gvk())
+            .with(aim -> aim.reading = client -> client.beside(object.ref())),
+        object,
+        false);
+  }
+
+  /** For an object that names no namespace, or this one. */
+  public ObjectResource inNamespace(String namespace) {
+    Names.checkPathSegment("namespace", namespace);
+    if (object.namespace().filter(own -> !own.equals(namespace)).isPresent()) {
+      throw new InvalidInputException(object + " names another namespace than " + namespace);
+    }
+    return new ObjectResource(
+        aim.with(a -> a.namespace = namespace), object.withNamespace(namespace), force);
+  }
+
+  @Override
+  public ObjectResource dryRun() {
+    return new ObjectResource(super.dryRun().aim, object, force);
+  }
+
+  @Override
+  public ObjectResource fieldManager(String name) {
+    return new ObjectResource(super.fieldManager(name).aim, object, force);
+  }
+
+  /** Has {@link #apply()} take over the fields that other managers own. */
+  public ObjectResource force() {
+    return new ObjectResource(aim, object, true);
+  }
+
+  /**
+   * Creates the object.
+   *
+   * @throws ConflictException if the name is taken
+   */
+  public KubeObject create() {
+    return aim.call(client -> client.create(object));
+  }
+
+  /** Replaces the stored object with this one, as {@link #update(KubeObject)} does. */
+  public KubeObject update() {
+    return update(object);
+  }
+
+  /**
+   * Applies the whole object as the {@link Applier} does, and tells whether it was created, whether
+   * it changed, and whether its generation rose. To apply a part, use {@link Patch#apply} with a
+   * manager of its own.
+   *
+   * @throws ConflictException if another manager owns a field with another value
+   */
+  public Change apply() {
+    var unused = aim.client(); // Refuses a namespace for a cluster-scoped kind.
+    Applier applier = Applier.on(aim.cluster);
+    applier = aim.fieldManager == null ? applier : applier.fieldManager(aim.fieldManager);
+    applier = force ? applier.force() : applier;
+    try {
+      return (aim.dryRun ? applier.dryRun() : applier).apply(object).changes().get(0);
+    } catch (ApplyException e) {
+      throw e.getCause() instanceof KubeException cause ? cause : e;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.kubedyn.sweep;
+
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.discovery.DiscoveryGap;
+import java.util.Objects;
+import java.util.Optional;
+import javax.annotation.Nullable;
+
+/** Something that could not be read, so that a result may lack objects. */
+public final class Gap {
+  private final String subject;
+  private final String namespace;
+  private final boolean forbidden;
+  private final String reason;
+
+  private Gap(String subject, String namespace, boolean forbidden, String reason) {
+    this.subject = subject;
+    this.namespace = namespace;
+    this.forbidden = forbidden;
+    this.reason = reason;
+  }
+
+  static Gap of(DiscoveryGap gap) {
+    return new Gap(gap.apiVersion(), "", gap.isForbidden(), gap.reason());
+  }
+
+  static Gap of(String subject, String namespace, RuntimeException failure) {
+    return new Gap(
+        subject,
+        namespace,
+        failure instanceof ForbiddenException,
+        String.valueOf(failure.getMessage()));
+  }
+
+  /**
+   * A type such as {@code deployments.apps}, or a whole API such as {@code metrics.k8s.io/v1beta1}.
+   */
+  public String subject() {
+    return subject;
+  }
+
+  /** The namespace that was asked for; empty for all, or for a cluster-scoped type. */
+  public Optional<String> namespace() {
+    return namespace.isEmpty() ? Optional.empty() : Optional.of(namespace);
+  }
+
+  /** Whether the user may not read it. Otherwise it is unavailable, and may work later. */
+  public boolean isForbidden() {
+    return forbidden;
+  }
+
+  public String reason() {
+    return reason;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Gap that
+        && subject.equals(that.subject)
+        && namespace.equals(that.namespace)
+        && forbidden == that.forbidden;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(subject, namespace, forbidden);
+  }
+
+  @Override
+  public String toString() {
+    return subject
+        + (namespace.isEmpty() ? "" : " in " + namespace)
+        + (forbidden ? ": forbidden" : ": unavailable: " + reason);
+  }
+}

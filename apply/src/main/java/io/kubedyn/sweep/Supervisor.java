@@ -1,0 +1,221 @@
+package io.kubedyn.sweep;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.rest.ListWatch;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.core.rest.WatchSink;
+import io.kubedyn.discovery.ServedTypes;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/** Keeps a stream running for each shelf of a scope, as kinds are installed and removed. */
+final class Supervisor {
+  private static final ResourceType CRDS =
+      ResourceType.clusterScoped(
+          GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+          "customresourcedefinitions");
+
+  /** Between looks at discovery when nothing stirs. All that a user gets who may not watch CRDs. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
+
+  private static final Duration RETRY_REFUSED = Duration.ofSeconds(30);
+
+  private final Scope scope;
+  private final Watch watch;
+  private final Connection connection;
+  private final ServedTypes initial;
+  private final Map<String, Member> members = new HashMap<>();
+  private final Set<Gap> discoveryGaps = new HashSet<>();
+  private final Semaphore stirred = new Semaphore(0);
+
+  /**
+   * Reads discovery on the caller's thread, so that a bad name or a dead server is thrown there.
+   */
+  Supervisor(Scope unresolved, Watch watch) {
+    this.initial = unresolved.discover();
+    this.scope = unresolved.resolved();
+    this.watch = watch;
+    this.connection = scope.cluster().connection();
+  }
+
+  void start() {
+    Operations operations = connection.operations();
+    watch.adopt(operations.start(() -> operations.detached(Deadline.never(), this::supervise)));
+  }
+
+  private boolean supervise() {
+    try {
+      var unused =
+          watch.start(
+              connection, () -> ResourceClient.of(connection, CRDS).metadataOnly(), new Bell());
+      Backoff backoff = new Backoff(LONGEST_PAUSE);
+      align(initial);
+      while (true) {
+        // Discovery lags behind a CRD, so a stir starts a series of looks.
+        if (stirred.tryAcquire(backoff.next().toMillis(), TimeUnit.MILLISECONDS)) {
+          backoff.reset();
+          connection.operations().pause("watch", backoff.next());
+          stirred.drainPermits();
+        }
+        lookAgain();
+      }
+    } catch (InterruptedException e) {
+      watch.fail(Interrupts.cancelled("watch " + scope, e));
+    } catch (RuntimeException e) {
+      watch.fail(e);
+    }
+    return true;
+  }
+
+  private void lookAgain() {
+    try {
+      align(scope.discover());
+    } catch (UnavailableException | DeadlineException | StatusException e) {
+      // Each stream reports an outage as a gap of its own.
+      connection.operations().checkOpen();
+    }
+  }
+
+  private void align(ServedTypes served) {
+    reportGaps(scope.gaps(served));
+    Set<String> gone = new HashSet<>(members.keySet());
+    for (Shelf shelf : scope.shelves(served, "watch")) {
+      gone.remove(shelf.key());
+      members.computeIfAbsent(shelf.key(), key -> new Member(shelf)).keepRunning(shelf);
+    }
+    for (String key : gone) {
+      Member member = requireNonNull(members.get(key));
+      // A kind that is only missing from discovery may be broken or starting, not removed.
+      boolean broken =
+          served.gaps().stream()
+              .anyMatch(gap -> gap.group().equals(member.shelf.type().gvk().group()));
+      if (!broken && (member.unserved || member.refusal != null)) {
+        members.remove(key);
+        member.retire();
+      }
+    }
+  }
+
+  private void reportGaps(List<Gap> now) {
+    discoveryGaps.stream()
+        .filter(gap -> !now.contains(gap))
+        .forEach(gap -> watch.emit(new WatchEvent(WatchEvent.Type.GAP_CLOSED, null, gap)));
+    discoveryGaps.retainAll(now);
+    now.stream()
+        .filter(discoveryGaps::add)
+        .forEach(gap -> watch.emit(new WatchEvent(WatchEvent.Type.GAP, null, gap)));
+  }
+
+  /** One shelf's stream. */
+  private final class Member {
+    final Mirror mirror;
+    volatile Shelf shelf;
+    volatile boolean unserved;
+    @Nullable volatile RuntimeException refusal;
+    @Nullable ListWatch stream;
+    Deadline retry = Deadline.after(Duration.ZERO);
+
+    Member(Shelf shelf) {
+      this.shelf = shelf;
+      this.mirror =
+          new Mirror(
+              shelf.type().groupResource(),
+              shelf.namespace(),
+              scope::selects,
+              watch::emit,
+              this::refused) {
+            @Override
+            public void troubled(KubeException trouble) {
+              unserved = trouble instanceof KindNotServedException;
+              if (unserved) {
+                stirred.release(); // A removed kind is no gap.
+              } else {
+                super.troubled(trouble);
+              }
+            }
+          };
+    }
+
+    void keepRunning(Shelf current) {
+      shelf = current;
+      RuntimeException refused = refusal;
+      if (refused != null) {
+        stop();
+        mirror.openGap(refused);
+      }
+      if (stream == null && retry.hasPassed()) {
+        refusal = null;
+        retry = Deadline.after(RETRY_REFUSED);
+        // Small pages, because under a slow reader each stream holds one.
+        stream = watch.start(connection, () -> scope.client(shelf).pageSize(100), mirror);
+      }
+    }
+
+    /** The objects went with their kind. */
+    void retire() {
+      stop();
+      mirror.listed(Stream.empty());
+    }
+
+    private void refused(RuntimeException failure) {
+      refusal = failure;
+      stirred.release();
+    }
+
+    private void stop() {
+      if (stream != null) {
+        watch.stop(stream);
+        stream = null;
+      }
+    }
+  }
+
+  /** Rings when a CRD changes. Where CRDs may not be watched, the regular looks must do. */
+  private final class Bell implements WatchSink {
+    @Override
+    public void listed(Stream<KubeObject> crds) {
+      crds.forEach(this::changed);
+    }
+
+    @Override
+    public void changed(KubeObject crd) {
+      stirred.release();
+    }
+
+    @Override
+    public void deleted(KubeObject crd) {
+      stirred.release();
+    }
+
+    @Override
+    public void troubled(KubeException trouble) {}
+
+    @Override
+    public void recovered() {}
+
+    @Override
+    public void failed(RuntimeException failure) {}
+  }
+}

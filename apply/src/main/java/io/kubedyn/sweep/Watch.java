@@ -1,0 +1,149 @@
+package io.kubedyn.sweep;
+
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Mailbox;
+import io.kubedyn.core.rest.ListWatch;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.core.rest.WatchSink;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * A stream of events that lasts until it is closed. It begins with an {@code ADDED} for each object
+ * that exists, and outlasts outages without missing any object's final state.
+ *
+ * <pre>{@code
+ * try (Watch watch = kube.resources("pods").watch()) {
+ *   for (WatchEvent event : watch) {
+ *     System.out.println(event);
+ *   }
+ * }
+ * }</pre>
+ *
+ * <p>One thread reads, and any may close. A slow reader holds the streams back.
+ */
+public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
+  private static final int BUFFERED_EVENTS = 256;
+
+  /** Empty marks the end. */
+  private final Mailbox<Optional<WatchEvent>> events = new Mailbox<>(BUFFERED_EVENTS);
+
+  /** Guarded by this. */
+  private final Set<ListWatch> streams = new HashSet<>();
+
+  @Nullable private Future<?> supervisor;
+
+  private volatile boolean closed;
+  @Nullable private volatile RuntimeException failure;
+
+  private Watch() {}
+
+  /** Watches one type. A refusal that lasts ends the watch, and is thrown to its reader. */
+  @Internal
+  public static Watch ofOneType(
+      Connection connection, String subject, String namespace, Supplier<ResourceClient> client) {
+    Watch watch = new Watch();
+    watch.start(
+        connection,
+        client,
+        new Mirror(subject, namespace, object -> true, watch::emit, watch::fail));
+    return watch;
+  }
+
+  /** Watches every type in a scope, as they come and go. */
+  @Internal
+  public static Watch ofAll(Scope scope) {
+    Watch watch = new Watch();
+    new Supervisor(scope, watch).start();
+    return watch;
+  }
+
+  /**
+   * The next event; empty if none comes in time, or the watch is closed.
+   *
+   * @throws KubeException if the watch has failed for good, or the thread is interrupted
+   */
+  public Optional<WatchEvent> next(Duration timeout) {
+    Optional<Optional<WatchEvent>> next =
+        closed ? Optional.empty() : events.poll("watch", Deadline.after(timeout).remaining());
+    RuntimeException failed = failure;
+    if (next.isPresent() && next.get().isEmpty() && failed != null && !closed) {
+      events.putLast(Optional.empty()); // For the next call.
+      throw failed;
+    }
+    return next.flatMap(event -> event);
+  }
+
+  /** The events, blocking for each, until the watch is closed. Fails as {@link #next} does. */
+  public Stream<WatchEvent> stream() {
+    return Stream.generate(() -> next(Duration.ofDays(1)))
+        .takeWhile(event -> event.isPresent() || !closed)
+        .flatMap(Optional::stream)
+        .onClose(this::close);
+  }
+
+  /** As {@link #stream()}. */
+  @Override
+  public Iterator<WatchEvent> iterator() {
+    return stream().iterator();
+  }
+
+  /** Ends the events, and frees the streams and threads. */
+  @Override
+  public void close() {
+    List<ListWatch> open;
+    synchronized (this) {
+      closed = true;
+      open = List.copyOf(streams);
+      streams.clear();
+      if (supervisor != null) {
+        supervisor.cancel(true);
+      }
+    }
+    events.putLast(Optional.empty());
+    open.forEach(ListWatch::cancel);
+    open.forEach(ListWatch::close);
+  }
+
+  synchronized ListWatch start(
+      Connection connection, Supplier<ResourceClient> client, WatchSink sink) {
+    if (closed) {
+      throw new CancelledException("the watch is closed");
+    }
+    ListWatch stream = ListWatch.start(connection, client, sink);
+    streams.add(stream);
+    return stream;
+  }
+
+  synchronized void adopt(Future<?> supervisor) {
+    this.supervisor = supervisor;
+  }
+
+  void stop(ListWatch stream) {
+    stream.close();
+    synchronized (this) {
+      streams.remove(stream);
+    }
+  }
+
+  void emit(WatchEvent event) {
+    events.put(Optional.of(event));
+  }
+
+  void fail(RuntimeException cause) {
+    failure = cause;
+    events.putLast(Optional.empty());
+  }
+}

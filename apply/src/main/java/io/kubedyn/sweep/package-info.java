@@ -1,0 +1,5 @@
+/** Listing and watching across all kinds. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.sweep;
+
+import javax.annotation.ParametersAreNonnullByDefault;
