@@ -4,10 +4,12 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiPredicate;
+import java.util.Set;
 import javax.annotation.Nullable;
 
 /**
@@ -15,7 +17,7 @@ import javax.annotation.Nullable;
  * lacked, or only spelled differently, stays as it is.
  */
 final class Rebase {
-  /** Fields that tell the elements of a list apart, in the order in which they are trusted. */
+  /** Fields that tell the elements of a list apart. */
   private static final List<String> KEYS =
       List.of("mountPath", "name", "uid", "type", "key", "topologyKey", "ip", "host", "path");
 
@@ -56,51 +58,47 @@ final class Rebase {
     return after;
   }
 
-  /**
-   * For each element after the edit, its position before it, or -1 if it is new. Surest matches
-   * first.
-   */
+  /** For each element after the edit, its position before it, or -1 if it is new. */
   private static int[] origins(List<JsonElement> before, List<JsonElement> after) {
+    record Pair(int was, int is, int likeness) {}
+    List<Pair> pairs = new ArrayList<>();
+    for (int was = 0; was < before.size(); was++) {
+      for (int is = 0; is < after.size(); is++) {
+        int likeness =
+            likeness(before.get(was), after.get(is), was == is && before.size() == after.size());
+        if (likeness > 0) {
+          pairs.add(new Pair(was, is, likeness));
+        }
+      }
+    }
+    pairs.sort(
+        Comparator.comparingInt((Pair pair) -> -pair.likeness())
+            .thenComparingInt(pair -> Math.abs(pair.was() - pair.is())));
     int[] origins = new int[after.size()];
     Arrays.fill(origins, -1);
-    boolean[] taken = new boolean[before.size()];
-    boolean sameSize = before.size() == after.size();
-    List<BiPredicate<Integer, Integer>> matches =
-        List.of(
-            (was, is) -> sameSize && was.equals(is) && Json.equal(before.get(was), after.get(is)),
-            (was, is) -> Json.equal(before.get(was), after.get(is)),
-            (was, is) -> haveSameKey(before.get(was), after.get(is)),
-            (was, is) -> differInOneField(before.get(was), after.get(is)),
-            (was, is) -> sameSize && was.equals(is) && keyOf(before.get(was)).isEmpty());
-    for (BiPredicate<Integer, Integer> match : matches) {
-      for (int is = 0; is < after.size(); is++) {
-        for (int was = 0; was < before.size() && origins[is] < 0; was++) {
-          if (!taken[was] && match.test(was, is)) {
-            taken[was] = true;
-            origins[is] = was;
-          }
-        }
+    Set<Integer> taken = new HashSet<>();
+    for (Pair pair : pairs) {
+      if (origins[pair.is()] < 0 && taken.add(pair.was())) {
+        origins[pair.is()] = pair.was();
       }
     }
     return origins;
   }
 
-  private static Optional<String> keyOf(JsonElement element) {
-    return KEYS.stream().filter(key -> Json.at(element, key) != null).findFirst();
-  }
-
-  private static boolean haveSameKey(JsonElement was, JsonElement is) {
-    return keyOf(was).filter(key -> Json.equal(Json.at(was, key), Json.at(is, key))).isPresent();
-  }
-
-  /**
-   * A renamed element. One that shares nothing with the old is a replacement, and inherits nothing.
-   */
-  private static boolean differInOneField(JsonElement was, JsonElement is) {
-    if (!(was instanceof JsonObject a && is instanceof JsonObject b)) {
-      return false;
+  /** Zero for a replacement, which inherits nothing; otherwise higher the more the two share. */
+  private static int likeness(JsonElement was, JsonElement is, boolean inPlace) {
+    if (Json.equal(was, is)) {
+      return Integer.MAX_VALUE;
     }
-    long shared = a.keySet().stream().filter(key -> Json.equal(a.get(key), b.get(key))).count();
-    return shared > 0 && shared >= Math.max(a.size(), b.size()) - 1;
+    if (!(was instanceof JsonObject a && is instanceof JsonObject b)) {
+      return 0;
+    }
+    List<String> shared =
+        a.keySet().stream().filter(key -> Json.equal(a.get(key), b.get(key))).toList();
+    int sharedKeys = (int) shared.stream().filter(KEYS::contains).count();
+    boolean keyless = a.keySet().stream().noneMatch(KEYS::contains);
+    boolean renamed = !shared.isEmpty() && shared.size() >= Math.max(a.size(), b.size()) - 1;
+    boolean same = sharedKeys > 0 || renamed || (keyless && (inPlace || !shared.isEmpty()));
+    return same ? 1 + shared.size() + 1000 * sharedKeys : 0;
   }
 }

@@ -45,20 +45,18 @@ final class Uninstall {
         .filter(lookup -> !lookup.served())
         .forEach(lookup -> run.noteAbsent(lookup.ref()));
 
+    if (settings.dryRun) {
+      // In one round, since no stage really clears the way for the next.
+      run.delete(doomed, absent(lookups).toList(), true, List.of());
+      return;
+    }
     Bundle bundle = new Bundle(input);
     Progress progress = new Progress(settings.listener, lookups.size());
     for (Stage stage : Stream.of(Stage.values()).sorted(Comparator.reverseOrder()).toList()) {
       List<KubeObject> objects =
           doomed.stream().filter(object -> bundle.stageOf(object.gvk()) == stage).toList();
       List<ObjectRef> absent =
-          lookups.stream()
-              .filter(
-                  lookup ->
-                      lookup.served()
-                          && lookup.live().isEmpty()
-                          && bundle.stageOf(lookup.ref().gvk()) == stage)
-              .map(Lookup::ref)
-              .toList();
+          absent(lookups).filter(ref -> bundle.stageOf(ref.gvk()) == stage).toList();
       if (!objects.isEmpty()) {
         progress.stage(stage.description);
       }
@@ -90,6 +88,12 @@ final class Uninstall {
             .beside(placed.ref())
             .metadataOnly()
             .liveStateOf(placed));
+  }
+
+  private static Stream<ObjectRef> absent(List<Lookup> lookups) {
+    return lookups.stream()
+        .filter(lookup -> lookup.served() && lookup.live().isEmpty())
+        .map(Lookup::ref);
   }
 
   private static Predicate<Lookup> distinct() {

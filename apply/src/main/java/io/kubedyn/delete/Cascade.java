@@ -70,8 +70,13 @@ final class Cascade {
   void followAbsent(ObjectRef ref) {
     for (KubeObject object : first.objects()) {
       for (OwnerReference owner : object.ownerReferences()) {
-        if (owner.kind().equals(ref.gvk().kind())
-            && owner.name().equals(ref.name())
+        // The links through vanished owners are lost, but controllers name what they make for its
+        // owner.
+        boolean ours =
+            owner.name().equals(ref.name())
+                ? owner.kind().equals(ref.gvk().kind())
+                : owner.name().startsWith(ref.name() + "-");
+        if (ours
             && (ref.namespace().isEmpty() || ref.namespace().equals(object.namespace()))
             && first.isGone(object, owner)) {
           condemned.add(owner.uid());

@@ -64,7 +64,11 @@ final class Census {
       return true;
     }
     boolean broken =
-        gaps().stream().anyMatch(gap -> gap.subject().startsWith(ref.gvk().group() + "/"));
+        gaps().stream()
+            .anyMatch(
+                gap ->
+                    gap.subject().equals(ref.gvk().apiVersion())
+                        || gap.subject().startsWith(ref.gvk().group() + "/"));
     return !broken && typeOf(ref.gvk()).isEmpty(); // Its kind has been removed.
   }
 

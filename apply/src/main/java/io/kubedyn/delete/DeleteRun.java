@@ -1,15 +1,18 @@
 package io.kubedyn.delete;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
@@ -85,7 +88,7 @@ public final class DeleteRun {
 
   /** Reports as skipped what {@link DataLoss} would spare, and returns the rest. */
   public List<KubeObject> spareData(List<KubeObject> objects) {
-    Map<ObjectRef, String> spared = DataLoss.toSpare(objects);
+    Map<ObjectRef, String> spared = DataLoss.toSpare(cluster, objects);
     spared.forEach((ref, why) -> note(ref, Deletion.Outcome.SKIPPED, why));
     return objects.stream().filter(object -> !spared.containsKey(object.ref())).toList();
   }
@@ -146,8 +149,11 @@ public final class DeleteRun {
     List<KubeObject> rest =
         objects.stream().filter(object -> !done.contains(object.ref())).toList();
     rest.forEach(object -> note(object.ref(), Deletion.Outcome.FAILED, "not attempted"));
+    Set<String> uids = objects.stream().map(OwnerGraph::uid).collect(toSet());
     Optional<KubeException> failure =
-        operations.map(rest, this::deleteOne).stream().flatMap(Optional::stream).findFirst();
+        operations.map(rest, object -> deleteOne(object, uids)).stream()
+            .flatMap(Optional::stream)
+            .findFirst();
     if (failure.isPresent()) {
       throw failure.get();
     }
@@ -161,11 +167,20 @@ public final class DeleteRun {
     }
   }
 
-  private Optional<KubeException> deleteOne(KubeObject object) {
+  private Optional<KubeException> deleteOne(KubeObject object, Set<String> going) {
     try {
       note(object.ref(), outcomeOf(object), "");
       return Optional.empty();
     } catch (KubeException e) {
+      List<OwnerReference> owners = object.ownerReferences();
+      if (e instanceof ForbiddenException
+          && options.propagation() != Propagation.ORPHAN
+          && !owners.isEmpty()
+          && owners.stream().allMatch(owner -> going.contains(owner.uid()))) {
+        // It inherited the labels, and the collector takes it with its owners.
+        note(object.ref(), Deletion.Outcome.DELETING, "");
+        return Optional.empty();
+      }
       note(object.ref(), Deletion.Outcome.FAILED, String.valueOf(e.getMessage()));
       return Optional.of(e);
     }
@@ -175,7 +190,7 @@ public final class DeleteRun {
     // Repeating a foreground delete can put back the finalizer that the collector has removed.
     if (object.isBeingDeleted()
         && options.propagation() == Propagation.FOREGROUND
-        && !options.hasPreconditions()) {
+        && options.isPropagationAlone()) {
       return Deletion.Outcome.DELETING;
     }
     try {

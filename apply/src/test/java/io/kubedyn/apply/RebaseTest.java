@@ -20,6 +20,8 @@ class RebaseTest {
       [{'name':'a','v':1,'x':1}]               | [{'name':'a','v':1}]       | [{'name':'b','v':2}]        | [{'name':'b','v':2}]
       [{'name':'a','x':1}]                     | [{'name':'a'}]             | [{'name':'b'},{'name':'a'}] | [{'name':'b'},{'name':'a','x':1}]
       [{'port':1,'x':1},{'port':2,'x':2}]      | [{'port':1},{'port':2}]    | [{'port':1},{'port':3}]     | [{'port':1,'x':1},{'port':3,'x':2}]
+      [{'type':1,'n':1,'x':1},{'type':1,'n':2,'x':2}] | [{'type':1,'n':1},{'type':1,'n':2}] | [{'type':1,'n':2,'v':3}] | [{'type':1,'n':2,'v':3,'x':2}]
+      [{'name':1,'mountPath':1,'x':1}]         | [{'name':1,'mountPath':1}] | [{'name':1,'mountPath':2,'v':3}] | [{'name':1,'mountPath':2,'v':3,'x':1}]
       """,
       quoteCharacter = '"')
   void carriesOverOnlyTheEdit(String live, String before, String after, String expected) {

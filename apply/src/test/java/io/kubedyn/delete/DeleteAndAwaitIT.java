@@ -48,7 +48,7 @@ class DeleteAndAwaitIT extends OnCluster {
   @EnumSource(names = {"FOREGROUND", "BACKGROUND"})
   void aTimeoutNamesADependentThatDoesNotBlockAndItsFinalizerAndASecondCallPicksItUp(
       Propagation propagation) {
-    KubeObject child = create(configMap("child"), create(configMap("owner")));
+    KubeObject child = create(configMap("owner-1"), create(configMap("owner")));
     create(held(configMap("grandchild")), child);
     Resource owner = kube.resources("cm").named("owner");
 
@@ -65,7 +65,7 @@ class DeleteAndAwaitIT extends OnCluster {
         .containsExactly("grandchild");
     assertThat(stored("cm", "grandchild").orElseThrow().finalizers())
         .containsExactly("example.com/hold");
-    assertThatThrownBy(() -> kube.resource(child).deleteAndAwait(Duration.ofSeconds(2)))
+    assertThatThrownBy(() -> owner.deleteAndAwait(Duration.ofSeconds(3)))
         .hasMessageContaining("/grandchild");
   }
 

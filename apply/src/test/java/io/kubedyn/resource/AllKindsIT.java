@@ -102,7 +102,10 @@ class AllKindsIT extends OnCluster {
         deployment("web"),
         KubeObject.of("v1", "Secret", "keeper"),
         KubeObject.of("rbac.authorization.k8s.io/v1", "ClusterRole", namespace));
-    install(ownedBy(claim("data"), stored("secret", "keeper").orElseThrow()));
+    KubeObject between =
+        kube.resource(ownedBy(configMap("between"), stored("secret", "keeper").orElseThrow()))
+            .create();
+    install(ownedBy(claim("data"), between));
     kube.resource(configMap("unlabelled")).create();
     AllKinds sweep = byCollection ? ours(kube).byCollection() : ours(kube);
 
@@ -123,6 +126,21 @@ class AllKindsIT extends OnCluster {
     assertThat(names(ours(kube))).isEmpty();
     assertThatThrownBy(() -> kube.allKinds().selecting(" ").delete())
         .hasMessageContaining("give a selector");
+  }
+
+  @Test
+  void aTenantNeedNotBeAllowedToDeleteWhatGoesWithItsOwner() {
+    install(configMap("owner"));
+    install(ownedBy(KubeObject.of("v1", "Secret", "child"), stored("cm", "owner").orElseThrow()));
+    TestUser tenant = plane.newUser("tenant");
+    plane.grant(tenant.name(), namespace, "list,watch", "secrets");
+    plane.grant(tenant.name(), namespace, "list,watch,delete", "configmaps");
+
+    try (Kube limited = connect(tenant.kubeconfig())) {
+      assertThat(ours(limited).deleteAndAwait(LONG).deletions())
+          .noneMatch(deletion -> deletion.outcome() == Deletion.Outcome.FAILED);
+    }
+    assertThat(names(ours(kube))).isEmpty();
   }
 
   @Test

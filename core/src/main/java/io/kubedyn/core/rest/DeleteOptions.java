@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
@@ -72,6 +73,11 @@ public final class DeleteOptions {
 
   public boolean hasPreconditions() {
     return uid != null || resourceVersion != null;
+  }
+
+  @Internal
+  public boolean isPropagationAlone() {
+    return !hasPreconditions() && gracePeriod == null;
   }
 
   /** Without a UID, a repeat could hit a replacement; with a version, it would conflict falsely. */
