@@ -6,12 +6,16 @@ import java.util.Locale;
 public enum Action {
   /** It did not exist, or was being deleted, and was made. */
   CREATED,
-  /** The apply changed its content. */
+  /** The apply changed its content, or who manages its fields. */
   CONFIGURED,
   /** It already was as asked. */
   UNCHANGED,
   /** It could not be applied; {@link Change#failure()} says why. */
-  FAILED;
+  FAILED,
+  /** An earlier apply of its set made it, this one lacks it, and it was deleted. */
+  PRUNED,
+  /** It would have been pruned, but was left alone; {@link Change#message()} says why. */
+  SKIPPED;
 
   /** In lower case, as reports write it. */
   @Override

@@ -3,6 +3,10 @@ package io.kubedyn.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
@@ -74,9 +78,62 @@ public final class Applier {
     return with(s -> s.labels = all);
   }
 
-  /** Has the server check every write, and store nothing. Nothing is waited for. */
+  /**
+   * Has the server check every write, and store nothing. The report then holds a {@linkplain
+   * ApplyReport#diff() diff}.
+   */
   public Applier dryRun() {
     return with(s -> s.dryRun = true);
+  }
+
+  /**
+   * After a successful apply, and any wait, deletes what earlier applies of this set made and this
+   * one lacks. The set is recorded in a ConfigMap of this namespace and name.
+   */
+  public Applier prune(String namespace, String name) {
+    return with(s -> s.set = new ApplySet(namespace, name));
+  }
+
+  /** What to do about objects that others manage; {@link OwnershipPolicy#share()} by default. */
+  public Applier ownership(OwnershipPolicy policy) {
+    return with(s -> s.ownership = requireNonNull(policy, "policy"));
+  }
+
+  /**
+   * Sends a field only when the object is created, and never changes or resets it afterwards, as
+   * {@code spec.replicas} under an autoscaler needs.
+   */
+  public Applier leaveToOthers(ObjectMatcher objects, String fieldPath) {
+    return with(
+        s ->
+            s.leftFields =
+                Settings.plus(s.leftFields, Map.entry(objects, FieldPath.parse(fieldPath))));
+  }
+
+  /**
+   * Never changes these objects. One that differs in a field that was asked for fails, naming it.
+   */
+  public Applier createOnly(ObjectMatcher objects) {
+    return createOnly(objects, "give it a new name, or delete the live one");
+  }
+
+  /** As {@link #createOnly(ObjectMatcher)}, with advice of your own at the end of the error. */
+  public Applier createOnly(ObjectMatcher objects, String advice) {
+    return with(s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects, advice)));
+  }
+
+  /**
+   * Deletes and creates these objects when an immutable field is to change, once a dry run has
+   * validated the replacement. Claims, volumes, Namespaces and CRDs must be matched by {@linkplain
+   * ObjectMatcher#kind kind} or {@linkplain ObjectMatcher#object name}.
+   */
+  public Applier recreateIfImmutable(ObjectMatcher objects) {
+    return with(s -> s.recreated = Settings.plus(s.recreated, objects));
+  }
+
+  /** Adds a hook that may change each object before it is sent. Hooks run in the order given. */
+  public Applier amending(Amender hook) {
+    return with(s -> s.amenders = Settings.plus(s.amenders, hook));
   }
 
   /** Lets Namespaces, CRDs and claims be deleted, which are otherwise skipped and reported. */
@@ -144,10 +201,20 @@ public final class Applier {
    *     found before anything is written. Applying again picks up where this stopped.
    */
   public ApplyReport apply(Collection<KubeObject> objects) {
-    List<KubeObject> input = List.copyOf(objects);
-    return settings
-        .operations()
-        .run("apply", input.size() + " objects", () -> new ApplyRun(settings, input).run());
+    if (objects.isEmpty() && settings.set != null) {
+      throw new ApplyException(
+          new ApplyReport(settings.dryRun, List.of(), List.of()),
+          new InvalidInputException(
+              "refusing to prune all of " + settings.set + ": the input is empty"));
+    }
+    ApplySession session = new ApplySession();
+    ApplyReport applied = session.apply(this, objects);
+    try {
+      return applied.followedBy(session.prune(List.of()));
+    } catch (ApplyException e) {
+      throw new ApplyException(
+          applied.followedBy(e.report()), (KubeException) requireNonNull(e.getCause()));
+    }
   }
 
   /** As {@link #apply(Collection)}. */
@@ -163,6 +230,26 @@ public final class Applier {
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
     return new Uninstall(settings, List.copyOf(objects)).run();
+  }
+
+  @Internal
+  public Cluster cluster() {
+    return settings.cluster;
+  }
+
+  /** A waiter with this applier's explainers. */
+  @Internal
+  public Waiter waiter() {
+    return settings.waiter();
+  }
+
+  @Internal
+  public boolean isDryRun() {
+    return settings.dryRun;
+  }
+
+  ApplySettings settings() {
+    return settings;
   }
 
   private Applier with(Consumer<ApplySettings> change) {

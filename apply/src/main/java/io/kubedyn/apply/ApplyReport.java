@@ -2,10 +2,12 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** What an apply did to each object. It holds no Secret's values in any of its texts. */
 public final class ApplyReport {
@@ -17,6 +19,21 @@ public final class ApplyReport {
     this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
     this.notAttempted = List.copyOf(notAttempted);
+  }
+
+  /**
+   * Reads what {@link #toJson()} wrote, in this release or an earlier one. The live objects are not
+   * part of it.
+   *
+   * @throws InvalidInputException if it is not a report, or of a later format
+   */
+  public static ApplyReport fromJson(String json) {
+    return ReportJson.read(json);
+  }
+
+  ApplyReport followedBy(ApplyReport later) {
+    return new ApplyReport(
+        dryRun, Stream.concat(changes.stream(), later.changes.stream()).toList(), notAttempted);
   }
 
   /** Whether nothing was stored, so that the actions are what would have happened. */
@@ -37,6 +54,18 @@ public final class ApplyReport {
   /** The objects that were left untouched because the apply stopped early. */
   public List<ObjectRef> notAttempted() {
     return notAttempted;
+  }
+
+  /** How many objects were created, configured or pruned. */
+  public int changed() {
+    return changes(Action.CREATED).size()
+        + changes(Action.CONFIGURED).size()
+        + changes(Action.PRUNED).size();
+  }
+
+  /** After a dry run, all the changes as one unified diff; empty if no content would change. */
+  public String diff() {
+    return changes.stream().map(Change::diff).collect(joining());
   }
 
   /** The counts in one line, as in {@code 3 created, 2 unchanged}. */

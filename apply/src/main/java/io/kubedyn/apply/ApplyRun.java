@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicReference;
 final class ApplyRun {
   private final ApplySettings settings;
   private final List<KubeObject> input;
+  private final ApplySession session;
   private final Bundle bundle;
   private final Map<Identity, Change> changes = new ConcurrentHashMap<>();
   private final AtomicReference<KubeException> firstFailure = new AtomicReference<>();
@@ -34,7 +35,8 @@ final class ApplyRun {
 
   private List<Change> inputFaults = List.of();
 
-  ApplyRun(ApplySettings settings, List<KubeObject> input) {
+  ApplyRun(ApplySettings settings, List<KubeObject> input, ApplySession session) {
+    this.session = session;
     this.settings = settings;
     this.input = input;
     this.bundle = new Bundle(input);
@@ -63,13 +65,33 @@ final class ApplyRun {
       throw inputFaults.get(0).failure().orElseThrow();
     }
     Progress progress = new Progress(settings.listener, planned.size());
-    ObjectApplier applier = new ObjectApplier(settings, progress::waiting);
+    ObjectApplier applier = new ObjectApplier(settings, new LiveState(settings), progress::waiting);
+    ApplySet set = settings.set;
+    if (set != null && !input.isEmpty()) {
+      // The parent comes before any member, and its namespace before it.
+      applyStage(
+          Stage.FOUNDATIONS,
+          planned.stream().filter(object -> set.isHome(object.ref())).toList(),
+          applier,
+          progress);
+      applyStage(
+          Stage.CONFIGURATION,
+          planned.stream().filter(object -> set.isParent(object.ref())).toList(),
+          applier,
+          progress);
+      throwFirstFailure();
+      session.enlist(settings, set, preflight.refs());
+    }
     stages.forEach((stage, objects) -> applyStage(stage, objects, applier, progress));
+    throwFirstFailure();
+    return report();
+  }
+
+  private void throwFirstFailure() {
     KubeException failure = firstFailure.get();
     if (failure != null) {
       throw failure;
     }
-    return report();
   }
 
   private void awaitReady(ApplyReport report, Duration timeout) {
@@ -87,8 +109,10 @@ final class ApplyRun {
   }
 
   private void applyStage(
-      Stage stage, List<KubeObject> objects, ObjectApplier applier, Progress progress) {
-    if (hasStopped()) {
+      Stage stage, List<KubeObject> members, ObjectApplier applier, Progress progress) {
+    List<KubeObject> objects =
+        members.stream().filter(object -> !changes.containsKey(Identity.of(object.ref()))).toList();
+    if (objects.isEmpty() || hasStopped()) {
       return;
     }
     progress.stage(stage.description);
@@ -103,7 +127,10 @@ final class ApplyRun {
                 Change change =
                     unknown == null
                         ? attempt(applier, object)
-                        : Change.failed(object, about(object, unknown));
+                        : failed(object, about(object, unknown));
+                if (settings.dryRun) {
+                  session.foresight.note(object, change);
+                }
                 changes.put(Identity.of(object.ref()), change);
                 change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));
                 progress.done(change);
@@ -122,7 +149,7 @@ final class ApplyRun {
             objects.stream().map(KubeObject::gvk).distinct().toList(),
             gvk -> {
               try {
-                if (stage == Stage.AGGREGATED) {
+                if (stage == Stage.AGGREGATED && !settings.dryRun) {
                   progress.waiting("waiting for " + gvk + " to be served");
                   mapper.awaitServed(List.of(gvk), settings.patience);
                 } else {
@@ -137,12 +164,36 @@ final class ApplyRun {
     return failures;
   }
 
-  private static Change attempt(ObjectApplier applier, KubeObject object) {
+  private Change attempt(ObjectApplier applier, KubeObject object) {
     try {
       return applier.apply(object);
     } catch (KubeException e) {
-      return Change.failed(object, e);
+      return failed(object, e);
+    } catch (RuntimeException fromAHook) {
+      return Change.failed(object, new KubeException(object + ": " + fromAHook, fromAHook));
     }
+  }
+
+  /** In a dry run, a failure for lack of what the set itself would have created is none. */
+  private Change failed(KubeObject object, KubeException failure) {
+    ObjectRef lacking = session.foresight.excuse(object, failure).orElse(null);
+    if (lacking == null) {
+      return Change.failed(object, failure);
+    }
+    boolean clusterScoped =
+        bundle
+            .crdOf(object.gvk())
+            .flatMap(crd -> crd.string("spec.scope"))
+            .equals(Optional.of("Cluster"));
+    KubeObject placed = clusterScoped ? Desired.placed(object, false, "") : object;
+    KubeObject live =
+        failure instanceof KindNotServedException
+            ? null
+            : settings.cluster.client(placed.ref()).get(placed.name()).orElse(null);
+    return new Judge(settings)
+        .foreseen(placed, live == null ? Action.CREATED : Action.CONFIGURED, live)
+        .unvalidated()
+        .withMessage("it needs " + lacking + " from the same input");
   }
 
   private boolean hasStopped() {

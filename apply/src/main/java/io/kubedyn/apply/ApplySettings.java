@@ -1,6 +1,8 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
@@ -10,6 +12,8 @@ import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
@@ -23,6 +27,12 @@ final class ApplySettings extends Settings<ApplySettings> {
   boolean alwaysSend;
   boolean dryRun;
   boolean allowDataLoss;
+  @Nullable ApplySet set;
+  OwnershipPolicy ownership = OwnershipPolicy.share();
+  List<Amender> amenders = List.of();
+  List<Map.Entry<ObjectMatcher, FieldPath>> leftFields = List.of();
+  List<Map.Entry<ObjectMatcher, String>> createOnly = List.of();
+  List<ObjectMatcher> recreated = List.of();
   FieldValidation validation = FieldValidation.STRICT;
   Map<String, String> labels = Map.of();
   Duration timeout = Duration.ofMinutes(10);
@@ -50,5 +60,30 @@ final class ApplySettings extends Settings<ApplySettings> {
       waiter = waiter.explaining(explainer.getKey(), explainer.getValue());
     }
     return waiter;
+  }
+
+  /** The common labels, and that of the prune set for all but its parent. */
+  Map<String, String> allLabels(KubeObject object) {
+    if (set == null || set.isParent(object.ref())) {
+      return labels;
+    }
+    Map<String, String> all = new TreeMap<>(labels);
+    all.put(ApplySet.PART_OF, set.id());
+    return all;
+  }
+
+  List<FieldPath> leftFields(KubeObject object) {
+    return leftFields.stream()
+        .filter(rule -> rule.getKey().matches(object))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** Empty unless the object may only be created. */
+  Optional<String> createOnlyAdvice(KubeObject object) {
+    return createOnly.stream()
+        .filter(rule -> rule.getKey().matches(object))
+        .map(Map.Entry::getValue)
+        .findFirst();
   }
 }

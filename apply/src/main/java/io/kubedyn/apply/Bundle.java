@@ -26,19 +26,28 @@ final class Bundle {
       String kind = object.gvk().groupKind();
       if (kind.equals(CRD)) {
         crdsByGroupKind.put(definedKind(object), object);
-      } else if (kind.equals("APIService.apiregistration.k8s.io")
-          && object.string("spec.service.name").isPresent()) {
-        aggregatedApiVersions.add(
-            object.string("spec.group").orElse("")
-                + "/"
-                + object.string("spec.version").orElse(""));
       }
+      aggregatedApiVersion(object).ifPresent(aggregatedApiVersions::add);
     }
   }
 
   /** The group and kind that a CRD defines, as {@link GroupVersionKind#groupKind()} writes them. */
   static String definedKind(KubeObject crd) {
     return crd.string("spec.names.kind").orElse("") + "." + crd.string("spec.group").orElse("");
+  }
+
+  /** What an APIService hands to another server. */
+  static Optional<String> aggregatedApiVersion(KubeObject object) {
+    if (!object.gvk().groupKind().equals("APIService.apiregistration.k8s.io")) {
+      return Optional.empty();
+    }
+    return object
+        .string("spec.service.name")
+        .map(
+            service ->
+                object.string("spec.group").orElse("")
+                    + "/"
+                    + object.string("spec.version").orElse(""));
   }
 
   /** The set's own CRD for a kind. */

@@ -18,6 +18,12 @@ public final class Change {
     @Nullable KubeException failure;
     List<String> warnings = List.of();
     boolean generationRose;
+    boolean validated = true;
+    boolean recreated;
+    String message = "";
+    List<FieldChange> fields = List.of();
+    List<FieldMove> moves = List.of();
+    String diff = "";
   }
 
   private final ObjectRef ref;
@@ -31,12 +37,47 @@ public final class Change {
   }
 
   static Change of(KubeObject desired, Action action) {
-    return new Change(
-        desired.ref(), action, new Fields().with(f -> f.origin = desired.origin().orElse(null)));
+    return of(desired.ref(), desired.origin().orElse(null), action);
+  }
+
+  static Change of(ObjectRef ref, @Nullable Origin origin, Action action) {
+    return new Change(ref, action, new Fields().with(f -> f.origin = origin));
+  }
+
+  static Change skipped(KubeObject object, String why) {
+    return of(object, Action.SKIPPED).withMessage(why);
   }
 
   static Change failed(KubeObject desired, KubeException failure) {
-    return of(desired, Action.FAILED).with(f -> f.failure = failure);
+    return of(desired, Action.FAILED).withFailure(failure);
+  }
+
+  Change withFailure(KubeException failure) {
+    return withMessage(String.valueOf(failure.getMessage())).with(f -> f.failure = failure);
+  }
+
+  Change withMessage(String message) {
+    return with(f -> f.message = message);
+  }
+
+  Change withMoves(List<FieldMove> moves) {
+    return with(f -> f.moves = List.copyOf(moves));
+  }
+
+  Change withDiff(List<FieldChange> changed, String unified) {
+    return with(
+        f -> {
+          f.fields = List.copyOf(changed);
+          f.diff = unified;
+        });
+  }
+
+  Change unvalidated() {
+    return with(f -> f.validated = false);
+  }
+
+  Change recreated() {
+    return with(f -> f.recreated = true);
   }
 
   Change withObject(KubeObject object) {
@@ -70,7 +111,7 @@ public final class Change {
     return Optional.ofNullable(fields.origin);
   }
 
-  /** The object as the server has it after the apply; empty if that failed. */
+  /** The object as the server has it after the apply, or would; empty if it gave none. */
   public Optional<KubeObject> object() {
     return Optional.ofNullable(fields.object);
   }
@@ -78,6 +119,39 @@ public final class Change {
   /** Why the object failed. Its class tells what to do, as for a call on one object. */
   public Optional<KubeException> failure() {
     return Optional.ofNullable(fields.failure);
+  }
+
+  /** Why the object failed, was skipped, or could not be validated. */
+  public Optional<String> message() {
+    return fields.message.isEmpty() ? Optional.empty() : Optional.of(fields.message);
+  }
+
+  /**
+   * False if a dry run could not put the object to the server, for lack of what the set itself
+   * would create.
+   */
+  public boolean isValidated() {
+    return fields.validated;
+  }
+
+  /** Whether the object was deleted and created again, to change an immutable field. */
+  public boolean wasRecreated() {
+    return fields.recreated;
+  }
+
+  /** The values that changed. For a created or pruned object, only a dry run lists them. */
+  public List<FieldChange> fields() {
+    return fields.fields;
+  }
+
+  /** The fields whose managers changed. */
+  public List<FieldMove> moves() {
+    return fields.moves;
+  }
+
+  /** In a dry run, the change as a unified diff of YAML; otherwise empty. */
+  public String diff() {
+    return fields.diff;
   }
 
   /** The server's warnings about the object. */
@@ -88,7 +162,11 @@ public final class Change {
   /** As in {@code Deployment shop/web configured}, with the cause after a failure. */
   @Override
   public String toString() {
-    return ref + " " + action + failure().map(failure -> ": " + failure.getMessage()).orElse("");
+    String what =
+        fields.validated
+            ? action + (fields.recreated ? " anew" : "")
+            : "would be " + action + ", not validated";
+    return ref + " " + what + message().map(message -> ": " + message).orElse("");
   }
 
   private Change with(Consumer<Fields> change) {

@@ -29,19 +29,34 @@ final class Comparison {
     if (owned.isEmpty() && !FieldSet.of(ours, stored).isEmpty()) {
       return false;
     }
-    JsonObject asked = withoutIdentity(desired.toJsonTree());
-    JsonObject held = owned.project(stored, FieldSet.of(ours.negate(), stored));
-    if (type.subresources().contains("status")) {
-      // The server ignores it in an apply to the object itself.
-      asked.remove("status");
-      held.remove("status");
-    }
-    if (Stage.of(desired.gvk()) != Stage.CUSTOM_RESOURCES
-        && !desired.gvk().groupKind().equals(Bundle.CRD)) {
-      Quantities.normalize(asked);
-      Quantities.normalize(held);
-    }
+    JsonObject asked = comparable(withoutIdentity(desired.toJsonTree()), type);
+    JsonObject held = comparable(owned.project(stored, FieldSet.of(ours.negate(), stored)), type);
     return !holdsNull(asked) && Json.equal(asked, held);
+  }
+
+  /**
+   * Changes a tree in place, so that what the server would ignore or rewrite makes no difference.
+   */
+  static JsonObject comparable(JsonObject tree, ResourceType type) {
+    if (type.subresources().contains("status")) {
+      tree.remove("status");
+    }
+    if (Stage.of(type.gvk()) != Stage.CUSTOM_RESOURCES
+        && !type.gvk().groupKind().equals(Bundle.CRD)) {
+      Quantities.normalize(tree);
+    }
+    return tree;
+  }
+
+  /** What the manager applied last, as far as the live object shows it. */
+  static KubeObject ownedPart(KubeObject live, String manager) {
+    JsonObject stored = live.toJsonTree();
+    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
+    JsonObject part = FieldSet.of(ours, stored).project(stored, FieldSet.of(ours.negate(), stored));
+    part.addProperty("apiVersion", live.apiVersion());
+    part.addProperty("kind", live.kind());
+    KubeObject named = KubeObject.fromJson(part).withName(live.name());
+    return live.namespace().map(named::withNamespace).orElse(named);
   }
 
   /** Whether the manager's apply changed the content. */

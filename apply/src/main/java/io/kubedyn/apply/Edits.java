@@ -57,7 +57,9 @@ public final class Edits {
         return attempt.get();
       } catch (ConflictException e) {
         Duration pause = backoff.next();
-        if (!e.fieldsByManager().isEmpty() || pause.compareTo(deadline.remaining()) >= 0) {
+        if (!e.fieldsByManager().isEmpty()
+            || e.status().reason().equals("Refused")
+            || pause.compareTo(deadline.remaining()) >= 0) {
           throw e;
         }
         connection.operations().pause("edit", pause);

@@ -44,6 +44,10 @@ final class FieldSet {
             && Json.text(entry, "subresource").isEmpty();
   }
 
+  JsonObject toFieldsV1() {
+    return tree.deepCopy();
+  }
+
   boolean isEmpty() {
     return tree.isEmpty();
   }

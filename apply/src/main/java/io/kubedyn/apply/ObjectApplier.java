@@ -1,18 +1,22 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.core.ForbiddenException;
-import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.PatchResult;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.DeleteRun;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -27,17 +31,18 @@ final class ObjectApplier {
   /** The server loads a changed CRD within moments, so a typo need not use up all the patience. */
   private static final Duration SCHEMA_DELAY = Duration.ofSeconds(3);
 
-  private static final ResourceType NAMESPACES =
-      ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
-
   private final ApplySettings settings;
-  private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
   private final Patience patience;
+  private final LiveState liveState;
+  private final Judge judge;
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
+  private final Set<ObjectRef> replaced = ConcurrentHashMap.newKeySet();
 
-  ObjectApplier(ApplySettings settings, Consumer<String> waiting) {
+  ObjectApplier(ApplySettings settings, LiveState liveState, Consumer<String> waiting) {
     this.settings = settings;
+    this.liveState = liveState;
     this.patience = new Patience(settings, waiting);
+    this.judge = new Judge(settings);
   }
 
   /**
@@ -47,96 +52,133 @@ final class ObjectApplier {
    */
   Change apply(KubeObject object) {
     Change change =
-        patience.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
-    if (change.action() == Action.CONFIGURED && object.gvk().groupKind().equals(Bundle.CRD)) {
+        patience.retry(
+            () ->
+                Edits.retryingConflicts(
+                    settings.cluster.connection(), () -> resolveAndApply(object)),
+            failure -> obstacle(object, failure));
+    if (change.action() == Action.CONFIGURED
+        && object.gvk().groupKind().equals(Bundle.CRD)
+        && !settings.dryRun) {
       reloadingSchemas.put(Bundle.definedKind(object), Deadline.after(SCHEMA_DELAY));
     }
-    return change;
+    return replaced.contains(change.ref()) ? change.recreated() : change;
   }
 
   private Change resolveAndApply(KubeObject object) {
     ResourceType type = settings.cluster.mapper().resolve(object.gvk());
+    KubeObject placed = Desired.placed(object, type.isNamespaced(), settings.namespace);
+    ResourceClient client =
+        ResourceClient.of(settings.cluster.connection(), type)
+            .beside(placed.ref())
+            .fieldValidation(settings.validation)
+            .fieldManager(settings.fieldManager);
     try {
-      return applyAs(type, object);
+      return applyTo(settings.dryRun ? client.dryRun() : client, placed);
     } catch (KindNotServedException e) {
       // The mapping was stale. The mapper has been told, and will look again.
       throw new Obstacle(type.toString(), String.valueOf(e.getMessage()), e);
     }
   }
 
-  private Change applyAs(ResourceType type, KubeObject object) {
-    KubeObject desired = Desired.placed(object, type.isNamespaced(), settings.namespace);
-    ResourceClient client =
-        ResourceClient.of(settings.cluster.connection(), type)
-            .beside(desired.ref())
-            .fieldValidation(settings.validation);
-    KubeObject before = client.liveStateOf(desired).orElse(null);
-    if (before != null) {
-      refuseIfBeingDeleted(desired, before);
-      if (desired.namespace().filter(this::isTerminating).isPresent()) {
-        throw new KubeException(
-            desired + " is about to be deleted with its namespace, which is terminating");
-      }
-      if (!settings.alwaysSend
-          && Comparison.isAsAsked(desired, before, settings.fieldManager, type)) {
-        return Change.of(desired, Action.UNCHANGED).withObject(before);
-      }
+  private Change applyTo(ResourceClient client, KubeObject object) {
+    KubeObject live = liveState.of(object, client).orElse(null);
+    KubeObject desired = amended(object, live);
+    Optional<String> createOnly = settings.createOnlyAdvice(desired);
+    if (live == null) {
+      return judge.written(
+          desired,
+          null,
+          send(client, createOnly.isPresent() ? CreateOnly.unlessPresent(desired) : desired),
+          client.type());
     }
-    Patch patch = Patch.apply(desired, settings.fieldManager);
-    PatchResult result =
-        (settings.dryRun ? client.dryRun() : client)
-            .patch(desired.name(), settings.force ? patch.force() : patch);
-    KubeObject after = result.object();
-    refuseIfBeingDeleted(desired, after);
-    Action action;
-    if (before == null || result.wasCreated() || !before.uid().equals(after.uid())) {
-      action = Action.CREATED;
-    } else {
-      action =
-          Comparison.changed(before, after, settings.fieldManager, type)
-              ? Action.CONFIGURED
-              : Action.UNCHANGED;
+    settings.ownership.check(desired, live, settings.fieldManager);
+    if (createOnly.isPresent()) {
+      CreateOnly.firstDifference(desired, live, client.type())
+          .ifPresent(
+              path -> {
+                throw new InvalidInputException(
+                    desired
+                        + " may only be created, and the live one differs at "
+                        + path
+                        + "; "
+                        + createOnly.get());
+              });
+      return judge.unchanged(desired, live);
     }
-    return Change.of(desired, action)
-        .withObject(after)
-        .withWarnings(result.warnings())
-        .withGenerationRose(
-            after.generation().orElse(0)
-                    > (action == Action.CREATED || before == null
-                        ? 0
-                        : before.generation().orElse(0))
-                && action != Action.UNCHANGED);
-  }
-
-  /** The server would accept the apply, and the object would vanish all the same. */
-  private static void refuseIfBeingDeleted(KubeObject desired, KubeObject live) {
-    if (live.isBeingDeleted()) {
-      String holders =
-          live.finalizers().isEmpty()
-              ? ""
-              : ", held by the finalizers " + String.join(", ", live.finalizers());
-      throw new Obstacle(
-          desired.ref().toString(),
-          desired + " is being deleted" + holders + "; apply again once it is gone",
-          null);
-    }
-  }
-
-  /** Read once for each namespace. A user who may not read it goes without this check. */
-  private boolean isTerminating(String namespace) {
-    return terminating.computeIfAbsent(namespace, this::readIsTerminating);
-  }
-
-  private boolean readIsTerminating(String namespace) {
     try {
-      return ResourceClient.of(settings.cluster.connection(), NAMESPACES)
-          .metadataOnly()
-          .get(namespace)
-          .filter(KubeObject::isBeingDeleted)
-          .isPresent();
-    } catch (ForbiddenException | KindNotServedException e) {
-      return false;
+      return update(client, desired, live);
+    } catch (StatusException e) {
+      if (!Recreation.isCalledFor(e, desired, settings.recreated)
+          || replaced.contains(object.ref())) {
+        throw e;
+      }
+      return recreate(client, object, live);
     }
+  }
+
+  private Change update(ResourceClient client, KubeObject desired, KubeObject live) {
+    KubeObject adopted =
+        settings.ownership.adopts() ? Adoption.migrated(live, settings.fieldManager) : live;
+    boolean migrating = !adopted.equals(live);
+    if (migrating && !settings.dryRun) {
+      adopted = Edits.write(client, live, adopted);
+    }
+    KubeObject toSend =
+        LeftFields.leave(desired, adopted, settings.leftFields(desired), settings.fieldManager);
+    if (!migrating
+        && !settings.alwaysSend
+        && Comparison.isAsAsked(
+            toSend.without("metadata.resourceVersion"),
+            live,
+            settings.fieldManager,
+            client.type())) {
+      return judge.unchanged(desired, live);
+    }
+    Judge.Written written = send(client, toSend);
+    if (migrating && settings.dryRun) {
+      written =
+          new Judge.Written(
+              Adoption.withoutLeftovers(written.object(), toSend, settings.fieldManager),
+              false,
+              written.warnings());
+    }
+    return judge.written(desired, live, written, client.type());
+  }
+
+  private Change recreate(ResourceClient client, KubeObject object, KubeObject live) {
+    KubeObject replacement = amended(object, null);
+    Recreation.validate(client, replacement);
+    replaced.add(object.ref());
+    if (settings.dryRun) {
+      return judge.foreseen(replacement, Action.CREATED, live);
+    }
+    DeleteRun.byUid(client, live, DeleteOptions.defaults());
+    return applyTo(client, object);
+  }
+
+  private Judge.Written send(ResourceClient client, KubeObject object) {
+    Patch patch = Patch.apply(object, settings.fieldManager);
+    PatchResult result =
+        client.patch(
+            object.name(), settings.force || settings.ownership.adopts() ? patch.force() : patch);
+    LiveState.refuseIfBeingDeleted(object, result.object());
+    return new Judge.Written(result.object(), result.wasCreated(), result.warnings());
+  }
+
+  private KubeObject amended(KubeObject object, @Nullable KubeObject live) {
+    if (settings.amenders.isEmpty()) {
+      return object;
+    }
+    KubeObject result = object;
+    for (Amender amender : settings.amenders) {
+      result = amender.amend(result, Optional.ofNullable(live));
+    }
+    if (!result.ref().equals(object.ref())) {
+      throw new InvalidInputException("a hook turned " + object + " into " + result.ref());
+    }
+    KubeObject tidied = Desired.of(result, settings.allLabels(object));
+    return object.origin().map(tidied::withOrigin).orElse(tidied);
   }
 
   private Optional<String> obstacle(KubeObject object, KubeException failure) {
@@ -150,15 +192,5 @@ final class ObjectApplier {
       return Optional.of("schema of " + object.gvk().groupKind());
     }
     return Patience.commonObstacle(failure);
-  }
-
-  /** A failure that is worth another try. */
-  private static final class Obstacle extends KubeException {
-    final String name;
-
-    Obstacle(String name, String message, @Nullable Throwable cause) {
-      super(message, cause);
-      this.name = name;
-    }
   }
 }

@@ -4,6 +4,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
@@ -54,6 +55,11 @@ final class Preflight {
     return accepted;
   }
 
+  /** Where the sound objects will be. */
+  List<ObjectRef> refs() {
+    return placedByIdentity.values().stream().map(KubeObject::ref).toList();
+  }
+
   List<Change> faults() {
     return faults;
   }
@@ -66,7 +72,7 @@ final class Preflight {
         throw new InvalidInputException(
             "it was read as metadata only, and applying it would erase the rest");
       }
-      KubeObject desired = Desired.of(placed, settings.labels);
+      KubeObject desired = Desired.of(placed, settings.allLabels(placed));
       desired.labels().keySet().forEach(Names::checkLabelKey);
       desired.labels().forEach(Names::checkLabelValue);
       checkName(desired);

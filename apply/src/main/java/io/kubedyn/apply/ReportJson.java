@@ -1,8 +1,20 @@
 package io.kubedyn.apply;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.Origin;
+import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** The JSON form of a report. Users store it, so members may be added but never changed. */
 final class ReportJson {
@@ -21,6 +33,27 @@ final class ReportJson {
     return json;
   }
 
+  static ApplyReport read(String text) {
+    try {
+      JsonElement json = Json.parse(text);
+      if (!Json.integer(json, "formatVersion").equals(OptionalLong.of(FORMAT_VERSION))
+          || !(Json.at(json, "changes") instanceof JsonArray)) {
+        throw new InvalidInputException(
+            "this is not an apply report of format "
+                + FORMAT_VERSION
+                + "; its formatVersion is \""
+                + Json.text(json, "formatVersion")
+                + "\"");
+      }
+      return new ApplyReport(
+          Json.isTrue(json, "dryRun"),
+          Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
+          Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList());
+    } catch (JsonParseException e) {
+      throw new InvalidInputException("the report is " + e.getMessage(), e);
+    }
+  }
+
   private static JsonObject write(Change change) {
     JsonObject json = write(change.ref());
     json.addProperty("action", change.action().toString());
@@ -31,10 +64,74 @@ final class ReportJson {
               json.addProperty("file", origin.file());
               json.addProperty("line", origin.line());
             });
-    change.failure().ifPresent(failure -> json.addProperty("message", failure.getMessage()));
-    if (!change.warnings().isEmpty()) {
-      json.add("warnings", Models.toTree(change.warnings()));
-    }
+    change.message().ifPresent(message -> json.addProperty("message", message));
+    addUnless(json, "validated", change.isValidated(), true);
+    addUnless(json, "recreated", change.wasRecreated(), false);
+    addUnless(json, "generationRose", change.generationRose(), false);
+    addUnless(json, "warnings", change.warnings(), List.of());
+    addUnless(json, "fields", change.fields().stream().map(ReportJson::write).toList(), List.of());
+    addUnless(json, "moves", change.moves().stream().map(ReportJson::write).toList(), List.of());
+    addUnless(json, "diff", change.diff(), "");
+    return json;
+  }
+
+  private static Change readChange(JsonObject json) {
+    String name = Json.text(json, "action");
+    Action action =
+        Stream.of(Action.values())
+            .filter(known -> known.toString().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException("the report has an unknown action \"" + name + "\""));
+    Change change =
+        Change.of(
+                readRef(json),
+                json.has("file")
+                    ? Origin.of(Json.text(json, "file"), (int) Json.integer(json, "line").orElse(0))
+                    : null,
+                action)
+            .withMessage(Json.text(json, "message"))
+            .withGenerationRose(Json.isTrue(json, "generationRose"))
+            .withWarnings(Json.strings(json, "warnings"))
+            .withMoves(
+                Json.objects(json, "moves").stream()
+                    .map(
+                        move ->
+                            new FieldMove(
+                                readPath(move),
+                                Json.strings(move, "from"),
+                                Json.strings(move, "to")))
+                    .toList())
+            .withDiff(
+                Json.objects(json, "fields").stream()
+                    .map(
+                        field ->
+                            new FieldChange(
+                                readPath(field), field.get("before"), field.get("after")))
+                    .toList(),
+                Json.text(json, "diff"));
+    change =
+        action == Action.FAILED
+            ? change.withFailure(new KubeException(Json.text(json, "message")))
+            : change;
+    change = Json.text(json, "validated").equals("false") ? change.unvalidated() : change;
+    return Json.isTrue(json, "recreated") ? change.recreated() : change;
+  }
+
+  private static JsonObject write(FieldChange field) {
+    JsonObject json = new JsonObject();
+    json.addProperty("path", field.path().toString());
+    field.before().ifPresent(value -> json.add("before", value));
+    field.after().ifPresent(value -> json.add("after", value));
+    return json;
+  }
+
+  private static JsonObject write(FieldMove move) {
+    JsonObject json = new JsonObject();
+    json.addProperty("path", move.path().toString());
+    json.add("from", Models.toTree(move.from()));
+    json.add("to", Models.toTree(move.to()));
     return json;
   }
 
@@ -45,5 +142,22 @@ final class ReportJson {
     json.addProperty("namespace", ref.namespace().orElse(""));
     json.addProperty("name", ref.name());
     return json;
+  }
+
+  private static ObjectRef readRef(JsonObject json) {
+    return ObjectRef.of(
+        GroupVersionKind.of(Json.text(json, "apiVersion"), Json.text(json, "kind")),
+        Json.text(json, "namespace"),
+        Json.text(json, "name"));
+  }
+
+  private static FieldPath readPath(JsonObject json) {
+    return FieldPath.parse(Json.text(json, "path"));
+  }
+
+  private static void addUnless(JsonObject json, String name, Object value, Object usual) {
+    if (!value.equals(usual)) {
+      json.add(name, Models.toTree(value));
+    }
   }
 }

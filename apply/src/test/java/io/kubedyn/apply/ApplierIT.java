@@ -102,7 +102,7 @@ class ApplierIT extends OnCluster {
     kubectl("create", "configmap", "a", "--from-literal=k=v");
     List<KubeObject> exported =
         Manifests.parse(kubectl("get", "cm", "a", "-o", "yaml", "--show-managed-fields"));
-    assertThat(actions(kube.applier().apply(exported))).containsExactly("a unchanged");
+    assertThat(actions(kube.applier().apply(exported))).containsExactly("a configured");
     kubectl("delete", "cm", "a");
 
     assertThat(actions(kube.applier().apply(exported))).containsExactly("a created");

@@ -6,6 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -63,6 +64,13 @@ public final class FieldPath {
       throw new IllegalArgumentException("name at least one field to match");
     }
     return then(new PathStep.Match(new TreeMap<>(fields)));
+  }
+
+  /** This path without its last step; empty if it has only one. */
+  public Optional<FieldPath> parent() {
+    return steps.size() == 1
+        ? Optional.empty()
+        : Optional.of(new FieldPath(steps.subList(0, steps.size() - 1)));
   }
 
   /** Whether this path is {@code prefix}, or leads on from it. */

@@ -26,16 +26,10 @@ final class ApplyVerb implements Callable<Integer> {
 
   @Mixin FileOptions files = new FileOptions();
   @Mixin ClusterOptions cluster = new ClusterOptions();
+  @Mixin ApplyOptions options = new ApplyOptions();
 
-  @Option(
-      names = "--field-manager",
-      paramLabel = "NAME",
-      description = "The owner of the applied fields; kubedyn by default.")
-  @Nullable
-  String fieldManager;
-
-  @Option(names = "--force-conflicts", description = "Take over fields that other managers own.")
-  boolean force;
+  @Option(names = "--dry-run", description = "Have the server check everything, and store nothing.")
+  boolean dryRun;
 
   @Option(names = "--continue-on-error", description = "Go on after an object fails.")
   boolean continueOnError;
@@ -66,15 +60,12 @@ final class ApplyVerb implements Callable<Integer> {
   }
 
   private Applier applier(Kube kube) {
-    Applier applier = kube.applier().onProgress(this::show);
-    if (fieldManager != null) {
-      applier = applier.fieldManager(fieldManager);
-    }
+    Applier applier = options.applier(kube).onProgress(this::show);
     if (wait != null) {
       applier = applier.awaitReady(wait);
     }
-    if (force) {
-      applier = applier.force();
+    if (dryRun) {
+      applier = applier.dryRun();
     }
     return continueOnError ? applier.continueOnError() : applier;
   }

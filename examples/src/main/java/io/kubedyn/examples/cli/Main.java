@@ -53,6 +53,7 @@ public final class Main {
             .addSubcommand(new StatusVerb(terminal))
             .addSubcommand(new ResolveVerb(terminal))
             .addSubcommand(new ApplyVerb(terminal))
+            .addSubcommand(new DiffVerb(terminal))
             .addSubcommand(new GetVerb(terminal))
             .addSubcommand(new WaitVerb(terminal))
             .addSubcommand(new DeleteVerb(terminal))
@@ -63,7 +64,10 @@ public final class Main {
             .setOut(new PrintWriter(help))
             .setParameterExceptionHandler((mistake, unused) -> wrongUsage(terminal, mistake))
             .setExecutionExceptionHandler(
-                (failure, verb, parsed) -> failed(terminal, describe(failure)))
+                (failure, verb, parsed) -> {
+                  terminal.error(describe(failure));
+                  return verb.getCommandSpec().exitCodeOnExecutionException();
+                })
             .execute(args);
     help.toString().lines().forEach(terminal::result);
     return terminal.lostResults() ? failed(terminal, "cannot write to standard output") : exitCode;

@@ -1,0 +1,82 @@
+package io.kubedyn.apply;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.json.Json;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import javax.annotation.Nullable;
+
+/** Holds a live object to what was asked for, where it may be created but never changed. */
+final class CreateOnly {
+  /** No stored object has this version, and the server ignores it when it creates. */
+  private static final String IMPOSSIBLE_VERSION = "1";
+
+  private CreateOnly() {}
+
+  /**
+   * The object in a form whose apply creates it, or else conflicts. A POST would not record an
+   * apply.
+   */
+  static KubeObject unlessPresent(KubeObject desired) {
+    return desired.with("metadata.resourceVersion", IMPOSSIBLE_VERSION);
+  }
+
+  /** The first field that was asked for and that the live object lacks or has otherwise. */
+  static Optional<FieldPath> firstDifference(
+      KubeObject desired, KubeObject live, ResourceType type) {
+    // One that is in no set need not join ours; one that is in another would be pruned from there.
+    boolean inASet = live.labels().containsKey(ApplySet.PART_OF);
+    JsonObject asked =
+        Comparison.comparable(
+            (inASet ? desired : desired.without(ApplySet.MEMBER_LABEL)).toJsonTree(), type);
+    JsonObject held = Comparison.comparable(live.toJsonTree(), type);
+    return asked.keySet().stream()
+        .flatMap(key -> difference(FieldPath.of(key), asked.get(key), held.get(key)).stream())
+        .findFirst();
+  }
+
+  private static Optional<FieldPath> difference(
+      FieldPath path, JsonElement asked, @Nullable JsonElement held) {
+    if (asked instanceof JsonObject fields && (held == null || held.isJsonObject())) {
+      return fields.keySet().stream()
+          .flatMap(key -> difference(path.child(key), fields.get(key), Json.at(held, key)).stream())
+          .findFirst();
+    }
+    if (asked instanceof JsonArray wanted && held instanceof JsonArray list) {
+      return difference(path, wanted, list);
+    }
+    // The server does not store false, zero and empty values in most fields.
+    boolean omitted =
+        asked.isJsonNull()
+            || (held == null
+                && (Json.isEmpty(asked)
+                    || Set.of("false", "0", "\"\"").contains(asked.toString())));
+    return omitted || Json.equal(asked, held) ? Optional.empty() : Optional.of(path);
+  }
+
+  /** Admission adds to these lists. In any other, a further element is a difference. */
+  private static Optional<FieldPath> difference(FieldPath path, JsonArray wanted, JsonArray list) {
+    boolean extensible =
+        path.toString()
+            .matches(
+                "metadata\\.finalizers|spec\\.(tolerations|volumes|finalizers|\\w+\\[\\d+]\\.volumeMounts)");
+    Optional<FieldPath> first =
+        IntStream.range(0, wanted.size())
+            .mapToObj(
+                i ->
+                    i < list.size()
+                        ? difference(path.element(i), wanted.get(i), list.get(i))
+                        : Optional.of(path.element(i)))
+            .flatMap(Optional::stream)
+            .findFirst();
+    return first.isPresent() || extensible || list.size() == wanted.size()
+        ? first
+        : Optional.of(path.element(wanted.size()));
+  }
+}

@@ -1,0 +1,76 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import java.util.List;
+import javax.annotation.Nullable;
+
+/** Turns an object's states before and after into its line of the report. */
+final class Judge {
+  record Written(KubeObject object, boolean created, List<String> warnings) {}
+
+  private final ApplySettings settings;
+
+  Judge(ApplySettings settings) {
+    this.settings = settings;
+  }
+
+  Change unchanged(KubeObject desired, KubeObject live) {
+    return Change.of(desired, Action.UNCHANGED).withObject(live);
+  }
+
+  Change written(
+      KubeObject desired, @Nullable KubeObject before, Written written, ResourceType type) {
+    KubeObject after = written.object();
+    if (before == null || written.created() || !before.uid().equals(after.uid())) {
+      // What was asked for, since the server's defaults and allocations are noise.
+      Change created =
+          settings.dryRun
+              ? foreseen(desired, Action.CREATED, null)
+              : Change.of(desired, Action.CREATED);
+      return created
+          .withObject(after)
+          .withWarnings(written.warnings())
+          .withGenerationRose(after.generation().isPresent());
+    }
+    boolean changed = Comparison.changed(before, after, settings.fieldManager, type);
+    List<FieldMove> moves = Owners.moves(before, after, settings.fieldManager);
+    Change change =
+        Change.of(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)
+            .withObject(after)
+            .withWarnings(written.warnings())
+            .withMoves(moves);
+    if (!changed) {
+      return change;
+    }
+    boolean ownStatus =
+        desired.get("status").isPresent() && !type.subresources().contains("status");
+    Diff diff =
+        ownStatus
+            ? new Diff(desired.ref(), before, after)
+            : new Diff(desired.ref(), before.without("status"), after.without("status"));
+    return described(change, diff)
+        .withGenerationRose(after.generation().orElse(0) > before.generation().orElse(0));
+  }
+
+  /** For a dry run that has no answer of the server to show. */
+  Change foreseen(KubeObject desired, Action action, @Nullable KubeObject live) {
+    return described(
+        Change.of(desired, action),
+        new Diff(
+            desired.ref(),
+            live == null ? null : Comparison.ownedPart(live, settings.fieldManager),
+            desired.without("status")));
+  }
+
+  Change pruned(KubeObject live) {
+    Change change = Change.of(live, Action.PRUNED);
+    return settings.dryRun
+        ? described(change, new Diff(live.ref(), live.without("status"), null))
+        : change;
+  }
+
+  private Change described(Change change, Diff diff) {
+    return change.withDiff(diff.fields(), settings.dryRun ? diff.unified() : "");
+  }
+}

@@ -1,0 +1,70 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.rest.ResourceClient;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reads what is stored before an apply. The one read serves hooks, policies and the report. */
+final class LiveState {
+  private static final ResourceType NAMESPACES =
+      ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
+
+  private final ApplySettings settings;
+  private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
+
+  LiveState(ApplySettings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * The live object. Throws if it is on its way out: the server would accept the apply all the
+   * same.
+   */
+  Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
+    Optional<KubeObject> live = client.liveStateOf(desired);
+    if (live.isPresent()) {
+      refuseIfBeingDeleted(desired, live.get());
+      if (desired
+          .namespace()
+          .filter(namespace -> terminating.computeIfAbsent(namespace, this::isTerminating))
+          .isPresent()) {
+        throw new KubeException(
+            desired + " is about to be deleted with its namespace, which is terminating");
+      }
+    }
+    return live;
+  }
+
+  static void refuseIfBeingDeleted(KubeObject desired, KubeObject live) {
+    if (live.isBeingDeleted()) {
+      String holders =
+          live.finalizers().isEmpty()
+              ? ""
+              : ", held by the finalizers " + String.join(", ", live.finalizers());
+      throw new Obstacle(
+          desired.ref().toString(),
+          desired + " is being deleted" + holders + "; apply again once it is gone",
+          null);
+    }
+  }
+
+  /** A user who may not read the namespace goes without this check. */
+  private boolean isTerminating(String namespace) {
+    try {
+      return ResourceClient.of(settings.cluster.connection(), NAMESPACES)
+          .metadataOnly()
+          .get(namespace)
+          .filter(KubeObject::isBeingDeleted)
+          .isPresent();
+    } catch (ForbiddenException | KindNotServedException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.kubedyn.apply;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import java.util.function.Predicate;
+
+/** Chooses the objects that a rule of the {@link Applier} is for. */
+public final class ObjectMatcher {
+  private final Predicate<KubeObject> test;
+  private final boolean byName;
+
+  private ObjectMatcher(Predicate<KubeObject> test, boolean byName) {
+    this.test = test;
+    this.byName = byName;
+  }
+
+  public static ObjectMatcher any() {
+    return where(object -> true);
+  }
+
+  /**
+   * Every object of a kind, in any version.
+   *
+   * @param groupKind as in {@code Job.batch}, or {@code ConfigMap} in the core group
+   */
+  public static ObjectMatcher kind(String groupKind) {
+    if (!groupKind.matches("[A-Z]\\w*(\\.[a-z0-9.-]+)?")) {
+      throw new InvalidInputException(
+          "\"" + groupKind + "\" is not a kind and group, such as Job.batch or ConfigMap");
+    }
+    return new ObjectMatcher(object -> object.gvk().groupKind().equals(groupKind), true);
+  }
+
+  /** One object, in any version. A reference without a namespace matches in any. */
+  public static ObjectMatcher object(ObjectRef ref) {
+    return new ObjectMatcher(
+        object ->
+            object.gvk().groupKind().equals(ref.gvk().groupKind())
+                && object.name().equals(ref.name())
+                && (ref.namespace().isEmpty() || ref.namespace().equals(object.namespace())),
+        true);
+  }
+
+  /** The objects that pass a test, as they are to be sent. */
+  public static ObjectMatcher where(Predicate<KubeObject> test) {
+    return new ObjectMatcher(requireNonNull(test, "test"), false);
+  }
+
+  boolean matches(KubeObject object) {
+    return test.test(object);
+  }
+
+  /** Whether it matches, and does so by naming the kind or the object. */
+  boolean names(KubeObject object) {
+    return byName && matches(object);
+  }
+}

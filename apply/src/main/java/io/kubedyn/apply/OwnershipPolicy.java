@@ -1,0 +1,80 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeObject;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What an apply does about an object that others manage. */
+public final class OwnershipPolicy {
+  private static final FieldPath LABELS = FieldPath.of("metadata", "labels");
+  private static final FieldPath ANNOTATIONS = FieldPath.of("metadata", "annotations");
+
+  private final List<String> refusedPrefixes;
+  private final boolean adopts;
+
+  private OwnershipPolicy(List<String> refusedPrefixes, boolean adopts) {
+    this.refusedPrefixes = refusedPrefixes;
+    this.adopts = adopts;
+  }
+
+  /**
+   * Owns equal fields together with them, and fails on differing ones unless forced. The default.
+   */
+  public static OwnershipPolicy share() {
+    return new OwnershipPolicy(List.of(), false);
+  }
+
+  /**
+   * Fails, even when forced, if a manager whose name begins with one of these holds more than
+   * labels, annotations and status. With none given, the prefix is {@code kubectl}.
+   */
+  public static OwnershipPolicy refuse(String... managerPrefixes) {
+    return new OwnershipPolicy(
+        managerPrefixes.length == 0 ? List.of("kubectl") : List.of(managerPrefixes), false);
+  }
+
+  /**
+   * Takes the object over: the apply is forced, and the fields of client-side {@code kubectl apply}
+   * become ours, so that those which the object lacks, now or later, are removed.
+   */
+  public static OwnershipPolicy adopt() {
+    return new OwnershipPolicy(List.of(), true);
+  }
+
+  boolean adopts() {
+    return adopts;
+  }
+
+  void check(KubeObject desired, KubeObject live, String manager) {
+    if (refusedPrefixes.isEmpty()) {
+      return;
+    }
+    Set<String> rivals = new TreeSet<>();
+    Owners.of(live)
+        .forEach(
+            (field, managers) -> {
+              if (!field.startsWith(LABELS)
+                  && !field.startsWith(ANNOTATIONS)
+                  && !field.startsWith(FieldPath.of("status"))) {
+                managers.stream()
+                    .filter(
+                        name ->
+                            !name.equals(manager)
+                                && refusedPrefixes.stream().anyMatch(name::startsWith))
+                    .forEach(rivals::add);
+              }
+            });
+    if (!rivals.isEmpty()) {
+      String message =
+          desired
+              + " is managed by "
+              + String.join(", ", rivals)
+              + ", and the ownership policy refuses to share it; adopt it, or leave it out";
+      throw new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
+    }
+  }
+}

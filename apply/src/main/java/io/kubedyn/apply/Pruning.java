@@ -1,0 +1,248 @@
+package io.kubedyn.apply;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.DeleteOutcome;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.DataLoss;
+import io.kubedyn.discovery.DiscoveryGap;
+import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.discovery.ServedTypes;
+import io.kubedyn.wait.Conditions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Removes what earlier applies of a set made and this one lacks. */
+final class Pruning {
+  private static final int MOST_TRIES = 5;
+
+  private final ApplySettings settings;
+  private final SetParent parent;
+  private final ApplySet set;
+  private final Judge judge;
+  private final Map<ObjectRef, Change> changes = Collections.synchronizedMap(new LinkedHashMap<>());
+
+  Pruning(ApplySettings settings, SetParent parent) {
+    this.settings = settings;
+    this.parent = parent;
+    this.set = parent.set;
+    this.judge = new Judge(settings);
+  }
+
+  List<Change> changes() {
+    return List.copyOf(changes.values());
+  }
+
+  /**
+   * Prunes, in the reverse order of an apply.
+   *
+   * @param applied what was just applied to this set
+   * @param alsoKept the UIDs of other objects that were just applied
+   */
+  void run(List<Change> applied, Set<String> managers, Set<String> alsoKept) {
+    // By UID too, since one object may be served under two groups.
+    Set<Identity> names =
+        applied.stream().map(change -> Identity.of(change.ref())).collect(toSet());
+    Set<String> uids = new HashSet<>(alsoKept);
+    List<KubeObject> former =
+        members().stream()
+            .filter(
+                member ->
+                    !names.contains(Identity.of(member.ref()))
+                        && !set.isParent(member.ref())
+                        && member.uid().filter(uids::add).isPresent())
+            .toList();
+    List<KubeObject> whole =
+        settings.operations().map(former, this::inFullIfNeeded).stream()
+            .flatMap(Optional::stream)
+            .toList();
+
+    Map<ObjectRef, String> spared =
+        new HashMap<>(PrunePolicy.toSpare(set, whole, applied, settings.allowDataLoss));
+    if (!settings.allowDataLoss) {
+      spared.putAll(
+          DataLoss.toSpare(
+              settings.cluster,
+              whole.stream().filter(object -> !spared.containsKey(object.ref())).toList()));
+    }
+    whole.stream()
+        .filter(object -> spared.containsKey(object.ref()))
+        .forEach(
+            object ->
+                changes.put(
+                    object.ref(),
+                    Change.skipped(object, requireNonNull(spared.get(object.ref())))));
+
+    List<List<KubeObject>> stages =
+        new ArrayList<>(
+            new Bundle(whole)
+                .inStages(
+                    whole.stream().filter(object -> !spared.containsKey(object.ref())).toList())
+                .values());
+    for (int i = stages.size() - 1; i >= 0; i--) {
+      parent.checkUnchanged();
+      deleteStage(stages.get(i), i > 0);
+    }
+    List<ObjectRef> stillMembers =
+        Stream.concat(
+                applied.stream().map(Change::ref),
+                changes().stream()
+                    .filter(change -> change.action() == Action.SKIPPED)
+                    .map(Change::ref))
+            .filter(ref -> !set.isParent(ref))
+            .toList();
+    boolean anySkipped = changes().stream().anyMatch(change -> change.action() == Action.SKIPPED);
+    parent.shrinkTo(
+        Inventory.of(set, stillMembers, anySkipped ? parent.inventory().managers() : managers));
+  }
+
+  private List<KubeObject> members() {
+    Inventory inventory = parent.inventory();
+    List<ResourceClient> shelves = new ArrayList<>();
+    for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
+      typeOf(groupKind)
+          .map(
+              type ->
+                  ResourceClient.of(settings.cluster.connection(), type)
+                      .metadataOnly()
+                      .withoutWarnings()
+                      .selecting(Selector.of(ApplySet.PART_OF, set.id())))
+          .ifPresent(
+              client -> {
+                if (client.type().isNamespaced()) {
+                  Stream.concat(
+                          Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
+                      .map(client::inNamespace)
+                      .forEach(shelves::add);
+                } else {
+                  shelves.add(client);
+                }
+              });
+    }
+    return settings.operations().map(shelves, Pruning::list).stream()
+        .flatMap(List::stream)
+        .filter(object -> set.hasMember(object, inventory.managers()))
+        .toList();
+  }
+
+  private static List<KubeObject> list(ResourceClient shelf) {
+    try {
+      return shelf.list().items();
+    } catch (KindNotServedException removedMeanwhile) {
+      return List.of();
+    }
+  }
+
+  /**
+   * Empty only if the kind is known to be gone, because it is then dropped from the parent for
+   * good.
+   */
+  private Optional<ResourceType> typeOf(String groupKind) {
+    RestMapper mapper = settings.cluster.mapper();
+    Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
+    if (mapper.types().types().stream().noneMatch(wanted)) {
+      mapper.invalidate();
+    }
+    ServedTypes served = mapper.types();
+    Optional<ResourceType> type = served.types().stream().filter(wanted).findFirst();
+    String group = groupKind.contains(".") ? groupKind.substring(groupKind.indexOf('.') + 1) : "";
+    Optional<DiscoveryGap> gap =
+        served.gaps().stream().filter(g -> g.group().equals(group)).findFirst();
+    if (type.isEmpty() && gap.isPresent()) {
+      throw new UnavailableException(
+          "cannot prune " + set + ": it may hold a " + groupKind + ", and " + gap.get(), null);
+    }
+    return type;
+  }
+
+  /** A diff shows the content, and a CRD's tells which kind it defines. */
+  private Optional<KubeObject> inFullIfNeeded(KubeObject member) {
+    if (!settings.dryRun && !member.gvk().groupKind().equals(Bundle.CRD)) {
+      return Optional.of(member);
+    }
+    return settings
+        .cluster
+        .client(member.ref())
+        .get(member.name())
+        .filter(live -> isStillToGo(member, live));
+  }
+
+  private void deleteStage(List<KubeObject> objects, boolean awaitGone) {
+    List<KubeObject> lingering =
+        settings.operations().map(objects, this::delete).stream()
+            .flatMap(Optional::stream)
+            .toList();
+    changes().stream()
+        .flatMap(change -> change.failure().stream())
+        .findFirst()
+        .ifPresent(
+            failure -> {
+              throw failure;
+            });
+    if (awaitGone && !settings.dryRun) {
+      // A custom resource's finalizer needs its operator, which a later stage may remove.
+      settings.waiter().awaitAll(lingering, Conditions.deleted(), settings.patience);
+    }
+  }
+
+  /** Returns the object if it is still there afterwards. */
+  private Optional<KubeObject> delete(KubeObject member) {
+    ResourceClient client = settings.cluster.client(member.ref());
+    try {
+      Optional<KubeObject> current = Optional.of(member);
+      for (int tries = 1; current.isPresent(); tries++) {
+        try {
+          DeleteOptions options =
+              DeleteOptions.defaults()
+                  .ifUid(member.uid().orElseThrow())
+                  .ifResourceVersion(current.get().resourceVersion().orElse(""));
+          DeleteOutcome outcome =
+              (settings.dryRun ? client.dryRun() : client).delete(member.name(), options);
+          changes.put(member.ref(), judge.pruned(member));
+          return outcome == DeleteOutcome.DELETING ? current : Optional.empty();
+        } catch (ConflictException changedMeanwhile) {
+          if (tries == MOST_TRIES) {
+            throw changedMeanwhile;
+          }
+          parent.checkUnchanged();
+          current =
+              client.metadataOnly().get(member.name()).filter(live -> isStillToGo(member, live));
+        }
+      }
+      changes.put(
+          member.ref(),
+          Change.skipped(member, "it was deleted, replaced, moved or opted out meanwhile"));
+    } catch (KubeException e) {
+      changes.put(member.ref(), Change.failed(member, e));
+    }
+    return Optional.empty();
+  }
+
+  private boolean isStillToGo(KubeObject listed, KubeObject live) {
+    return live.uid().equals(listed.uid())
+        && set.hasMember(live, parent.inventory().managers())
+        && Objects.equals(
+            live.annotations().get(ApplySet.OPT_OUT), listed.annotations().get(ApplySet.OPT_OUT));
+  }
+}

@@ -1,0 +1,38 @@
+package io.kubedyn.examples.cli;
+
+import io.kubedyn.Kube;
+import io.kubedyn.apply.Applier;
+import javax.annotation.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that {@code apply} and {@code diff} share. */
+final class ApplyOptions {
+  @Option(
+      names = "--field-manager",
+      paramLabel = "NAME",
+      description = "The owner of the applied fields; kubedyn by default.")
+  @Nullable
+  String fieldManager;
+
+  @Option(names = "--force-conflicts", description = "Take over fields that other managers own.")
+  boolean force;
+
+  @Option(
+      names = "--prune",
+      paramLabel = "SET",
+      description = "Delete what earlier applies of this set made and this one lacks.")
+  @Nullable
+  String pruneSet;
+
+  @Option(names = "--allow-data-loss", description = "Also prune Namespaces, CRDs and claims.")
+  boolean allowDataLoss;
+
+  Applier applier(Kube kube) {
+    Applier applier =
+        fieldManager == null ? kube.applier() : kube.applier().fieldManager(fieldManager);
+    applier =
+        pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
+    applier = allowDataLoss ? applier.allowDataLoss() : applier;
+    return force ? applier.force() : applier;
+  }
+}
