@@ -2,7 +2,6 @@ package io.kubedyn.apply;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -83,11 +82,7 @@ final class Diff {
     } else {
       diff =
           UnifiedDiffUtils.generateUnifiedDiff(
-              "live/" + file,
-              "applied/" + file,
-              was,
-              DiffUtils.diff(was, is, new MyersDiffWithLinearSpace<>()),
-              CONTEXT_LINES);
+              "live/" + file, "applied/" + file, was, DiffUtils.diff(was, is), CONTEXT_LINES);
     }
     return String.join("\n", diff) + "\n";
   }

@@ -33,7 +33,9 @@ final class Judge {
           .withWarnings(written.warnings())
           .withGenerationRose(after.generation().isPresent());
     }
-    boolean changed = Comparison.changed(before, after, settings.fieldManager, type);
+    KubeObject baseline =
+        settings.ownership.adopts() ? Adoption.migrated(before, settings.fieldManager) : before;
+    boolean changed = Comparison.changed(baseline, after, settings.fieldManager, type);
     List<FieldMove> moves = Owners.moves(before, after, settings.fieldManager);
     Change change =
         Change.of(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)

@@ -48,7 +48,7 @@ class SkippedWritesIT extends OnCluster {
       assertThat(content(after)).as("step %d", step).isEqualTo(content(sent));
       assertThat(change.action() == Action.UNCHANGED)
           .as("step %d", step)
-          .isEqualTo(content(before).equals(content(after)));
+          .isEqualTo(content(before).equals(content(after)) && change.moves().isEmpty());
     }
   }
 

@@ -42,6 +42,7 @@ final class Tour {
     applyIt();
     applyItAgain();
     resolveNames();
+    previewAChange();
     meetAConflict();
     explainATimeout();
     awaitTheRollout();
@@ -59,13 +60,14 @@ final class Tour {
     showReport(
         kube.applier()
             .fieldManager("bakery")
+            .prune("bakery", "tour")
             .onProgress(event -> terminal.progress(event.toString()))
             .apply(bundle));
   }
 
   private void applyItAgain() {
     heading("Apply it again");
-    showReport(kube.applier().fieldManager("bakery").apply(bundle));
+    showReport(kube.applier().fieldManager("bakery").prune("bakery", "tour").apply(bundle));
   }
 
   private void resolveNames() {
@@ -74,6 +76,20 @@ final class Tour {
       ResourceType type = kube.mapper().resolve(name);
       show(name + " is " + type.gvk().kind() + " in " + type.gvk().apiVersion());
     }
+  }
+
+  private void previewAChange() {
+    heading("Preview the bundle without its recipe, which would be pruned");
+    List<KubeObject> smaller =
+        bundle.stream().filter(object -> !object.kind().equals("Recipe")).toList();
+    kube.applier()
+        .fieldManager("bakery")
+        .prune("bakery", "tour")
+        .dryRun()
+        .apply(smaller)
+        .diff()
+        .lines()
+        .forEach(this::show);
   }
 
   private void meetAConflict() {

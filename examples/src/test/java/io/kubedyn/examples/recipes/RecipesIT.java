@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Kube;
+import io.kubedyn.apply.Change;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -52,5 +56,40 @@ class RecipesIT {
     assertThat(CustomCondition.endpointOf(kube, "up", Duration.ofMinutes(1))).isEqualTo("db:5432");
     assertThatThrownBy(() -> CustomCondition.endpointOf(kube, "down", Duration.ofMinutes(1)))
         .hasMessageContainingAll("corrupt", "bad block");
+  }
+
+  @Test
+  void thePreviewShowsWhatIsThenPruned() {
+    KubeObject a = KubeObject.of("v1", "ConfigMap", "a");
+    List<String> previews = new ArrayList<>();
+    PreviewAndPrune.deploy(kube, List.of(a, a.withName("b")), previews::add);
+
+    assertThat(PreviewAndPrune.deploy(kube, List.of(a), previews::add).summary())
+        .isEqualTo("1 unchanged, 1 pruned");
+    assertThat(previews.get(1)).contains("-  name: b");
+  }
+
+  @Test
+  void theTakeOverKeepsTheReplicas(ControlPlane plane) {
+    String web =
+        plane.kubectl(
+            "create",
+            "deployment",
+            "web",
+            "--image=web",
+            "--replicas=2",
+            "--dry-run=client",
+            "-o",
+            "yaml");
+    plane.kubectlWithInput(web, "-n", kube.connection().defaultNamespace(), "apply", "-f", "-");
+
+    Change change =
+        TakeOverFromKubectl.takeOver(
+                kube, Manifests.parse(web.replace("replicas: 2", "replicas: 5")))
+            .changes()
+            .get(0);
+
+    assertThat(change.moves()).isNotEmpty();
+    assertThat(change.object().orElseThrow().integer("spec.replicas")).hasValue(2);
   }
 }
