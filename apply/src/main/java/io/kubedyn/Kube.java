@@ -7,6 +7,9 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.plan.Plan;
+import io.kubedyn.plan.PlanException;
+import io.kubedyn.plan.PlanReport;
 import io.kubedyn.resource.AllKinds;
 import io.kubedyn.resource.ObjectResource;
 import io.kubedyn.resource.Resources;
@@ -64,6 +67,15 @@ public final class Kube implements AutoCloseable {
   /** Applies sets of objects. */
   public Applier applier() {
     return Applier.on(cluster);
+  }
+
+  /**
+   * Runs a plan, with this cluster as its base.
+   *
+   * @throws PlanException with the report, if the plan did not reach its end
+   */
+  public PlanReport run(Plan plan) {
+    return plan.run(cluster);
   }
 
   /** One kind, by a name as people type it: {@code deploy}, {@code deployments.v1.apps}. */

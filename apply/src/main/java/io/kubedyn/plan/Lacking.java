@@ -1,0 +1,10 @@
+package io.kubedyn.plan;
+
+import io.kubedyn.core.KubeException;
+
+/** A dry run cannot evaluate a phase, for want of something that a real run may have made. */
+final class Lacking extends KubeException {
+  Lacking(String what) {
+    super(what);
+  }
+}

@@ -1,0 +1,98 @@
+package io.kubedyn.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.Applier;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.Settings;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * One step of a {@link Plan}: waits, then objects, then waits.
+ *
+ * <pre>{@code
+ * Phase.named("web").apply(manifests).awaitAfter(Wait.onApplied(DEPLOYMENT, Conditions.ready()))
+ * }</pre>
+ *
+ * <p>Each method returns a new phase, and does no I/O. Waits and objects add to the earlier ones.
+ */
+public final class Phase {
+  static final class Fields extends Settings<Fields> {
+    Target target = (base, values) -> base;
+    Duration servedWithin = Duration.ofMinutes(1);
+    List<Wait> before = List.of();
+    List<Function<Values, ? extends Collection<KubeObject>>> objects = List.of();
+    List<Wait> after = List.of();
+  }
+
+  final Fields fields;
+  private final String name;
+
+  private Phase(String name, Fields fields) {
+    this.name = name;
+    this.fields = fields;
+  }
+
+  /** An empty phase, in the cluster that the plan runs on. */
+  public static Phase named(String name) {
+    return new Phase(Values.checkName("phase", name), new Fields());
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Applies and waits in this target. */
+  public Phase in(Target target) {
+    return with(f -> f.target = requireNonNull(target, "target"));
+  }
+
+  /**
+   * Waits for this before applying. What it captures can shape the phase's objects.
+   *
+   * @throws InvalidInputException for {@link Wait#onApplied}, as nothing is applied by then
+   */
+  public Phase awaitBefore(Wait wait) {
+    if (wait.subject instanceof Wait.Applied) {
+      throw new InvalidInputException(
+          this + " cannot wait for " + wait + " before it applies; use awaitAfter");
+    }
+    return with(f -> f.before = Settings.plus(f.before, wait));
+  }
+
+  /** Applies these objects, in the order that an {@link Applier} finds for them. */
+  public Phase apply(Collection<KubeObject> objects) {
+    List<KubeObject> copy = List.copyOf(objects);
+    return apply(values -> copy);
+  }
+
+  /** Applies objects made from the values so far. The function is called once in each run. */
+  public Phase apply(Function<Values, ? extends Collection<KubeObject>> objects) {
+    return with(f -> f.objects = Settings.plus(f.objects, objects));
+  }
+
+  /** How long to wait for the objects' kinds to be served; a minute by default. */
+  public Phase servedWithin(Duration timeout) {
+    return with(f -> f.servedWithin = Durations.notNegative("timeout", timeout));
+  }
+
+  /** Waits for this after applying. */
+  public Phase awaitAfter(Wait wait) {
+    return with(f -> f.after = Settings.plus(f.after, wait));
+  }
+
+  @Override
+  public String toString() {
+    return "phase \"" + name + "\"";
+  }
+
+  private Phase with(Consumer<Fields> change) {
+    return new Phase(name, fields.with(change));
+  }
+}

@@ -1,0 +1,77 @@
+package io.kubedyn.plan;
+
+import io.kubedyn.core.InvalidInputException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a plan was given, and what its waits have captured so far. */
+public final class Values {
+  static final Values NONE = new Values(Map.of(), Map.of());
+
+  private final Map<String, String> values;
+  private final Map<String, String> whyMissing;
+
+  private Values(Map<String, String> values, Map<String, String> whyMissing) {
+    this.values = values;
+    this.whyMissing = whyMissing;
+  }
+
+  /**
+   * The value with this name.
+   *
+   * @throws MissingValueException naming it and those that there are
+   */
+  public String get(String name) {
+    String value = values.get(name);
+    if (value == null) {
+      throw new MissingValueException(
+          name,
+          "there is no value \"%s\"%s; the plan has %s"
+              .formatted(
+                  name,
+                  whyMissing.containsKey(name) ? " (" + whyMissing.get(name) + ")" : "",
+                  values.isEmpty() ? "none so far" : String.join(", ", values.keySet())));
+    }
+    return value;
+  }
+
+  public Optional<String> find(String name) {
+    return Optional.ofNullable(values.get(name));
+  }
+
+  /** Every value by name, those from Secrets too. */
+  public Map<String, String> asMap() {
+    return values;
+  }
+
+  Values with(String name, String value) {
+    return new Values(plus(values, name, value), whyMissing);
+  }
+
+  /** Notes why a value could not be had, for whoever asks for it. */
+  Values lacking(String name, String reason) {
+    return new Values(values, plus(whyMissing, name, reason));
+  }
+
+  /** The names alone, as a value may be a credential. */
+  @Override
+  public String toString() {
+    return "Values " + values.keySet();
+  }
+
+  static String checkName(String what, String name) {
+    if (name.isBlank()) {
+      throw new InvalidInputException("the name of a " + what + " must not be blank");
+    }
+    return name;
+  }
+
+  /** An unmodifiable copy with one more entry, which keeps its order. */
+  static <V> Map<String, V> plus(Map<String, V> map, String name, V value) {
+    Map<String, V> copy = new LinkedHashMap<>(map);
+    copy.put(name, value);
+    return Collections.unmodifiableMap(copy);
+  }
+}

@@ -1,0 +1,126 @@
+package io.kubedyn.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.Settings;
+import io.kubedyn.wait.Condition;
+import io.kubedyn.wait.Selection;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import javax.annotation.Nullable;
+
+/**
+ * Something that a {@link Phase} waits for.
+ *
+ * <pre>{@code
+ * Wait.on(database, Conditions.ready()).capturing("endpoint", "status.endpoint")
+ * }</pre>
+ *
+ * <p>It takes a minute at most by default. It ends at once when its condition fails, or an object
+ * that has not met it has {@code status.phase: Failed}. Adjectives return a new wait.
+ */
+public final class Wait {
+  /** What is waited for. */
+  sealed interface Subject {}
+
+  record Named(Function<Values, ObjectRef> ref) implements Subject {}
+
+  record Applied(GroupVersionKind gvk) implements Subject {}
+
+  record Selected(Selection selection) implements Subject {}
+
+  static final class Fields extends Settings<Fields> {
+    @Nullable Target target;
+    Duration timeout = Duration.ofMinutes(1);
+    boolean bestEffort;
+    Map<String, FieldPath> captures = Map.of();
+  }
+
+  final Subject subject;
+  final Condition condition;
+  final Fields fields;
+  private final String description;
+
+  private Wait(Subject subject, String description, Condition condition, Fields fields) {
+    this.subject = subject;
+    this.description = description;
+    this.condition = requireNonNull(condition, "condition");
+    this.fields = fields;
+  }
+
+  /** Waits on whichever object has this name, now or later. */
+  public static Wait on(ObjectRef ref, Condition condition) {
+    return new Wait(new Named(values -> ref), ref.toString(), condition, new Fields());
+  }
+
+  /** As {@link #on(ObjectRef, Condition)}, for an object that the values so far name. */
+  public static Wait on(Function<Values, ObjectRef> ref, Condition condition) {
+    return new Wait(
+        new Named(requireNonNull(ref, "ref")),
+        "an object named by values",
+        condition,
+        new Fields());
+  }
+
+  /**
+   * Waits on all that the phase applied of a kind, changed or not. A phase that holds none fails
+   * before it writes anything.
+   */
+  public static Wait onApplied(GroupVersionKind gvk, Condition condition) {
+    return new Wait(new Applied(gvk), "every applied " + gvk.kind(), condition, new Fields());
+  }
+
+  /** Waits on all of a kind that a selection takes in, whoever made them. */
+  public static Wait onAll(Selection selection, Condition condition) {
+    return new Wait(new Selected(selection), selection.toString(), condition, new Fields());
+  }
+
+  /** Looks into this target, in place of the phase's. */
+  public Wait in(Target target) {
+    return with(f -> f.target = requireNonNull(target, "target"));
+  }
+
+  /** How long to wait; a minute by default. Zero looks once. */
+  public Wait timeout(Duration timeout) {
+    return with(f -> f.timeout = Durations.notNegative("timeout", timeout));
+  }
+
+  /**
+   * Lets the plan go on after a timeout or a failed object, with nothing captured. An interrupt or
+   * a refused read still ends it.
+   */
+  public Wait bestEffort() {
+    return with(f -> f.bestEffort = true);
+  }
+
+  /**
+   * Keeps a field of the object that met the wait, as one of the plan's {@link Values}. A list or
+   * mapping becomes JSON, and a Secret's {@code data} stays in base64. The plan fails unless
+   * exactly one object met the wait and it has the field.
+   *
+   * @throws InvalidInputException if the path is malformed, or this wait already captures the name
+   */
+  public Wait capturing(String valueName, String fieldPath) {
+    if (fields.captures.containsKey(Values.checkName("value", valueName))) {
+      throw new InvalidInputException("the wait already captures \"" + valueName + "\"");
+    }
+    return with(f -> f.captures = Values.plus(f.captures, valueName, FieldPath.parse(fieldPath)));
+  }
+
+  /** What is waited for, as in {@code every applied Deployment}. */
+  @Override
+  public String toString() {
+    return description;
+  }
+
+  private Wait with(Consumer<Fields> change) {
+    return new Wait(subject, description, condition, fields.with(change));
+  }
+}
