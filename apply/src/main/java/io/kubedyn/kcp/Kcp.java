@@ -1,0 +1,159 @@
+package io.kubedyn.kcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.ObjectMatcher;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.plan.Plan;
+import io.kubedyn.plan.Target;
+import io.kubedyn.plan.Values;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * The workspaces of a kcp server, as targets for appliers and plans.
+ *
+ * <pre>{@code
+ * Kcp kcp = Kcp.on(kube.cluster()).withBase("root:staging");
+ * kube.run(kcp.configure(Plan.of(
+ *     Phase.named("workspace").in(kcp.target("root")).apply(workspaces)
+ *         .awaitAfter(KcpWaits.workspaceReady("team", "teamCluster")),
+ *     Phase.named("content").in(kcp.target("root:team")).apply(content))));
+ * }</pre>
+ *
+ * <p>Every method that takes a path throws {@link InvalidInputException} if it is malformed. Keep
+ * one for as long as its connection: it remembers what each workspace serves, and who the caller
+ * is. It is safe to share between threads.
+ */
+public final class Kcp {
+  /** The name of the value that holds the base's logical cluster in a configured plan. */
+  public static final String BASE_CLUSTER = "kcp.baseCluster";
+
+  private final Cluster server;
+  private final WorkspacePath base;
+  private final Map<WorkspacePath, Cluster> workspaces;
+  private final OwnerAnnotation owner;
+
+  private Kcp(
+      Cluster server,
+      WorkspacePath base,
+      Map<WorkspacePath, Cluster> workspaces,
+      OwnerAnnotation owner) {
+    this.server = server;
+    this.base = base;
+    this.workspaces = workspaces;
+    this.owner = owner;
+  }
+
+  /** The workspaces of this cluster's server, whichever of them its address is in. */
+  public static Kcp on(Cluster server) {
+    Connection connection = server.connection();
+    Connection root = connection.at(WorkspacePath.ROOT.on(connection.server()));
+    return new Kcp(
+        server, WorkspacePath.ROOT, new ConcurrentHashMap<>(), new OwnerAnnotation(root));
+  }
+
+  /**
+   * A view in which this workspace stands in for {@code root} at the start of every path. The path
+   * given here is taken as it is, and replaces any earlier base.
+   */
+  public Kcp withBase(String path) {
+    return new Kcp(server, new WorkspacePath(path), workspaces, owner);
+  }
+
+  /** A workspace, such as {@code root:a:b}: always the same one, with its own discovery cache. */
+  public Cluster workspace(String path) {
+    return at(resolve(path));
+  }
+
+  /**
+   * Reads the name of a workspace's logical cluster from the Workspace in its parent. A path with
+   * no colon is its own.
+   *
+   * @throws KubeException if there is no such Workspace, or it has no logical cluster yet
+   */
+  public String logicalCluster(String path) {
+    WorkspacePath resolved = resolve(path);
+    WorkspacePath parent = resolved.parent().orElse(null);
+    if (parent == null) {
+      return resolved.text();
+    }
+    KubeObject workspace =
+        ResourceClient.of(at(parent).connection(), Kinds.WORKSPACE)
+            .get(resolved.name())
+            .orElseThrow(
+                () ->
+                    new KubeException(
+                        "there is no Workspace " + resolved.name() + " in " + parent));
+    return workspace
+        .string(Kinds.CLUSTER_FIELD)
+        .filter(name -> !name.isEmpty())
+        .orElseThrow(
+            () ->
+                new KubeException(
+                    "the workspace "
+                        + resolved
+                        + " has no logical cluster yet ("
+                        + String.join("; ", WorkspaceCauses.outside(workspace))
+                        + ")"));
+  }
+
+  /** A workspace of this server, for a phase or a wait, whichever cluster the plan is run on. */
+  public Target target(String path) {
+    return Target.of(workspace(path));
+  }
+
+  /** As {@link #target(String)}, for a path that depends on what the plan has captured. */
+  public Target target(Function<Values, String> path) {
+    requireNonNull(path, "path");
+    return (cluster, values) -> workspace(path.apply(values));
+  }
+
+  /**
+   * An applier for a workspace that follows kcp's rules: an APIResourceSchema is create-only, a
+   * Workspace gets its owner annotation, and one that is not ready is explained.
+   */
+  public Applier applier(String path) {
+    return withRules(Applier.on(workspace(path)));
+  }
+
+  /**
+   * The plan with the rules of {@link #applier} in every phase, and the value {@link
+   * #BASE_CLUSTER}.
+   */
+  public Plan configure(Plan plan) {
+    return plan.applier(this::withRules)
+        .withValue(BASE_CLUSTER, cluster -> logicalCluster(WorkspacePath.ROOT.text()));
+  }
+
+  @Override
+  public String toString() {
+    return "kcp at " + at(base);
+  }
+
+  private Applier withRules(Applier applier) {
+    String workspaceKind = Kinds.WORKSPACE.gvk().groupKind();
+    return applier
+        .createOnly(
+            ObjectMatcher.kind(Kinds.SCHEMA.gvk().groupKind()),
+            "publish the change under a new revision name, such as v2.widgets.example.com, and name that in the APIExport")
+        .amending(owner)
+        .explaining(workspaceKind, (workspace, parent) -> WorkspaceCauses.outside(workspace))
+        .explaining(workspaceKind, WorkspaceCauses::inside);
+  }
+
+  private WorkspacePath resolve(String path) {
+    return new WorkspacePath(path).under(base);
+  }
+
+  private Cluster at(WorkspacePath path) {
+    return workspaces.computeIfAbsent(path, p -> server.at(p.on(server.connection().server())));
+  }
+}
