@@ -248,6 +248,11 @@ public final class Applier {
     return settings.dryRun;
   }
 
+  @Internal
+  public boolean prunes() {
+    return settings.set != null;
+  }
+
   ApplySettings settings() {
     return settings;
   }

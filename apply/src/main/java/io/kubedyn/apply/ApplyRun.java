@@ -10,6 +10,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
@@ -68,6 +69,9 @@ final class ApplyRun {
     ObjectApplier applier = new ObjectApplier(settings, new LiveState(settings), progress::waiting);
     ApplySet set = settings.set;
     if (set != null && !input.isEmpty()) {
+      if (planned.stream().anyMatch(object -> set.isParent(object.ref()))) {
+        new SetParent(set, settings).checkUsable();
+      }
       // The parent comes before any member, and its namespace before it.
       applyStage(
           Stage.FOUNDATIONS,
@@ -187,9 +191,15 @@ final class ApplyRun {
             .equals(Optional.of("Cluster"));
     KubeObject placed = clusterScoped ? Desired.placed(object, false, "") : object;
     KubeObject live =
-        failure instanceof KindNotServedException
-            ? null
-            : settings.cluster.client(placed.ref()).get(placed.name()).orElse(null);
+        settings
+            .cluster
+            .typeInAnyVersion(placed.gvk())
+            .flatMap(
+                type ->
+                    ResourceClient.of(settings.cluster.connection(), type)
+                        .beside(placed.ref())
+                        .get(placed.name()))
+            .orElse(null);
     return new Judge(settings)
         .foreseen(placed, live == null ? Action.CREATED : Action.CONFIGURED, live)
         .unvalidated()

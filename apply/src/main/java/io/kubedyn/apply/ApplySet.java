@@ -16,6 +16,7 @@ import java.util.Set;
 record ApplySet(String namespace, String name) {
   static final String PART_OF = "applyset.kubernetes.io/part-of";
   static final FieldPath MEMBER_LABEL = FieldPath.of("metadata", "labels", PART_OF);
+  static final String ID = "applyset.kubernetes.io/id";
   static final String OPT_OUT = "kubedyn.io/prune";
 
   ApplySet {

@@ -4,9 +4,13 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.rest.Patch;
+import io.kubedyn.core.rest.ResourceClient;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -17,7 +21,15 @@ final class CreateOnly {
   /** No stored object has this version, and the server ignores it when it creates. */
   private static final String IMPOSSIBLE_VERSION = "1";
 
-  private CreateOnly() {}
+  private final ResourceClient client;
+  private final KubeObject desired;
+  private final String manager;
+
+  CreateOnly(ResourceClient client, KubeObject desired, String manager) {
+    this.client = client;
+    this.desired = desired;
+    this.manager = manager;
+  }
 
   /**
    * The object in a form whose apply creates it, or else conflicts. A POST would not record an
@@ -28,8 +40,8 @@ final class CreateOnly {
   }
 
   /** The first field that was asked for and that the live object lacks or has otherwise. */
-  static Optional<FieldPath> firstDifference(
-      KubeObject desired, KubeObject live, ResourceType type) {
+  Optional<FieldPath> firstDifference(KubeObject live) {
+    ResourceType type = client.type();
     // One that is in no set need not join ours; one that is in another would be pruned from there.
     boolean inASet = live.labels().containsKey(ApplySet.PART_OF);
     JsonObject asked =
@@ -41,7 +53,7 @@ final class CreateOnly {
         .findFirst();
   }
 
-  private static Optional<FieldPath> difference(
+  private Optional<FieldPath> difference(
       FieldPath path, JsonElement asked, @Nullable JsonElement held) {
     if (asked instanceof JsonObject fields && (held == null || held.isJsonObject())) {
       return fields.keySet().stream()
@@ -51,17 +63,18 @@ final class CreateOnly {
     if (asked instanceof JsonArray wanted && held instanceof JsonArray list) {
       return difference(path, wanted, list);
     }
-    // The server does not store false, zero and empty values in most fields.
+
     boolean omitted =
         asked.isJsonNull()
             || (held == null
                 && (Json.isEmpty(asked)
-                    || Set.of("false", "0", "\"\"").contains(asked.toString())));
+                    || (Set.of("false", "0", "\"\"").contains(asked.toString())
+                        && !wouldBeStored(path))));
     return omitted || Json.equal(asked, held) ? Optional.empty() : Optional.of(path);
   }
 
   /** Admission adds to these lists. In any other, a further element is a difference. */
-  private static Optional<FieldPath> difference(FieldPath path, JsonArray wanted, JsonArray list) {
+  private Optional<FieldPath> difference(FieldPath path, JsonArray wanted, JsonArray list) {
     boolean extensible =
         path.toString()
             .matches(
@@ -78,5 +91,23 @@ final class CreateOnly {
     return first.isPresent() || extensible || list.size() == wanted.size()
         ? first
         : Optional.of(path.element(wanted.size()));
+  }
+
+  /**
+   * The server drops false, zero and "" from some fields, while in others they differ from absent.
+   */
+  private boolean wouldBeStored(FieldPath path) {
+    try {
+      return client
+          .dryRun()
+          .patch(desired.name(), Patch.apply(desired, manager).force())
+          .object()
+          .get(path)
+          .isPresent();
+    } catch (ForbiddenException e) {
+      throw e;
+    } catch (StatusException refusedAsAChange) {
+      return true;
+    }
   }
 }

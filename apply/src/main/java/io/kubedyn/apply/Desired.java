@@ -29,7 +29,8 @@ final class Desired {
    * @throws InvalidInputException if a label, annotation or Secret value is not a string
    */
   static KubeObject of(KubeObject written, Map<String, String> commonLabels) {
-    KubeObject object = Exports.withoutServerFields(written);
+    // An export of a set's member is no member, but with the label it would be pruned as one.
+    KubeObject object = Exports.withoutServerFields(written).without(ApplySet.MEMBER_LABEL);
     for (FieldPath map : STRING_MAPS) {
       object = strings(object, map).isEmpty() ? object.without(map) : object;
     }

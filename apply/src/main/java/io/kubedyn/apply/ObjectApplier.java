@@ -94,7 +94,8 @@ final class ObjectApplier {
     }
     settings.ownership.check(desired, live, settings.fieldManager);
     if (createOnly.isPresent()) {
-      CreateOnly.firstDifference(desired, live, client.type())
+      new CreateOnly(client, desired, settings.fieldManager)
+          .firstDifference(live)
           .ifPresent(
               path -> {
                 throw new InvalidInputException(

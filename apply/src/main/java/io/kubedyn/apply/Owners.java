@@ -54,7 +54,12 @@ final class Owners {
         .forEach(
             (field, from) -> {
               Set<String> to = now.getOrDefault(field, Set.of());
+              // Each manager of a set of values, such as finalizers, has its own.
+              boolean besides =
+                  to.containsAll(from)
+                      && !Json.equal(before.get(field).orElse(null), after.get(field).orElse(null));
               if (!to.isEmpty()
+                  && !besides
                   && (from.contains(manager) != to.contains(manager)
                       || (to.contains(manager) && !to.containsAll(from)))) {
                 moves.add(new FieldMove(field, List.copyOf(from), List.copyOf(to)));

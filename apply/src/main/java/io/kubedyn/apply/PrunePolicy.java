@@ -26,6 +26,8 @@ final class PrunePolicy {
     for (KubeObject object : former) {
       if ("disabled".equals(object.annotations().get(ApplySet.OPT_OUT))) {
         spared.put(object.ref(), "it has the annotation " + ApplySet.OPT_OUT + "=disabled");
+      } else if (object.labels().containsKey(ApplySet.ID)) {
+        spared.put(object.ref(), "it is the parent of another set");
       } else if (set.isHome(object.ref())) {
         spared.put(object.ref(), "it holds the set's parent");
       } else if (!allowDataLoss && DataLoss.isRisked(object.gvk())) {

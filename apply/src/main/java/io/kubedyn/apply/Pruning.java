@@ -113,8 +113,21 @@ final class Pruning {
             .filter(ref -> !set.isParent(ref))
             .toList();
     boolean anySkipped = changes().stream().anyMatch(change -> change.action() == Action.SKIPPED);
-    parent.shrinkTo(
-        Inventory.of(set, stillMembers, anySkipped ? parent.inventory().managers() : managers));
+    // A member that was not written, such as a create-only one, is still an earlier manager's.
+    Set<String> stillManaging =
+        parent.inventory().managers().stream()
+            .filter(
+                manager ->
+                    anySkipped
+                        || managers.contains(manager)
+                        || applied.stream()
+                            .flatMap(change -> change.object().stream())
+                            .anyMatch(
+                                member ->
+                                    set.hasMember(member, Set.of(manager))
+                                        && !set.hasMember(member, managers)))
+            .collect(toSet());
+    parent.shrinkTo(Inventory.of(set, stillMembers, stillManaging));
   }
 
   private List<KubeObject> members() {

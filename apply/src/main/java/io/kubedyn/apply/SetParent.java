@@ -19,7 +19,7 @@ import javax.annotation.Nullable;
 final class SetParent {
   private static final ResourceType CONFIG_MAPS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
-  private static final String ID = "applyset.kubernetes.io/id";
+
   private static final String TOOLING = "applyset.kubernetes.io/tooling";
   private static final String FORMAT = "kubedyn.io/format";
 
@@ -69,6 +69,11 @@ final class SetParent {
             .orElse(null);
   }
 
+  /** For a ConfigMap that the input holds, before it is applied. */
+  void checkUsable() {
+    client.get(set.name()).ifPresent(parent -> checkIsOurs(parent, true));
+  }
+
   /** Throws if someone else has written the parent: they may be applying what we would prune. */
   void checkUnchanged() {
     if (known != null
@@ -101,7 +106,7 @@ final class SetParent {
     KubeObject marked =
         content
             .writeTo(base)
-            .withLabel(ID, set.id())
+            .withLabel(ApplySet.ID, set.id())
             .withAnnotation(TOOLING, "kubedyn/v1")
             .withAnnotation(FORMAT, "1");
     try {
@@ -118,7 +123,7 @@ final class SetParent {
   }
 
   private void checkIsOurs(KubeObject parent, boolean inInput) {
-    String id = parent.labels().get(ID);
+    String id = parent.labels().get(ApplySet.ID);
     String tooling = parent.annotations().getOrDefault(TOOLING, "");
     String fault;
     if (parent.isBeingDeleted()) {

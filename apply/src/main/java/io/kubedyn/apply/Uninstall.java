@@ -7,7 +7,6 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.DeleteRun;
-import io.kubedyn.discovery.RestMapper;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -68,15 +67,7 @@ final class Uninstall {
    * By any version of its kind: that the manifest's is not served does not make the object absent.
    */
   private Lookup lookUp(KubeObject object) {
-    RestMapper mapper = settings.cluster.mapper();
-    Optional<ResourceType> type =
-        mapper
-            .find(object.gvk())
-            .or(
-                () ->
-                    mapper.types().types().stream()
-                        .filter(served -> served.gvk().groupKind().equals(object.gvk().groupKind()))
-                        .findFirst());
+    Optional<ResourceType> type = settings.cluster.typeInAnyVersion(object.gvk());
     if (type.isEmpty()) {
       return new Lookup(object.ref(), false, Optional.empty());
     }

@@ -1,11 +1,14 @@
 package io.kubedyn.cluster;
 
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Waiter;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** One target: a connection, and the mapper that caches what is served there. */
@@ -50,6 +53,18 @@ public final class Cluster {
   @Internal
   public ResourceClient client(ObjectRef ref) {
     return ResourceClient.of(connection, mapper.resolve(ref.gvk())).beside(ref);
+  }
+
+  /** The type of a kind in this version, or else in whichever is served. */
+  @Internal
+  public Optional<ResourceType> typeInAnyVersion(GroupVersionKind gvk) {
+    return mapper
+        .find(gvk)
+        .or(
+            () ->
+                mapper.types().types().stream()
+                    .filter(served -> served.gvk().groupKind().equals(gvk.groupKind()))
+                    .findFirst());
   }
 
   public Waiter waiter() {

@@ -109,6 +109,7 @@ final class PlanRun {
   private PlanReport report(String failure) {
     String notPruned =
         unfinished()
+            .filter(phase -> targets.prunes())
             .map(
                 phase ->
                     "nothing is %s, as phase \"%s\" %s%s"

@@ -48,6 +48,10 @@ final class Targets {
     dryRun = site(base).applier().isDryRun();
   }
 
+  boolean prunes() {
+    return sites.values().stream().anyMatch(site -> site.applier().prunes());
+  }
+
   boolean isDryRun() {
     return dryRun;
   }

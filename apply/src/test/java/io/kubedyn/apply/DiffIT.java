@@ -91,4 +91,21 @@ class DiffIT extends OnCluster {
             () -> kube.applier().dryRun().apply(configMap("lost").withNamespace("nowhere")))
         .hasCauseInstanceOf(NotFoundException.class);
   }
+
+  @Test
+  void anObjectThatMovesToANewVersionOfItsKindIsNotNew() {
+    KubeObject crd = crd("Gadget");
+    kube.applier().apply(crd, custom("Gadget", "g"));
+    KubeObject twoVersions =
+        crd.with("spec.versions[1]", crd.get("spec.versions[0]").orElseThrow())
+            .with("spec.versions[1].name", "v2")
+            .with("spec.versions[1].storage", false);
+
+    assertThat(
+            kube.applier()
+                .dryRun()
+                .apply(twoVersions, custom("Gadget", "g").with("apiVersion", group() + "/v2"))
+                .toString())
+        .contains("/g would be configured, not validated");
+  }
 }

@@ -108,6 +108,9 @@ class OwnershipIT extends OnCluster {
     assertThat(actions(applier.apply(web))).containsExactly("web created");
     assertThat(actions(applier.apply(web))).containsExactly("web unchanged");
     assertThatThrownBy(
+            () -> applier.apply(web.with("spec.template.spec.automountServiceAccountToken", false)))
+        .hasMessageContaining("automountServiceAccountToken");
+    assertThatThrownBy(
             () -> applier.apply(web.with("spec.template.spec.containers[0].image", "web:2")))
         .hasMessageContainingAll("spec.template.spec.containers[0].image", "bump the revision");
   }

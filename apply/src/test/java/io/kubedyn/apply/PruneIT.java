@@ -10,6 +10,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.RequestEvent;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.core.rest.Patch;
 import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.wait.Conditions;
@@ -40,9 +41,10 @@ class PruneIT extends OnCluster {
             KubeObject.of("rbac.authorization.k8s.io/v1", "ClusterRole", namespace),
             KubeObject.of("v1", "Endpoints", "manual"));
     kube.resources("endpoints").named("web").await(Conditions.exists(), Duration.ofMinutes(1));
-    kube.applier()
-        .fieldManager("copycat")
-        .apply(configMap("copy").withLabel(ApplySet.PART_OF, new ApplySet(namespace, "set").id()));
+    KubeObject labelled =
+        configMap("copy").withLabel(ApplySet.PART_OF, new ApplySet(namespace, "set").id());
+    kube.resource(labelled).patch(Patch.apply(labelled, "copycat"));
+    kube.applier().apply(labelled.withName("export"));
 
     ApplyReport preview = pruning(kube).dryRun().apply(KEPT, service);
     ApplyReport report = pruning(kube).apply(KEPT, service);
@@ -134,6 +136,20 @@ class PruneIT extends OnCluster {
   }
 
   @Test
+  void sparesAnotherSetsParentAndRemembersAnEarlierManager() {
+    Applier frozen = pruning(kube).createOnly(ObjectMatcher.kind("Secret"));
+    frozen.apply(configMap("inner"), secret("once"));
+    kube.applier()
+        .prune(namespace, "inner")
+        .fieldManager("inner")
+        .apply(KubeObject.of("v1", "ConfigMap", "inner"));
+    frozen.fieldManager("renamed").apply(configMap("inner"), secret("once"));
+
+    assertThat(actions(frozen.fieldManager("renamed").apply(KEPT)))
+        .containsExactly("kept created", "inner skipped", "once pruned");
+  }
+
+  @Test
   void neverPrunesAfterAFailureOrForAnEmptyInput() {
     pruning(kube).apply(KEPT, secret("old"));
 
@@ -221,7 +237,7 @@ class PruneIT extends OnCluster {
   @Test
   void aSetOfFormatOneIsPrunedAndWrittenAlike() {
     List<KubeObject> fixture = Manifests.fromClasspath("io/kubedyn/apply/format-1/prune-set.yaml");
-    kube.applier().fieldManager("shop").apply(fixture);
+    fixture.forEach(object -> kube.resource(object).patch(Patch.apply(object, "shop")));
     Applier applier = kube.applier().prune("format-1", "shop").fieldManager("shop");
     KubeObject kept = KEPT.withNamespace("format-1");
     KubeObject old = secret("old").withNamespace("format-1-more");

@@ -17,7 +17,7 @@ class DiffAndPruneIT {
     BiFunction<String, String, Run> run =
         (input, words) ->
             Run.onCluster(plane, namespace, input, (words + " -f - --prune set").split(" ", -1));
-    run.apply(configMap("a", "1") + configMap("b", "1"), "apply");
+    assertThat(run.apply(configMap("a", "1") + configMap("b", "1"), "apply").exitCode()).isZero();
 
     Run diff = run.apply(configMap("a", "2"), "diff");
     assertThat(diff.exitCode()).isEqualTo(1);
