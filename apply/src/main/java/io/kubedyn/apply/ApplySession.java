@@ -11,6 +11,8 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +31,7 @@ public final class ApplySession {
   @Nullable private SetParent parent;
   @Nullable private ApplySettings pruneSettings;
   private boolean failed;
+  private long enlistedAt;
 
   /**
    * Applies without pruning.
@@ -51,6 +54,11 @@ public final class ApplySession {
     return report;
   }
 
+  /** Whether nothing has been applied. */
+  public boolean isEmpty() {
+    return applied.isEmpty();
+  }
+
   /** Whether an earlier dry run would have created or changed what serves this kind. */
   public boolean wouldDefine(GroupVersionKind gvk) {
     return foresight.providerOf(gvk).isPresent();
@@ -68,6 +76,17 @@ public final class ApplySession {
     if (recorded == null || settings == null || failed) {
       return new ApplyReport(settings != null && settings.dryRun, List.of(), List.of());
     }
+    // Two addresses may lead to one parent. Whoever saw it last prunes for both.
+    List<ApplySession> twins =
+        Stream.concat(Stream.of(this), all.stream())
+            .distinct()
+            .filter(
+                other ->
+                    other.equals(this) || (other.parent != null && other.parent.isSameAs(recorded)))
+            .toList();
+    if (!Collections.max(twins, Comparator.comparingLong(twin -> twin.enlistedAt)).equals(this)) {
+      return new ApplyReport(settings.dryRun, List.of(), List.of());
+    }
     Set<String> kept =
         Stream.concat(all.stream(), Stream.of(this))
             .flatMap(session -> session.applied.stream())
@@ -83,7 +102,10 @@ public final class ApplySession {
               operations.within(
                   Deadline.after(settings.timeout),
                   () -> {
-                    pruning.run(applied, managers, kept);
+                    pruning.run(
+                        twins.stream().flatMap(twin -> twin.applied.stream()).toList(),
+                        twins.stream().flatMap(twin -> twin.managers.stream()).collect(toSet()),
+                        kept);
                     return new ApplyReport(settings.dryRun, pruning.changes(), List.of());
                   }));
     } catch (KubeException e) {
@@ -97,6 +119,7 @@ public final class ApplySession {
       parent = new SetParent(set, settings);
       pruneSettings = settings;
     }
+    enlistedAt = System.nanoTime();
     managers.add(settings.fieldManager);
     parent.cover(
         Inventory.of(

@@ -41,6 +41,10 @@ final class SetParent {
             .fieldManager("kubedyn-applyset");
   }
 
+  boolean isSameAs(SetParent other) {
+    return known != null && other.known != null && known.uid().equals(other.known.uid());
+  }
+
   Inventory inventory() {
     return inventory;
   }

@@ -10,6 +10,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.plan.MissingValueException;
 import io.kubedyn.plan.Plan;
 import io.kubedyn.plan.Target;
 import io.kubedyn.plan.Values;
@@ -90,14 +91,15 @@ public final class Kcp {
             .get(resolved.name())
             .orElseThrow(
                 () ->
-                    new KubeException(
-                        "there is no Workspace " + resolved.name() + " in " + parent));
+                    new MissingValueException(
+                        path, "there is no Workspace " + resolved.name() + " in " + parent));
     return workspace
         .string(Kinds.CLUSTER_FIELD)
         .filter(name -> !name.isEmpty())
         .orElseThrow(
             () ->
-                new KubeException(
+                new MissingValueException(
+                    path,
                     "the workspace "
                         + resolved
                         + " has no logical cluster yet ("

@@ -6,7 +6,8 @@ import io.kubedyn.core.InvalidInputException;
 public final class MissingValueException extends InvalidInputException {
   private final String name;
 
-  MissingValueException(String name, String message) {
+  /** For a function of a plan that lacks something else, which a dry run is to treat alike. */
+  public MissingValueException(String name, String message) {
     super(message);
     this.name = name;
   }

@@ -41,6 +41,8 @@ final class PhaseRun {
       if (!objects.isEmpty()) {
         awaitKinds(NeededKinds.of(objects));
         apply(objects);
+      } else if (!phase.fields.objects.isEmpty() && plan.targets.prunes()) {
+        plan.emptied.put(site().address(), site().session());
       }
       phase.fields.after.forEach(wait -> await(wait, false));
       outcome = Outcome.DONE;

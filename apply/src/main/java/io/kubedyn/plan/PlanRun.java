@@ -1,12 +1,14 @@
 package io.kubedyn.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.ApplySession;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.NotFoundException;
@@ -22,6 +24,9 @@ final class PlanRun {
   final Targets targets;
   final Secrets secrets = new Secrets();
   Values values = Values.NONE;
+
+  /** The targets for which some phase gave no objects. */
+  final Map<String, ApplySession> emptied = new LinkedHashMap<>();
 
   private final Plan.Fields plan;
   private final Cluster base;
@@ -76,8 +81,12 @@ final class PlanRun {
     step = "computing the value \"" + name + "\"";
     try {
       values = values.with(name, requireNonNull(value.apply(base), "its function returned null"));
-    } catch (NotFoundException | KindNotServedException e) {
-      if (!isDryRun()) {
+    } catch (NotFoundException
+        | KindNotServedException
+        | MissingValueException
+        | ForbiddenException e) {
+      // A user need not have the right to a value that no phase asks for.
+      if (!isDryRun() && !(e instanceof ForbiddenException)) {
         throw e;
       }
       values = values.lacking(name, describe(e));
@@ -118,7 +127,12 @@ final class PlanRun {
                             phase.name(),
                             phase.outcome() == Outcome.FAILED ? "" : "was ",
                             phase.outcome()))
-            .orElse("");
+            .orElseGet(
+                () ->
+                    emptied.entrySet().stream()
+                        .filter(e -> e.getValue().isEmpty())
+                        .map(e -> "nothing is pruned in " + e.getKey() + ", as its input is empty")
+                        .collect(joining("; ")));
     return secrets.strikeFrom(
         new PlanReport(
             isDryRun(),
