@@ -10,6 +10,7 @@ import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.plan.Plan;
 import io.kubedyn.plan.PlanException;
 import io.kubedyn.plan.PlanReport;
+import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.AllKinds;
 import io.kubedyn.resource.ObjectResource;
 import io.kubedyn.resource.Resources;
@@ -105,6 +106,11 @@ public final class Kube implements AutoCloseable {
   /** Lists, watches and deletes across every kind. */
   public AllKinds allKinds() {
     return AllKinds.on(cluster);
+  }
+
+  /** Converges the components of an owner, for operators. */
+  public Reconciler reconciler() {
+    return Reconciler.on(cluster);
   }
 
   /** Waits for objects to meet conditions. */

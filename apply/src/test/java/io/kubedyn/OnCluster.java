@@ -102,6 +102,26 @@ public abstract class OnCluster {
         .with("spec.template.spec.containers", List.of(Map.of("name", "main", "image", "web:1")));
   }
 
+  /** For {@link #group()}. Delete it afterwards: it blocks the deletion of any namespace. */
+  protected final KubeObject brokenApiService() {
+    return KubeObject.of("apiregistration.k8s.io/v1", "APIService", "v1." + group())
+        .with(
+            "spec",
+            Map.of(
+                "group",
+                group(),
+                "version",
+                "v1",
+                "groupPriorityMinimum",
+                1,
+                "versionPriority",
+                1,
+                "insecureSkipTLSVerify",
+                true,
+                "service",
+                Map.of("namespace", namespace, "name", "missing")));
+  }
+
   protected static KubeObject claim(String name) {
     return KubeObject.of("v1", "PersistentVolumeClaim", name)
         .with("spec.accessModes", List.of("ReadWriteOnce"))

@@ -3,6 +3,7 @@ package io.kubedyn.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -23,6 +24,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -230,6 +232,17 @@ public final class Applier {
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
     return new Uninstall(settings, List.copyOf(objects)).run();
+  }
+
+  /**
+   * Applies one object over a state that the caller has read and judged.
+   *
+   * @throws ConflictException if that is no longer its state
+   */
+  @Internal
+  public Change applyOver(KubeObject object, Optional<KubeObject> live) {
+    return new ObjectApplier(settings, new LiveState(settings), why -> {})
+        .applyOver(Desired.of(object, settings.labels), live);
   }
 
   @Internal

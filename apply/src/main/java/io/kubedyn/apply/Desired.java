@@ -53,7 +53,7 @@ final class Desired {
   }
 
   /** The server tracks no ownership through stringData, so a key dropped from it would stay. */
-  private static KubeObject withStringDataAsData(KubeObject secret) {
+  static KubeObject withStringDataAsData(KubeObject secret) {
     FieldPath stringData = FieldPath.of("stringData");
     FieldPath data = FieldPath.of("data");
     KubeObject result = secret.without(stringData);

@@ -65,6 +65,19 @@ final class ObjectApplier {
     return replaced.contains(change.ref()) ? change.recreated() : change;
   }
 
+  /** One try, on condition that the object is still as given. */
+  Change applyOver(KubeObject desired, Optional<KubeObject> live) {
+    ResourceClient client =
+        settings.cluster.client(desired.ref()).fieldManager(settings.fieldManager);
+    return live.isEmpty()
+        ? judge.written(
+            desired, null, send(client, CreateOnly.unlessPresent(desired)), client.type())
+        : update(
+            client,
+            desired.with("metadata.resourceVersion", live.get().resourceVersion().orElse(null)),
+            live.get());
+  }
+
   private Change resolveAndApply(KubeObject object) {
     ResourceType type = settings.cluster.mapper().resolve(object.gvk());
     KubeObject placed = Desired.placed(object, type.isNamespaced(), settings.namespace);

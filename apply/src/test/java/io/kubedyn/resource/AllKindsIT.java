@@ -54,25 +54,7 @@ class AllKindsIT extends OnCluster {
   @Test
   void aTenantAndABrokenApiServiceGiveGaps() {
     install(configMap("a"), KubeObject.of("v1", "Secret", "s"));
-    KubeObject broken =
-        kube.resource(
-                KubeObject.of("apiregistration.k8s.io/v1", "APIService", "v1." + group())
-                    .with(
-                        "spec",
-                        Map.of(
-                            "group",
-                            group(),
-                            "version",
-                            "v1",
-                            "groupPriorityMinimum",
-                            1,
-                            "versionPriority",
-                            1,
-                            "insecureSkipTLSVerify",
-                            true,
-                            "service",
-                            Map.of("namespace", namespace, "name", "missing"))))
-            .create();
+    KubeObject broken = kube.resource(brokenApiService()).create();
     TestUser tenant = plane.newUser("tenant");
     plane.grant(tenant.name(), namespace, "list", "configmaps");
     try (Kube limited = connect(tenant.kubeconfig())) {

@@ -29,6 +29,19 @@ final class CatalogCache {
         moment, older -> isWithin(ttl, older, moment) && willDo.test(older.value()));
   }
 
+  /** As {@link #get}, but one that lacks what is wanted will do only while it is this young. */
+  Catalog get(Predicate<Catalog> willDo, Predicate<Catalog> hasIt, Duration missTtl) {
+    long now = System.nanoTime();
+    return shared
+        .after(
+            now,
+            older ->
+                isWithin(ttl, older, now)
+                    && willDo.test(older.value())
+                    && (hasIt.test(older.value()) || isWithin(missTtl, older, now)))
+        .value();
+  }
+
   /** A catalog to list all kinds from. One with gaps expires sooner, as broken groups recover. */
   Catalog whole() {
     long now = System.nanoTime();

@@ -100,6 +100,16 @@ public final class RestMapper implements TypeResolver {
     return lookUp(gvk, catalog -> cache.isCurrent(catalog, gvk.group()));
   }
 
+  /** As {@link #find(GroupVersionKind)}, but a miss refreshes a cache that is older than this. */
+  public Optional<ResourceType> find(GroupVersionKind gvk, Duration missTtl) {
+    return lookUpIn(
+        cache.get(
+            catalog -> cache.isCurrent(catalog, gvk.group()),
+            catalog -> catalog.find(gvk).isPresent(),
+            missTtl),
+        gvk);
+  }
+
   /** Whether a kind is served. A miss refreshes the cache, but nothing is waited for. */
   public boolean isServed(GroupVersionKind gvk) {
     return lookUp(gvk, catalog -> answers(catalog, new WantedKind(gvk))).isPresent();
@@ -163,7 +173,10 @@ public final class RestMapper implements TypeResolver {
   }
 
   private Optional<ResourceType> lookUp(GroupVersionKind gvk, Predicate<Catalog> willDo) {
-    Catalog catalog = cache.get(System.nanoTime(), willDo).value();
+    return lookUpIn(cache.get(System.nanoTime(), willDo).value(), gvk);
+  }
+
+  private static Optional<ResourceType> lookUpIn(Catalog catalog, GroupVersionKind gvk) {
     Optional<ResourceType> type = catalog.find(gvk);
     if (type.isEmpty() && !new WantedKind(gvk).gaps(catalog).isEmpty()) {
       throw Misses.of(new WantedKind(gvk), catalog, "");

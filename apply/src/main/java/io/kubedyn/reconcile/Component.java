@@ -1,0 +1,146 @@
+package io.kubedyn.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.Edits;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Settings;
+import io.kubedyn.wait.readiness.Readiness;
+import io.kubernetes.client.common.KubernetesObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import javax.annotation.Nullable;
+
+/**
+ * One object that an owner should have. Each method returns a new component.
+ *
+ * <pre>{@code
+ * Component settings = Component.of(configMap);
+ * Component web = Component.of(deployment).dependsOn(settings);
+ * Component service = Component.of(service).enabled(exposed);
+ * }</pre>
+ *
+ * <p>An object that names no namespace goes into its owner's.
+ */
+public final class Component {
+  record Dependency(ObjectRef ref, Optional<Readiness> readiness) {}
+
+  static final class Fields extends Settings<Fields> {
+    /** Null for a component that is applied. */
+    @Nullable UnaryOperator<KubeObject> update;
+
+    @Nullable BiPredicate<KubeObject, KubeObject> equality;
+    @Nullable Readiness readiness;
+    @Nullable String fieldManager;
+    List<Dependency> dependencies = List.of();
+    boolean enabled = true;
+    boolean adopts;
+  }
+
+  final KubeObject object;
+  final Fields fields;
+
+  private Component(KubeObject object, Fields fields) {
+    if (object.name().isEmpty()) {
+      throw new InvalidInputException(object + " cannot be a component: it needs a name");
+    }
+    Names.checkPathSegment("name", object.name());
+    this.object = object;
+    this.fields = fields;
+  }
+
+  /**
+   * A desired object, sent by forced server-side apply. Fields that it lacks are left to others.
+   */
+  public static Component of(KubeObject desired) {
+    return new Component(desired, new Fields());
+  }
+
+  /** As {@link #of(KubeObject)}, from a typed model as it is now. */
+  public static Component of(KubernetesObject desired) {
+    return of(KubeObject.from(desired));
+  }
+
+  /**
+   * An initial object, and a function that updates it before the create and updates the live one
+   * afterwards. The result is written only if it differs. After a conflict the function runs again.
+   */
+  public static Component updating(KubeObject initial, UnaryOperator<KubeObject> update) {
+    return of(initial).with(f -> f.update = requireNonNull(update, "update"));
+  }
+
+  /**
+   * As {@link #updating(KubeObject, UnaryOperator)}, through a model. Fields that it lacks survive.
+   */
+  public static <T extends KubernetesObject> Component updating(T initial, Consumer<T> update) {
+    @SuppressWarnings("unchecked") // The class of a T makes only Ts.
+    Class<T> model = (Class<T>) initial.getClass();
+    return updating(KubeObject.from(initial), object -> Edits.throughModel(object, model, update));
+  }
+
+  /** A disabled component is deleted if it exists and belongs to the owner. */
+  public Component enabled(boolean enabled) {
+    return with(f -> f.enabled = enabled);
+  }
+
+  /** Is written only while that other component of the pass is ready. */
+  public Component dependsOn(Component other) {
+    return dependsOn(other.ref());
+  }
+
+  /** Is written only while that object, a component or not, exists and is ready. */
+  public Component dependsOn(ObjectRef ref) {
+    return with(
+        f -> f.dependencies = Settings.plus(f.dependencies, new Dependency(ref, Optional.empty())));
+  }
+
+  /** As {@link #dependsOn(ObjectRef)}, by these rules. */
+  public Component dependsOn(ObjectRef ref, Readiness readiness) {
+    return with(
+        f ->
+            f.dependencies =
+                Settings.plus(f.dependencies, new Dependency(ref, Optional.of(readiness))));
+  }
+
+  /** What ready means for this component, in place of the reconciler's rules. */
+  public Component readiness(Readiness readiness) {
+    return with(f -> f.readiness = requireNonNull(readiness, "readiness"));
+  }
+
+  /**
+   * When the live object, given first, is as good as the wanted one, so that nothing is written.
+   */
+  public Component equality(BiPredicate<KubeObject, KubeObject> liveIsAsGoodAsWanted) {
+    return with(f -> f.equality = requireNonNull(liveIsAsGoodAsWanted, "equality"));
+  }
+
+  /** Takes over a live object that nobody owns, which is otherwise refused. */
+  public Component adopting() {
+    return with(f -> f.adopts = true);
+  }
+
+  /** The field manager of this component, in place of the reconciler's. */
+  public Component fieldManager(String name) {
+    return with(f -> f.fieldManager = Names.checkFieldManager(name));
+  }
+
+  /** The object as it was named, so without a namespace if it gave none. */
+  public ObjectRef ref() {
+    return object.ref();
+  }
+
+  @Override
+  public String toString() {
+    return object.toString();
+  }
+
+  private Component with(Consumer<Fields> change) {
+    return new Component(object, fields.with(change));
+  }
+}

@@ -1,0 +1,103 @@
+package io.kubedyn.reconcile;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import javax.annotation.Nullable;
+
+/** What a pass did about one component, and where that stands. */
+public final class ComponentResult {
+  /** Later versions may add constants. */
+  public enum Outcome {
+    CREATED,
+    UPDATED,
+    /** Nothing needed doing: it is as wanted, or is disabled and absent. */
+    UNCHANGED,
+    DELETED,
+    /**
+     * It was left alone: its kind is not served, it is disabled and not ours, or its owner is
+     * going.
+     */
+    SKIPPED,
+    /** It was not written, as a dependency is not ready or its old self is still being deleted. */
+    BLOCKED,
+    /** The live object is another controller's, or nobody's. */
+    REFUSED,
+    FAILED
+  }
+
+  private final ObjectRef ref;
+  private final Outcome outcome;
+  private final boolean ready;
+  private final String reason;
+  @Nullable private final KubeObject object;
+  @Nullable private final RuntimeException failure;
+  private final Map<String, String> labels;
+
+  ComponentResult(
+      KubeObject wanted,
+      Outcome outcome,
+      boolean ready,
+      String reason,
+      @Nullable KubeObject object,
+      @Nullable RuntimeException failure) {
+    this.ref = wanted.ref();
+    this.labels = (object == null ? wanted : object).labels();
+    this.outcome = outcome;
+    this.ready = ready;
+    this.reason = reason;
+    this.object = object;
+    this.failure = failure;
+  }
+
+  /** The object, in the namespace where it belongs. */
+  public ObjectRef ref() {
+    return ref;
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /**
+   * Whether it is ready, or else is not needed: disabled and gone, or of a kind that is not served.
+   */
+  public boolean isReady() {
+    return ready;
+  }
+
+  /** Why it is ready, or why not. */
+  public String reason() {
+    return reason;
+  }
+
+  /** The live object's labels, or those that were asked for if there is none. */
+  public Map<String, String> labels() {
+    return labels;
+  }
+
+  /** The owner's object as the pass left it. */
+  public Optional<KubeObject> object() {
+    return Optional.ofNullable(object);
+  }
+
+  /** What was thrown, if it failed. */
+  public Optional<RuntimeException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  boolean isFault() {
+    return outcome == Outcome.FAILED || outcome == Outcome.REFUSED;
+  }
+
+  @Override
+  public String toString() {
+    return ref
+        + " "
+        + outcome.name().toLowerCase(Locale.ROOT)
+        + (ready ? ", ready: " : ", not ready: ")
+        + reason;
+  }
+}

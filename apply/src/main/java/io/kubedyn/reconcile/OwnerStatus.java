@@ -1,0 +1,95 @@
+package io.kubedyn.reconcile;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.apply.Edits;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.rest.ResourceClient;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Writes a pass's result into its owner's status. */
+final class OwnerStatus {
+  private static final int COMPONENTS_IN_MESSAGE = 5;
+
+  private OwnerStatus() {}
+
+  static void write(ReconcileSettings settings, ReconcileResult result) {
+    KubeObject owner = result.owner;
+    ResourceClient client =
+        settings.cluster.client(owner.ref()).fieldManager(settings.fieldManager);
+    if (!client.type().subresources().contains("status")) {
+      // Without it each write would raise the generation, and so call for another.
+      throw new InvalidInputException(
+          "cannot write the status of " + owner + ": its kind has no status subresource");
+    }
+    try {
+      Edits.untilWritten(
+          settings.cluster.connection(),
+          client.subresource("status"),
+          owner.name(),
+          live -> live.uid().equals(owner.uid()) ? updated(live, result, Instant.now()) : live);
+    } catch (NotFoundException gone) {
+      // Nobody is left to tell.
+    }
+  }
+
+  /**
+   * The generation is the one that was reconciled, and a result that is older than the status is
+   * dropped.
+   */
+  static KubeObject updated(KubeObject live, ReconcileResult result, Instant now) {
+    long generation = result.owner.generation().orElse(0);
+    long observed = live.integer("status.observedGeneration").orElse(0);
+    if (observed > generation && observed <= live.generation().orElse(0)) {
+      return live;
+    }
+    List<JsonObject> conditions =
+        new ArrayList<>(Json.objects(live.get("status.conditions").orElse(null)));
+    JsonObject ready =
+        conditions.stream()
+            .filter(condition -> Json.text(condition, "type").equals("Ready"))
+            .findFirst()
+            .orElseGet(JsonObject::new);
+    if (ready.isEmpty()) {
+      conditions.add(ready);
+    }
+    String status = result.isReady() ? "True" : "False";
+    if (!Json.text(ready, "status").equals(status)) {
+      ready.addProperty("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
+    }
+    boolean fault = result.components().stream().anyMatch(ComponentResult::isFault);
+    ready.addProperty("type", "Ready");
+    ready.addProperty("status", status);
+    ready.addProperty(
+        "reason",
+        result.isReady() ? "ComponentsReady" : fault ? "ComponentFailed" : "ComponentsNotReady");
+    ready.addProperty("message", message(result));
+    ready.addProperty("observedGeneration", generation);
+    return live.with("status.conditions", conditions).with("status.observedGeneration", generation);
+  }
+
+  private static String message(ReconcileResult result) {
+    List<ComponentResult> unready =
+        result.components().stream()
+            .filter(component -> !component.isReady())
+            .sorted(Comparator.comparing(component -> !component.isFault()))
+            .toList();
+    if (unready.isEmpty()) {
+      return "all components are ready";
+    }
+    int more = unready.size() - COMPONENTS_IN_MESSAGE;
+    return unready.stream()
+            .limit(COMPONENTS_IN_MESSAGE)
+            .map(component -> component.ref() + ": " + component.reason())
+            .collect(joining("; "))
+        + (more > 0 ? "; and " + more + " more" : "");
+  }
+}
