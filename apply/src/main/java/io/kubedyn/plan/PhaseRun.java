@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -48,7 +49,10 @@ final class PhaseRun {
       outcome = Outcome.DONE;
     } catch (RuntimeException e) {
       reason = PlanRun.describe(e);
-      boolean lacks = e instanceof Lacking || e instanceof MissingValueException;
+      boolean lacks =
+          e instanceof Lacking
+              || e instanceof MissingValueException
+              || e instanceof ForbiddenException;
       outcome = lacks && plan.isDryRun() ? Outcome.NOT_EVALUATED : Outcome.FAILED;
       if (outcome == Outcome.FAILED) {
         throw e;

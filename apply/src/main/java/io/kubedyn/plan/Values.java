@@ -52,7 +52,10 @@ public final class Values {
 
   /** Notes why a value could not be had, for whoever asks for it. */
   Values lacking(String name, String reason) {
-    return new Values(values, plus(whyMissing, name, reason));
+    // An earlier value of the name could send a later phase to an earlier phase's target.
+    Map<String, String> rest = new LinkedHashMap<>(values);
+    rest.remove(name);
+    return new Values(Collections.unmodifiableMap(rest), plus(whyMissing, name, reason));
   }
 
   /** The names alone, as a value may be a credential. */

@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One wait of one run: a single call of a {@link Waiter}, and the captures. */
 final class WaitStep {
@@ -77,7 +78,12 @@ final class WaitStep {
   static Condition endingOnFailure(Condition condition) {
     return object -> {
       Verdict verdict = requireNonNull(condition.evaluate(object), "a condition returned null");
-      Verdict health = Conditions.notFailed().evaluate(object);
+      // These tell of their failure by a condition, and have no phase.
+      boolean workload =
+          object
+              .filter(o -> Set.of("Job.batch", "Deployment.apps").contains(o.gvk().groupKind()))
+              .isPresent();
+      Verdict health = (workload ? Conditions.ready() : Conditions.notFailed()).evaluate(object);
       return verdict.isPending()
               && health.isFailed()
               && !condition.evaluate(Optional.empty()).isMet()
