@@ -28,6 +28,11 @@ public final class Semantics {
         : object;
   }
 
+  /** An object that was read from a server, in a form that can be created. */
+  public static KubeObject withoutServerFields(KubeObject object) {
+    return Exports.withoutServerFields(object);
+  }
+
   private static JsonElement meaning(KubeObject object) {
     JsonElement tree = Quantities.normalize(asStored(object).toJsonTree());
     dropEmpty(tree);

@@ -89,7 +89,7 @@ final class Convergence {
         Outcome.CREATED,
         component.update == null
             ? apply(null).object().orElseThrow()
-            : client.create(updated(wanted, component.update)));
+            : client.create(updated(Semantics.withoutServerFields(wanted), component.update)));
   }
 
   private ComponentResult update(KubeObject live) {

@@ -68,7 +68,8 @@ final class EventRecorder {
     String gist =
         type.equals("Normal")
             ? message
-            : message.substring(0, message.indexOf(": ") + 1) + message.replaceAll("\\d+", "");
+            : message.substring(0, message.indexOf(": ") + 1)
+                + message.replaceAll("(?<![\\[\\d])\\d+", "");
     String name =
         owner.kind().toLowerCase(Locale.ROOT)
             + "."

@@ -66,7 +66,7 @@ final class Owner {
   boolean owns(KubeObject live) {
     return rivalOf(live).isEmpty()
         && (uid.equals(live.annotations().get(UID_ANNOTATION))
-            || live.ownerReferences().stream().anyMatch(owner -> owner.uid().equals(uid)));
+            || live.ownerReferences().stream().anyMatch(OwnerReference::isController));
   }
 
   /** Who else controls an object. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** One pass: each component in its turn, and independent ones at once. */
@@ -51,7 +52,12 @@ final class Pass {
         IntStream.range(0, components.size()).mapToObj(results::get).toList();
     events.record(all);
     Duration again = null;
-    if (!owner.object.isBeingDeleted() && !all.stream().allMatch(ComponentResult::isReady)) {
+    // For an owner that is going, only the clean-up can still make progress.
+    Predicate<Integer> pending =
+        i ->
+            !all.get(i).isReady()
+                && !(owner.object.isBeingDeleted() && components.get(i).fields.enabled);
+    if (IntStream.range(0, all.size()).boxed().anyMatch(pending)) {
       again = settings.retryAfter;
     } else if (!owner.object.isBeingDeleted() && lacksAKind) {
       again = settings.recheckKindsAfter;

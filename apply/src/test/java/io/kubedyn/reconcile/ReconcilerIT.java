@@ -158,7 +158,7 @@ class ReconcilerIT extends OnCluster {
   void aDisabledComponentIsDeletedOnlyIfItIsOurs() {
     Component ours = Component.of(configMap("ours"));
     pass(ours);
-    kube.resource(configMap("theirs")).create();
+    kube.resource(ownedBy(configMap("theirs"), owner)).create();
 
     assertThat(
             pass(
@@ -281,6 +281,23 @@ class ReconcilerIT extends OnCluster {
 
     assertThat(pass(Component.of(configMap("a")))).containsExactly(SKIPPED);
     assertThat(stored("cm", "a")).isEmpty();
+  }
+
+  @Test
+  void anOwnerThatIsGoingComesBackUntilItsCleanUpIsDone() {
+    Component slow = Component.updating(held(owner.withName("slow")), o -> o);
+    assertThat(pass(slow)).containsExactly(CREATED);
+    kube.resource(owner).edit(OnCluster::held);
+    kube.resource(owner).delete();
+    KubeObject going = kube.resource(owner).get().orElseThrow();
+
+    assertThat(kube.reconciler().reconcile(going, List.of(slow.enabled(false))).requeueAfter())
+        .isPresent();
+    assertThat(
+            kube.reconciler()
+                .reconcile(going, List.of(Component.of(configMap("a"))))
+                .requeueAfter())
+        .isEmpty();
   }
 
   @Test
