@@ -11,7 +11,7 @@
 
   <artifactId>kubedyn-examples</artifactId>
   <name>kubedyn-examples</name>
-  <description>A command line and recipes, on the public API alone.</description>
+  <description>A command line, recipes and an operator, on the public API alone.</description>
 
   <properties>
     <!-- The launcher builds under another name, and moves the jar into place when it is whole. -->

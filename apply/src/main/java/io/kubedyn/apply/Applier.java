@@ -196,8 +196,9 @@ public final class Applier {
   }
 
   /**
-   * Checks the whole input, then applies it in stages, concurrently within each. Costs a get for
-   * each object, and a patch for each that is not seen to be as asked.
+   * Checks the whole input, then applies it in stages, concurrently within each. Costs a list for
+   * each kind and namespace, or a get for each of a few objects, and a patch for each that is not
+   * seen to be as asked.
    *
    * @throws ApplyException with the report, if any object was not applied. A fault in the input is
    *     found before anything is written. Applying again picks up where this stopped.

@@ -28,6 +28,7 @@ final class ApplyRun {
   private final List<KubeObject> input;
   private final ApplySession session;
   private final Bundle bundle;
+  private final LiveState liveState;
   private final Map<Identity, Change> changes = new ConcurrentHashMap<>();
   private final AtomicReference<KubeException> firstFailure = new AtomicReference<>();
 
@@ -41,6 +42,7 @@ final class ApplyRun {
     this.settings = settings;
     this.input = input;
     this.bundle = new Bundle(input);
+    this.liveState = new LiveState(settings);
     this.planned = input;
   }
 
@@ -66,7 +68,7 @@ final class ApplyRun {
       throw inputFaults.get(0).failure().orElseThrow();
     }
     Progress progress = new Progress(settings.listener, planned.size());
-    ObjectApplier applier = new ObjectApplier(settings, new LiveState(settings), progress::waiting);
+    ObjectApplier applier = new ObjectApplier(settings, liveState, progress::waiting);
     ApplySet set = settings.set;
     if (set != null && !input.isEmpty()) {
       if (planned.stream().anyMatch(object -> set.isParent(object.ref()))) {
@@ -121,6 +123,8 @@ final class ApplyRun {
     }
     progress.stage(stage.description);
     Map<GroupVersionKind, KubeException> unresolved = resolveKinds(stage, objects, progress);
+    liveState.readAhead(
+        objects.stream().filter(object -> !unresolved.containsKey(object.gvk())).toList());
     settings
         .operations()
         .forEach(

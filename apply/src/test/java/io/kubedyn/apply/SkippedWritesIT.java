@@ -1,8 +1,10 @@
 package io.kubedyn.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.OnCluster;
+import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.testkit.LoggedRequest;
@@ -12,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +53,22 @@ class SkippedWritesIT extends OnCluster {
           .as("step %d", step)
           .isEqualTo(content(before).equals(content(after)) && change.moves().isEmpty());
     }
+  }
+
+  @Test
+  void withoutForceDriftIsAConflictAndNeverUnchanged() {
+    List<KubeObject> set =
+        IntStream.range(0, 12).mapToObj(i -> configMap("c" + i).with("data.extra", "x")).toList();
+    kube.applier().apply(set);
+    kubectl("patch", "cm", "c3", "-p", "{\"data\":{\"k\":\"drift\"}}");
+
+    assertThatThrownBy(() -> kube.applier().apply(set)).hasCauseInstanceOf(ConflictException.class);
+    assertThat(kube.applier().force().apply(set).summary()).isEqualTo("1 configured, 11 unchanged");
+    assertThat(
+            kube.applier()
+                .apply(set.stream().map(object -> object.without("data.extra")).toList())
+                .summary())
+        .isEqualTo("12 configured");
   }
 
   @Test
