@@ -150,10 +150,10 @@ class WaiterIT extends WaitFixture {
     assertThatThrownBy(
             () ->
                 replacing.awaitAll(
-                    selection.atLeast(2), Conditions.exists(), Duration.ofSeconds(1)))
+                    selection.atLeast(2), Conditions.exists(), Duration.ofSeconds(3)))
         .hasMessageContaining("found 1");
     assertThatThrownBy(
-            () -> relabelling.awaitAll(selection, Conditions.deleted(), Duration.ofSeconds(1)))
+            () -> relabelling.awaitAll(selection, Conditions.deleted(), Duration.ofSeconds(3)))
         .isInstanceOf(WaitTimeoutException.class);
     configMap("b");
     assertThat(
@@ -204,11 +204,15 @@ class WaiterIT extends WaitFixture {
         "create",
         "-f",
         "-");
-    plane.kubectl(
-        "wait",
-        "crd",
-        gadgets.groupResource(),
-        "--for=jsonpath={.status.conditions[?(@.type==\"Established\")].status}=True");
+    ResourceType crds =
+        ResourceType.clusterScoped(
+            GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+            "customresourcedefinitions");
+    Waiter.of(connection, crds)
+        .await(
+            ObjectRef.of(crds.gvk(), gadgets.groupResource()),
+            Conditions.status("Established"),
+            LONG);
     KubeObject created =
         client(gadgets).create(KubeObject.of(gadgets.gvk().apiVersion(), "Gadget", "g"));
     assertThat(met.get()).isPresent();
