@@ -25,6 +25,7 @@
     <module>wait</module>
     <module>apply</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -202,6 +203,10 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
