@@ -38,6 +38,8 @@
     <snakeyaml.version>2.6</snakeyaml.version>
     <slf4j.version>2.0.18</slf4j.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <!-- Linking string concatenation at run time adds about 50 ms to a cold start. -->
+    <concat.flag>-XDstringConcat=inline</concat.flag>
     <!-- Test JVMs are short-lived and share their cores with a control plane. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -187,6 +189,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <arg>${concat.flag}</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -305,6 +312,7 @@
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-serial,-try,-classfile,-path</arg>
                     <arg>-Xdoclint:all,-missing</arg>
+                    <arg>${concat.flag}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.kubedyn</arg>

@@ -116,7 +116,9 @@ class PlanWaitsIT extends OnPlans {
         .filteredOn(
             r -> r.user().equals(ControlPlane.ADMIN_USER) && r.namespace().equals(namespace))
         .extracting(LoggedRequest::verb)
-        .containsOnlyOnce("list");
+        .filteredOn("list"::equals)
+        .as("one for the apply, and one for the wait")
+        .hasSize(2);
   }
 
   @Test

@@ -1,6 +1,5 @@
 package io.kubedyn.core;
 
-import java.util.Objects;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -78,7 +77,7 @@ public final class GroupVersionKind {
 
   @Override
   public int hashCode() {
-    return Objects.hash(group, version, kind);
+    return (group.hashCode() * 31 + version.hashCode()) * 31 + kind.hashCode();
   }
 
   @Override

@@ -89,6 +89,12 @@ public final class KubeObject {
     return new KubeObject(json.deepCopy());
   }
 
+  /** Takes over a tree that nobody else will touch again, without the cost of a copy. */
+  @Internal
+  public static KubeObject owning(JsonObject json) {
+    return new KubeObject(json);
+  }
+
   /**
    * Converts a typed model or a {@link DynamicKubernetesObject}. A model's empty lists and maps are
    * left out, so that an apply does not own them. The official client's models need no {@code
@@ -239,7 +245,10 @@ public final class KubeObject {
 
   /** As {@link #with(String, Object)}. */
   public KubeObject with(FieldPath path, @Nullable Object value) {
-    return new KubeObject(path.replaced(root, Models.toTree(value)), origin, metadataOnly);
+    // Text alone must not load the converter of models, which takes tens of milliseconds.
+    JsonElement tree =
+        value instanceof String text ? new JsonPrimitive(text) : Models.toTree(value);
+    return new KubeObject(path.replaced(root, tree), origin, metadataOnly);
   }
 
   /** A variant without the value at a path, which need not exist. */

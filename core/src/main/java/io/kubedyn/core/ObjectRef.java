@@ -2,7 +2,6 @@ package io.kubedyn.core;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Objects;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -50,7 +49,7 @@ public final class ObjectRef {
 
   @Override
   public int hashCode() {
-    return Objects.hash(gvk, namespace, name);
+    return (gvk.hashCode() * 31 + namespace.hashCode()) * 31 + name.hashCode();
   }
 
   /** As in {@code Deployment shop/web} or {@code Namespace shop}. */

@@ -74,7 +74,7 @@ final class SelectedFeed extends Feed {
 
   @Override
   boolean isSatisfied() {
-    return hasListed() && run.metCount() == members.size() && names() >= selection.minimum();
+    return hasListed() && run.metCount() == members.size() && names() == selection.minimum();
   }
 
   @Override
@@ -91,9 +91,13 @@ final class SelectedFeed extends Feed {
         : Optional.empty();
   }
 
-  /** An object and its replacement count once. */
+  /** Counts no further than the minimum. An object and its replacement count once. */
   private long names() {
-    return members.values().stream().map(member -> member.ref).distinct().count();
+    return members.values().stream()
+        .map(member -> member.ref)
+        .distinct()
+        .limit(selection.minimum())
+        .count();
   }
 
   private Tracked member(KubeObject object) {

@@ -24,6 +24,9 @@ final class Tracked {
   @Nullable private KubeObject seen;
   private boolean read;
 
+  /** Kept once it is final, so that a wait on many objects has little to do at its end. */
+  @Nullable private Observation outcome;
+
   /** Volatile, because a polling thread asks which objects are still open. */
   private volatile Verdict verdict = Verdict.pending("it has not been read yet");
 
@@ -89,6 +92,9 @@ final class Tracked {
 
   /** The verdict as it stands, qualified by the trouble that keeps it from being fresh. */
   Observation observation(@Nullable KubeException trouble) {
+    if (outcome != null) {
+      return outcome;
+    }
     Verdict shown = verdict;
     if (trouble != null && verdict.isPending()) {
       shown =
@@ -96,7 +102,10 @@ final class Tracked {
               (read ? verdict.reason() + "; since then it cannot be read: " : "it cannot be read: ")
                   + trouble.getMessage());
     }
-    return new Observation(seen == null ? ref : seen.ref(), shown, seen, origin, List.of());
+    Observation now =
+        new Observation(seen == null ? ref : seen.ref(), shown, seen, origin, List.of());
+    outcome = verdict.isPending() ? null : now;
+    return now;
   }
 
   private void vanished(List<KubeObject> lastStates) {

@@ -63,7 +63,10 @@ final class WaitRun {
             follow();
           } finally {
             streams.forEach(ListWatch::cancel);
-            streams.forEach(ListWatch::close);
+            // After a success they end in the background, so that the answer is not held up.
+            if (!unsatisfied.isEmpty()) {
+              streams.forEach(ListWatch::close);
+            }
           }
           return conclude();
         });
@@ -151,8 +154,8 @@ final class WaitRun {
       Optional.ofNullable(feed.trouble())
           .ifPresent(trouble -> feed.tracked().forEach(object -> troubles.put(object, trouble)));
     }
-    List<Observation> observations =
-        objects.stream().map(object -> object.observation(troubles.get(object))).toList();
+    List<Observation> observations = new ArrayList<>(objects.size());
+    objects.forEach(object -> observations.add(object.observation(troubles.get(object))));
     if (unsatisfied.isEmpty()) {
       return new WaitReport(observations);
     }

@@ -53,7 +53,7 @@ final class Unpacker {
       return;
     }
     try {
-      objects.add(KubeObject.fromJson(root).withOrigin(Origin.of(file, line)));
+      objects.add(KubeObject.owning(root).withOrigin(Origin.of(file, line)));
     } catch (InvalidInputException e) {
       throw fault(line, whyNoObject(root));
     }

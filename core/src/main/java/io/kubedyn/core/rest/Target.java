@@ -120,10 +120,10 @@ final class Target extends Settings<Target> {
       typed.addProperty("kind", type.gvk().kind());
       json.asMap().forEach(typed.asMap()::putIfAbsent);
       return partial || metadataOnly
-          ? KubeObject.fromJson(typed).markedMetadataOnly()
-          : KubeObject.fromJson(typed);
+          ? KubeObject.owning(typed).markedMetadataOnly()
+          : KubeObject.owning(typed);
     }
-    return KubeObject.fromJson(json);
+    return KubeObject.owning(json);
   }
 
   private String describe(String verb, String name, @Nullable KubeObject source) {

@@ -32,8 +32,8 @@ public final class ApiRequest {
   public ApiRequest(String method, String description, List<String> path) {
     this.method = method;
     this.description = description;
-    this.path =
-        path.stream().map(segment -> Names.checkPathSegment("path segment", segment)).toList();
+    this.path = List.copyOf(path);
+    this.path.forEach(segment -> Names.checkPathSegment("path segment", segment));
     this.repeatable = method.equals("GET");
   }
 

@@ -62,6 +62,9 @@ public final class ApiResponse {
 
   /** The texts of the server's warnings. */
   public List<String> warnings() {
+    if (headers.get("Warning") == null) {
+      return List.of();
+    }
     return headers.values("Warning").stream()
         .flatMap(header -> WARNING.matcher(header).results())
         .map(warning -> Redaction.of(request).apply(warning.group(1).replaceAll("\\\\(.)", "$1")))

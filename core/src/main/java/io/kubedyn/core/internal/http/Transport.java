@@ -83,7 +83,7 @@ public final class Transport {
             request.description + ": not sent, as the " + deadline + " allowed had passed");
       }
       Attempt attempt = new Attempt(wire, request, url, number);
-      Duration pause = backoff.next();
+      Duration pause = Duration.ZERO;
       KubeException failure;
       boolean retry;
       try {
@@ -93,11 +93,12 @@ public final class Transport {
         }
         failure = refusal(request, response);
         retry = isWorthRetrying(request, response);
-        pause = pause.plus(response.retryAfter().orElse(Duration.ZERO));
+        pause = response.retryAfter().orElse(Duration.ZERO);
       } catch (UncheckedIOException e) {
         retry = request.repeatable || !attempt.mayHaveWritten();
         failure = unreachable(request, e.getCause(), attempt.mayHaveWritten());
       }
+      pause = pause.plus(backoff.next());
       if (!retry
           || !(failure instanceof UnavailableException)
           || number > maxRetries

@@ -2,15 +2,13 @@ package io.kubedyn.core.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
-import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.ByteArrayInputStream;
@@ -37,10 +35,6 @@ public final class Json {
   /** Deeper trees would overflow the stack of the code that walks them. */
   private static final int MAX_DEPTH = 1000;
 
-  private static final Gson GSON =
-      new GsonBuilder().serializeNulls().disableHtmlEscaping().create();
-  private static final TypeAdapter<JsonElement> TREE = GSON.getAdapter(JsonElement.class);
-
   private Json() {}
 
   /**
@@ -62,12 +56,17 @@ public final class Json {
     reader.setStrictness(Strictness.STRICT);
     reader.setNestingLimit(MAX_DEPTH);
     try {
-      JsonElement value = TREE.read(reader);
+      // Peeked first, because the parser would take an empty text for null.
+      var unused = reader.peek();
+      JsonElement value = JsonParser.parseReader(reader);
       if (reader.peek() != JsonToken.END_DOCUMENT) {
         throw new IOException("more follows in " + reader);
       }
       return value;
-    } catch (IOException e) {
+    } catch (IOException | JsonParseException e) {
+      if (e.getCause() instanceof OutOfMemoryError exhausted) {
+        throw exhausted;
+      }
       Matcher position =
           Pattern.compile("at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
       throw new JsonParseException(
@@ -77,7 +76,7 @@ public final class Json {
 
   /** Compact JSON that a YAML parser reads alike, as the server parses the body of an apply so. */
   public static String write(JsonElement value) {
-    String json = GSON.toJson(value);
+    String json = value.toString();
     StringBuilder escaped = null;
     for (int i = 0; i < json.length(); i++) {
       char c = json.charAt(i);
@@ -96,8 +95,12 @@ public final class Json {
   /** Equality with exact numbers. Gson's own compares them as doubles. */
   public static boolean equal(@Nullable JsonElement a, @Nullable JsonElement b) {
     if (a instanceof JsonObject x && b instanceof JsonObject y) {
-      return x.size() == y.size()
-          && x.entrySet().stream().allMatch(e -> equal(e.getValue(), y.get(e.getKey())));
+      for (Map.Entry<String, JsonElement> member : x.entrySet()) {
+        if (!equal(member.getValue(), y.get(member.getKey()))) {
+          return false;
+        }
+      }
+      return x.size() == y.size();
     }
     if (a instanceof JsonArray x && b instanceof JsonArray y) {
       return x.size() == y.size()
