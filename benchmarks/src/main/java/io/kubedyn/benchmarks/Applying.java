@@ -8,7 +8,8 @@ import java.util.Map;
 
 /** Creates the ConfigMaps in an empty namespace, then applies them again unchanged. */
 final class Applying {
-  private static final int WARM_UPS = 8;
+  /** The JIT compiler takes about 15,000 creates to fall quiet, for the floor as for the others. */
+  private static final int WARM_UPS = 20;
 
   private Applying() {}
 
@@ -57,7 +58,9 @@ final class Applying {
         }
       }
       for (Network network : Network.values()) {
-        for (int run = 0; run < series.runs(); run++) {
+        // Runs of a second are noisy, and cheap to repeat.
+        int runs = series.runs() * (network == Network.LOOPBACK ? 3 : 1);
+        for (int run = 0; run < runs; run++) {
           for (Map.Entry<Contender, Jvm> jvm : jvms.entrySet()) {
             String namespace = lab.plane.newNamespace();
             Job job = maps.applyJob(jvm.getKey(), lab.kubeconfig(network), namespace);

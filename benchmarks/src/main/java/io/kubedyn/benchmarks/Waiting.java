@@ -19,7 +19,7 @@ import java.util.Map;
  * the sending of the last change to the contender's return.
  */
 final class Waiting {
-  private static final int WARM_UPS = 8;
+  private static final int WARM_UPS = 10;
 
   private final Series series;
   private final Lab lab;
