@@ -14,7 +14,7 @@
   <description>kubedyn beside kubectl, fabric8 and the official client. The build compiles it; only benchmarks/run measures.</description>
 
   <properties>
-    <!-- Each client starts with its own jars alone, as it would for its users. -->
+    <!-- No peer starts with the jars of another on its class path. -->
     <fabric8.groups>io.fabric8,io.vertx,io.netty,tools.jackson,org.snakeyaml</fabric8.groups>
   </properties>
 
@@ -63,14 +63,25 @@
             </configuration>
           </execution>
           <execution>
-            <id>others</id>
+            <id>official</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>${fabric8.groups},io.kubedyn,info.picocli,io.github.java-diff-utils</excludeGroupIds>
+              <outputFile>${project.build.directory}/official.classpath</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kubedyn</id>
             <phase>package</phase>
             <goals>
               <goal>build-classpath</goal>
             </goals>
             <configuration>
               <excludeGroupIds>${fabric8.groups}</excludeGroupIds>
-              <outputFile>${project.build.directory}/others.classpath</outputFile>
+              <outputFile>${project.build.directory}/kubedyn.classpath</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What the common jobs cost the server, each from a cold cache. */
@@ -26,8 +27,8 @@ class RequestCountsIT extends OnCluster {
                     assertThat(cold.applier().apply(set).summary()).isEqualTo("1000 unchanged")))
         .hasSizeLessThanOrEqualTo(10)
         .containsOnly("get", "list");
-    assertThat(
-            verbs(cold -> cold.waiter().awaitAll(set, Conditions.exists(), Duration.ofMinutes(1))))
+    assertThat(verbs(cold -> awaitWithTheLastYetToCome(cold, set)))
+        .contains("watch")
         .hasSizeLessThanOrEqualTo(6);
 
     assertThat(verbs(cold -> cold.applier().apply(set.subList(0, 3)))).doesNotContain("list");
@@ -57,6 +58,18 @@ class RequestCountsIT extends OnCluster {
     assertThat(verbs(cold -> cold.allKinds().selecting("a=b").list()))
         .filteredOn(verb -> !verb.equals("list"))
         .hasSize(2);
+  }
+
+  private void awaitWithTheLastYetToCome(Kube cold, List<KubeObject> set) {
+    List<KubeObject> all = Stream.concat(set.stream(), Stream.of(configMap("late"))).toList();
+    cold.waiter()
+        .onProgress(
+            event -> {
+              if (event.met() == 1 && event.observation().verdict().isMet()) {
+                kubectl("create", "cm", "late");
+              }
+            })
+        .awaitAll(all, Conditions.exists(), Duration.ofMinutes(1));
   }
 
   private List<String> verbs(Consumer<Kube> work) {

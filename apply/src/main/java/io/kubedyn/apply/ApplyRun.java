@@ -123,7 +123,7 @@ final class ApplyRun {
     }
     progress.stage(stage.description);
     Map<GroupVersionKind, KubeException> unresolved = resolveKinds(stage, objects, progress);
-    liveState.readAhead(
+    liveState.expect(
         objects.stream().filter(object -> !unresolved.containsKey(object.gvk())).toList());
     settings
         .operations()

@@ -25,6 +25,10 @@ final class ApplySettings extends Settings<ApplySettings> {
   boolean force;
   boolean continueOnError;
   boolean alwaysSend;
+
+  /** How long a list stands for the live state, in a stage that is slow or stalls. */
+  Duration listLife = Duration.ofSeconds(10);
+
   boolean dryRun;
   boolean allowDataLoss;
   @Nullable ApplySet set;

@@ -31,7 +31,7 @@ final class Comparison {
     }
     JsonObject asked = comparable(withoutIdentity(desired.toJsonTree()), type);
     JsonObject held = comparable(owned.project(stored, FieldSet.of(ours.negate(), stored)), type);
-    return !holdsNull(asked) && Json.equal(asked, held);
+    return !holdsNull(asked) && Json.equal(asked, held) && !owned.isVagueAbout(asked);
   }
 
   /**

@@ -10,6 +10,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import javax.annotation.Nullable;
 
 /**
  * A set of fields, as {@code managedFields} records them: a tree whose keys are {@code f:name} for
@@ -17,6 +19,10 @@ import java.util.function.Predicate;
  * and {@code .} for the node itself.
  */
 final class FieldSet {
+  /** The mappings that Kubernetes lets a manager own only as a whole. */
+  private static final Pattern ATOMIC =
+      Pattern.compile("f:(selector|\\w+(Selector|Ref|Reference))");
+
   private final JsonObject tree;
 
   private FieldSet(JsonObject tree) {
@@ -61,6 +67,35 @@ final class FieldSet {
    */
   JsonObject project(JsonObject object, FieldSet others) {
     return isEmpty() ? new JsonObject() : project(object, tree, others.tree).getAsJsonObject();
+  }
+
+  /**
+   * Whether the set leaves open who owns the content of one of the object's mappings. One that was
+   * applied empty and filled with defaults is recorded just like one that is owned whole.
+   */
+  boolean isVagueAbout(JsonObject object) {
+    return isVague(object, tree);
+  }
+
+  private static boolean isVague(@Nullable JsonElement value, JsonObject fields) {
+    for (String key : fields.keySet()) {
+      JsonObject below = child(fields, key);
+      if (key.startsWith("f:") && value instanceof JsonObject object) {
+        JsonElement member = object.get(key.substring(2));
+        boolean opaque =
+            below.isEmpty() && member instanceof JsonObject mapping && !mapping.isEmpty();
+        if (opaque ? !ATOMIC.matcher(key).matches() : isVague(member, below)) {
+          return true;
+        }
+      } else if (key.startsWith("k:") && value instanceof JsonArray list) {
+        JsonElement selector = Json.parse(key.substring(2));
+        if (list.asList().stream()
+            .anyMatch(element -> selects(key, selector, element) && isVague(element, below))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static JsonElement project(JsonElement value, JsonObject fields, JsonObject others) {

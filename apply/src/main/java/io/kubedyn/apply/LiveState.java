@@ -11,32 +11,19 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
-import io.kubedyn.core.rest.ObjectList;
 import io.kubedyn.core.rest.ResourceClient;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /** Reads what is stored before an apply. The one read serves hooks, policies and the report. */
 final class LiveState {
   private static final ResourceType NAMESPACES =
       ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
 
-  /** Up to this many gets go out at once, and cost no more time than a list. */
-  private static final int FEW = 8;
-
-  private static final int LARGEST_PAGE = 2000;
-
   private final ApplySettings settings;
-
-  /** Each entry serves once: a retry needs the present state. */
-  private final Map<ObjectRef, Optional<KubeObject>> listed = new ConcurrentHashMap<>();
-
+  private final Map<ObjectRef, Listing> listings = new ConcurrentHashMap<>();
   private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
 
   LiveState(ApplySettings settings) {
@@ -48,9 +35,11 @@ final class LiveState {
    * same.
    */
   Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
+    Listing listing = listings.remove(desired.ref());
     Optional<KubeObject> live =
-        Objects.requireNonNullElseGet(
-            listed.remove(desired.ref()), () -> client.liveStateOf(desired));
+        listing == null
+            ? client.liveStateOf(desired)
+            : listing.take(desired.ref(), () -> client.liveStateOf(desired));
     if (live.isPresent()) {
       refuseIfBeingDeleted(desired, live.get());
       if (desired
@@ -64,60 +53,33 @@ final class LiveState {
     return live;
   }
 
-  /** Reads ahead with one list for each kind and namespace where that is cheaper than gets. */
-  void readAhead(List<KubeObject> objects) {
-    // CRDs are few and huge, so a list would mostly fetch other people's schemas.
-    List<List<KubeObject>> groups =
-        objects.stream()
-            .filter(object -> !object.gvk().groupKind().equals(Bundle.CRD))
-            .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
-            .values()
-            .stream()
-            .filter(group -> group.size() > FEW)
-            .toList();
-    settings
-        .operations()
-        .forEach(
-            groups,
-            group -> {
-              try {
-                list(group);
-              } catch (StatusException | UnavailableException | KindNotServedException e) {
-                // Not allowed, or not possible: the gets will do, or will say what is wrong.
-              }
-            });
+  /**
+   * Has these objects read with one list for each kind and namespace, where that is cheaper than
+   * gets.
+   */
+  void expect(List<KubeObject> objects) {
+    objects.stream()
+        // CRDs are few and huge, so a list would mostly fetch other people's schemas.
+        .filter(object -> !object.gvk().groupKind().equals(Bundle.CRD))
+        .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
+        .values()
+        .stream()
+        .filter(group -> group.size() > Listing.FEW)
+        .forEach(this::expectTogether);
   }
 
-  /**
-   * Gives up once it has read twice as many objects as it wants, so a full namespace costs little.
-   */
-  private void list(List<KubeObject> group) {
-    int budget = 2 * group.size() + FEW;
-    ResourceClient client =
-        settings
-            .cluster
-            .client(group.get(0).ref())
-            .withoutWarnings()
-            .pageSize(Math.min(budget, LARGEST_PAGE));
-    Set<ObjectRef> wanted =
-        group.stream()
-            .map(
-                object ->
-                    Desired.placed(object, client.type().isNamespaced(), settings.namespace).ref())
-            .collect(Collectors.toCollection(HashSet::new));
-    for (ObjectList page = client.firstPage();
-        ;
-        page = client.nextPage(page.continueToken().get())) {
-      page.items().stream()
-          .filter(live -> wanted.remove(live.ref()))
-          .forEach(live -> listed.put(live.ref(), Optional.of(live)));
-      budget -= Math.max(1, page.items().size());
-      if (page.continueToken().isEmpty()) {
-        wanted.forEach(absent -> listed.put(absent, Optional.empty()));
-      }
-      if (page.continueToken().isEmpty() || wanted.isEmpty() || budget <= 0) {
-        return;
-      }
+  private void expectTogether(List<KubeObject> group) {
+    try {
+      ResourceClient client = settings.cluster.client(group.get(0).ref());
+      boolean namespaced = client.type().isNamespaced();
+      List<ObjectRef> refs =
+          group.stream()
+              .map(object -> Desired.placed(object, namespaced, settings.namespace).ref())
+              .toList();
+      Listing listing = new Listing(client, refs, settings.listLife);
+      refs.forEach(ref -> listings.put(ref, listing));
+    } catch (StatusException | UnavailableException | KindNotServedException e) {
+      // Each object's own apply will say what is wrong.
     }
   }
 

@@ -3,12 +3,15 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.JsonObject;
+import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.RequestLog;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -31,8 +34,11 @@ class SkippedWritesIT extends OnCluster {
     ResourceClient deployments =
         ResourceClient.of(kube.connection(), kube.mapper().resolve("deploy"));
     KubeObject desired = deployment("web").with("spec.paused", true);
+    List<KubeObject> company =
+        IntStream.range(0, 9)
+            .mapToObj(i -> deployment("idle-" + i).with("spec.paused", true))
+            .toList();
     applier.apply(desired);
-
     for (int step = 0; step < 25; step++) {
       switch (random.nextInt(4)) {
         case 0 -> desired = mutated(desired, random);
@@ -44,11 +50,18 @@ class SkippedWritesIT extends OnCluster {
         default -> {}
       }
       KubeObject before = deployments.get("web").orElseThrow();
-      Change change = applier.apply(desired).changes().get(0);
+      // With company, the live state comes from a list; alone, from a get.
+      List<KubeObject> set = new ArrayList<>(List.of(desired));
+      set.addAll(random.nextBoolean() ? company : List.of());
+      assertThat(conflicts(kube.applier().dryRun(), set))
+          .as("step %d", step)
+          .isEqualTo(conflicts(kube.applier().dryRun().alwaysSend(), List.of(desired)));
+      Change change = applier.apply(set).changes().get(0);
       KubeObject after = change.object().orElseThrow();
       KubeObject sent = applier.alwaysSend().apply(desired).changes().get(0).object().orElseThrow();
 
       assertThat(content(after)).as("step %d", step).isEqualTo(content(sent));
+      assertThat(ours(after)).as("step %d", step).isEqualTo(ours(sent));
       assertThat(change.action() == Action.UNCHANGED)
           .as("step %d", step)
           .isEqualTo(content(before).equals(content(after)) && change.moves().isEmpty());
@@ -89,6 +102,60 @@ class SkippedWritesIT extends OnCluster {
     assertThat(log.entries()).extracting(LoggedRequest::verb).containsOnly("get");
   }
 
+  @Test
+  void defaultsThatAreSpeltOutLaterBecomeOurs() {
+    KubeObject stored =
+        kube.resource(deployment("web").with("spec.strategy", Map.of()))
+            .apply()
+            .object()
+            .orElseThrow();
+
+    Change change =
+        kube.resource(
+                deployment("web").with("spec.strategy", stored.get("spec.strategy").orElseThrow()))
+            .apply();
+
+    assertThat(ours(change.object().orElseThrow()).toString()).contains("f:maxSurge");
+  }
+
+  @Test
+  void aListThatHasGrownOldIsNotTrusted() {
+    List<KubeObject> set = IntStream.range(0, 12).mapToObj(i -> configMap("c" + i)).toList();
+    kube.applier().apply(set);
+    try (Kube inTurn =
+        Kube.builder()
+            .kubeconfig(plane.kubeconfig())
+            .namespace(namespace)
+            .connection(c -> c.maxInFlight(1))
+            .connect()) {
+      ApplySettings settings =
+          inTurn
+              .applier()
+              .amending(
+                  (desired, live) -> {
+                    if (desired.name().equals("c0")) {
+                      kubectl("delete", "cm", "c1", "c11");
+                    }
+                    return desired;
+                  })
+              .settings()
+              .with(s -> s.listLife = Duration.ZERO);
+
+      assertThat(new ApplyRun(settings, set, new ApplySession()).run().summary())
+          .isEqualTo("2 created, 10 unchanged");
+    }
+  }
+
+  private static boolean conflicts(Applier applier, List<KubeObject> set) {
+    try {
+      applier.apply(set);
+      return false;
+    } catch (ApplyException e) {
+      assertThat(e).hasCauseInstanceOf(ConflictException.class);
+      return true;
+    }
+  }
+
   private static KubeObject mutated(KubeObject object, Random random) {
     String value = "v" + random.nextInt(2);
     List<Map<String, String>> env =
@@ -116,5 +183,9 @@ class SkippedWritesIT extends OnCluster {
 
   private static List<Object> content(KubeObject object) {
     return List.of(object.labels(), object.finalizers(), object.get("spec").orElseThrow());
+  }
+
+  private static JsonObject ours(KubeObject object) {
+    return FieldSet.of(FieldSet.appliedBy("kubedyn"), object.toJsonTree()).toFieldsV1();
   }
 }

@@ -15,11 +15,17 @@ enum Contender {
     this.label = label;
   }
 
-  boolean isFabric8() {
-    return this == FABRIC8 || this == FABRIC8_16;
+  /** The floor takes OkHttp and Gson from the official client's jars. */
+  String classPathFile() {
+    return switch (this) {
+          case FABRIC8, FABRIC8_16 -> "fabric8";
+          case KUBEDYN -> "kubedyn";
+          default -> "official";
+        }
+        + ".classpath";
   }
 
   boolean isJavaPeer() {
-    return isFabric8() || this == OFFICIAL;
+    return this == FABRIC8 || this == FABRIC8_16 || this == OFFICIAL;
   }
 }

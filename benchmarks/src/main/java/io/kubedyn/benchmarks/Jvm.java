@@ -25,9 +25,7 @@ final class Jvm implements AutoCloseable {
 
   Jvm(Lab lab, Contender contender, List<String> flags) throws IOException {
     Path target = Path.of(System.getProperty("kubedyn.target", "target"));
-    String jars =
-        Files.readString(
-            target.resolve(contender.isFabric8() ? "fabric8.classpath" : "others.classpath"));
+    String jars = Files.readString(target.resolve(contender.classPathFile()));
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home", ""), "bin", "java").toString());
     command.add("-Duser.home=" + lab.folder);

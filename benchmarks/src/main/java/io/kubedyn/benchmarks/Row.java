@@ -13,6 +13,7 @@ final class Row {
   static final String STREAM_ALL = "stream x100 in 64 MB";
   static final String APPLY_TENTH = "create x1 in 256 MB";
   static final String APPLY_ALL = "create x10 in 256 MB";
+  static final String AGAIN_ALL = "apply x10 again in 256 MB";
   static final String WARM = ", warm";
 
   private Row() {}

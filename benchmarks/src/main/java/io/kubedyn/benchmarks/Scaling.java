@@ -3,58 +3,84 @@ package io.kubedyn.benchmarks;
 import io.kubedyn.benchmarks.clients.Job;
 import io.kubedyn.resource.Resources;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
-/** Gives kubedyn a small heap, and then ten times the work in the same heap. */
+/**
+ * Gives kubedyn a small heap, and then ten times the work in the same heap. The warm rows show the
+ * growth without the fixed cost of a start, which flatters the ratio.
+ */
 final class Scaling {
   private Scaling() {}
 
   static void run(Series series) throws IOException, InterruptedException {
-    try (Lab lab = new Lab()) {
-      Series small = series.withHeap(256);
+    apply(series.withHeap(256));
+    stream(series.withHeap(64));
+  }
+
+  private static void apply(Series series) throws IOException, InterruptedException {
+    try (Lab lab = new Lab();
+        Jvm jvm = new Jvm(lab, Contender.KUBEDYN, series.jvmFlags())) {
       ConfigMaps some = ConfigMaps.write(series.objects(), lab.folder);
       ConfigMaps many = ConfigMaps.write(10 * series.objects(), lab.folder);
-      Path kubeconfig = lab.kubeconfig(Network.LOOPBACK);
+      jvm.warm(creating(lab, many), many.count());
       for (int run = 0; run < series.runs(); run++) {
-        for (ConfigMaps maps : List.of(some, many)) {
-          Job job = maps.applyJob(Contender.KUBEDYN, kubeconfig, lab.plane.newNamespace());
-          series
-              .results()
-              .add(
-                  maps.count() == some.count() ? Row.APPLY_TENTH : Row.APPLY_ALL,
-                  Contender.KUBEDYN,
-                  small.cold(lab, Contender.KUBEDYN, job, maps.count()));
+        record(
+            series,
+            Row.APPLY_TENTH,
+            series.cold(lab, Contender.KUBEDYN, creating(lab, some), some.count()));
+        Job large = creating(lab, many);
+        for (String row : List.of(Row.APPLY_ALL, Row.AGAIN_ALL)) {
+          record(series, row, series.cold(lab, Contender.KUBEDYN, large, many.count()));
         }
+        record(series, Row.APPLY_TENTH + Row.WARM, jvm.warm(creating(lab, some), some.count()));
+        record(series, Row.APPLY_ALL + Row.WARM, jvm.warm(creating(lab, many), many.count()));
       }
-    }
-    try (Lab lab = new Lab()) {
-      stream(series.withHeap(64), lab, Row.STREAM_TENTH, 10 * series.objects());
-      stream(series.withHeap(64), lab, Row.STREAM_ALL, 100 * series.objects());
     }
   }
 
-  private static void stream(Series series, Lab lab, String row, int objects)
-      throws IOException, InterruptedException {
-    String namespace = lab.plane.newNamespace();
+  private static void stream(Series series) throws IOException, InterruptedException {
+    try (Lab lab = new Lab();
+        Jvm jvm = new Jvm(lab, Contender.KUBEDYN, series.jvmFlags())) {
+      int some = 10 * series.objects();
+      int many = 10 * some;
+      Job small = streaming(lab, some);
+      Job large = streaming(lab, many);
+      jvm.warm(large, many);
+      for (int run = 0; run < series.runs(); run++) {
+        record(series, Row.STREAM_TENTH, series.cold(lab, Contender.KUBEDYN, small, some));
+        for (Contender contender :
+            series.among(
+                Contender.KUBEDYN,
+                Contender.KUBECTL,
+                Contender.FABRIC8,
+                Contender.OFFICIAL,
+                Contender.FLOOR)) {
+          series.results().add(Row.STREAM_ALL, contender, series.cold(lab, contender, large, many));
+        }
+        record(series, Row.STREAM_TENTH + Row.WARM, jvm.warm(small, some));
+        record(series, Row.STREAM_ALL + Row.WARM, jvm.warm(large, many));
+      }
+    }
+  }
+
+  private static Job creating(Lab lab, ConfigMaps maps) {
+    return maps.applyJob(
+        Contender.KUBEDYN, lab.kubeconfig(Network.LOOPBACK), lab.plane.newNamespace());
+  }
+
+  private static Job streaming(Lab lab, int objects) {
     System.err.println("creating " + objects + " ConfigMaps to stream");
+    String namespace = lab.plane.newNamespace();
     Resources maps = lab.kube.resources("configmaps").inNamespace(namespace);
     IntStream.range(0, objects)
         .parallel()
         .forEach(i -> maps.create(ConfigMaps.one(i, new Random(i))));
-    Job job = new Job(Job.Verb.STREAM, lab.kubeconfig(Network.LOOPBACK), namespace, "");
-    for (int run = 0; run < series.runs(); run++) {
-      for (Contender contender :
-          series.among(
-              Contender.KUBEDYN,
-              Contender.KUBECTL,
-              Contender.FABRIC8,
-              Contender.OFFICIAL,
-              Contender.FLOOR)) {
-        series.results().add(row, contender, series.cold(lab, contender, job, objects));
-      }
-    }
+    return new Job(Job.Verb.STREAM, lab.kubeconfig(Network.LOOPBACK), namespace, "");
+  }
+
+  private static void record(Series series, String row, Sample sample) {
+    series.results().add(row, Contender.KUBEDYN, sample);
   }
 }

@@ -39,6 +39,8 @@ final class Targets {
     targets.against(Row.SWEEP + delayed, Contender.KUBECTL, 1 / 4.0);
     targets.againstATenth(Row.STREAM_ALL, Row.STREAM_TENTH);
     targets.againstATenth(Row.APPLY_ALL, Row.APPLY_TENTH);
+    targets.againstATenth(Row.STREAM_ALL + Row.WARM, Row.STREAM_TENTH + Row.WARM);
+    targets.againstATenth(Row.APPLY_ALL + Row.WARM, Row.APPLY_TENTH + Row.WARM);
     return String.join("\n", targets.lines);
   }
 

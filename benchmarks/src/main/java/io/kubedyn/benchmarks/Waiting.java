@@ -103,10 +103,13 @@ final class Waiting {
             Duration.ofMinutes(1));
     List<KubeObject> changed =
         objects.stream().map(object -> object.with("data.state", "round-" + round)).toList();
-    lab.kube.applier().defaultNamespace(namespace).apply(changed.subList(1, changed.size()));
+    lab.kube.applier().defaultNamespace(namespace).apply(changed.subList(0, changed.size() - 1));
     Resource last =
-        lab.kube.resources("configmaps").inNamespace(namespace).named(changed.get(0).name());
-    Patch patch = Patch.apply(changed.get(0), "kubedyn");
+        lab.kube
+            .resources("configmaps")
+            .inNamespace(namespace)
+            .named(changed.get(changed.size() - 1).name());
+    Patch patch = Patch.apply(changed.get(changed.size() - 1), "kubedyn");
     Instant sent = Instant.now();
     last.patch(patch);
     return sent;
