@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.kubedyn</groupId>
@@ -17,6 +18,19 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <!-- Whoever publishes says where the project lives; see the profile "release". -->
+  <url>${kubedyn.url}</url>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <url>${kubedyn.url}</url>
+    <connection>scm:git:${kubedyn.url}.git</connection>
+  </scm>
+
+  <developers>
+    <developer>
+      <name>The kubedyn authors</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>testkit</module>
@@ -176,6 +190,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -206,6 +232,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
@@ -214,6 +247,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -247,6 +284,10 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <kubedyn.version>${project.version}</kubedyn.version>
+            <maven.home>${maven.home}</maven.home>
+            <!-- Else each answer of the tests' proxies waits 40 ms for an acknowledgement. -->
+            <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
           </systemPropertyVariables>
           <environmentVariables>
             <KUBECONFIG>${project.build.directory}/no-such-kubeconfig</KUBECONFIG>
@@ -278,7 +319,7 @@
   <profiles>
     <profile>
       <!-- On unless -Dquick is given. -->
-      <id>lint</id>
+      <id>thorough</id>
       <activation>
         <property>
           <name>!quick</name>
@@ -340,6 +381,93 @@
                 <phase>validate</phase>
                 <goals>
                   <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.3</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Signed artifacts, with POMs that stand alone. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>kubedyn.url</property>
+                      <message>Name the source repository's web address with -Dkubedyn.url=...</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.7.3</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+              <updatePomFile>true</updatePomFile>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
                 </goals>
               </execution>
             </executions>

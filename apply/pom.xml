@@ -13,6 +13,10 @@
   <name>kubedyn-apply</name>
   <description>The front door: apply any bundle to any cluster.</description>
 
+  <properties>
+    <module.name>io.kubedyn.apply</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kubedyn</groupId>

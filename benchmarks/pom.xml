@@ -14,6 +14,12 @@
   <description>kubedyn beside kubectl, fabric8 and the official client. The build compiles it; only benchmarks/run measures.</description>
 
   <properties>
+    <module.name>io.kubedyn.benchmarks</module.name>
+    <!-- A program, and never a dependency of anything. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- No peer starts with the jars of another on its class path. -->
     <fabric8.groups>io.fabric8,io.vertx,io.netty,tools.jackson,org.snakeyaml</fabric8.groups>
   </properties>

@@ -13,6 +13,10 @@
   <name>kubedyn-core</name>
   <description>Objects, manifests, the connection, and the verbs on one resource type.</description>
 
+  <properties>
+    <module.name>io.kubedyn.core</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kubernetes</groupId>

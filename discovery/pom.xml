@@ -13,6 +13,10 @@
   <name>kubedyn-discovery</name>
   <description>A cached REST mapper that waits out CRD installs.</description>
 
+  <properties>
+    <module.name>io.kubedyn.discovery</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kubedyn</groupId>

@@ -14,6 +14,12 @@
   <description>A command line, recipes and an operator, on the public API alone.</description>
 
   <properties>
+    <module.name>io.kubedyn.examples</module.name>
+    <!-- A program, and never a dependency of anything. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- The launcher builds under another name, and moves the jar into place when it is whole. -->
     <kubedyn.jar>${project.build.directory}/kubedyn.jar</kubedyn.jar>
   </properties>

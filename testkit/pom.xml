@@ -13,6 +13,10 @@
   <name>kubedyn-testkit</name>
   <description>A real Kubernetes control plane for tests.</description>
 
+  <properties>
+    <module.name>io.kubedyn.testkit</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.code.gson</groupId>

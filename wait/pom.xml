@@ -13,6 +13,10 @@
   <name>kubedyn-wait</name>
   <description>Conditions, readiness and waits that explain themselves.</description>
 
+  <properties>
+    <module.name>io.kubedyn.wait</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.kubedyn</groupId>

@@ -61,6 +61,11 @@ public final class Kube implements AutoCloseable {
     return new Kube(Cluster.of(connection), false);
   }
 
+  /** Handles on a target that a plan or {@code Kcp} gave you. Closing it does nothing. */
+  public static Kube using(Cluster cluster) {
+    return new Kube(cluster, false);
+  }
+
   public static Builder builder() {
     return new Builder(Connection.builder(), UnaryOperator.identity());
   }
@@ -71,9 +76,11 @@ public final class Kube implements AutoCloseable {
   }
 
   /**
-   * Runs a plan, with this cluster as its base.
+   * Runs the phases in order, in this cluster unless they name another target. If the plan's
+   * applier prunes, each target is pruned once, at the end.
    *
-   * @throws PlanException with the report, if the plan did not reach its end
+   * @throws PlanException with the report, whatever ended the run. Nothing is pruned after a failed
+   *     phase, and running again picks up where this stopped.
    */
   public PlanReport run(Plan plan) {
     return plan.run(cluster);
@@ -88,7 +95,10 @@ public final class Kube implements AutoCloseable {
     return Resources.on(cluster, gvk);
   }
 
-  /** One kind, by its {@linkplain Resources#on(Cluster, Class) model class}. */
+  /**
+   * One kind, by a model class: an official one, one whose instances begin with an {@code
+   * apiVersion} and {@code kind}, or one that is named for its kind, as {@code V1Widget} is.
+   */
   public Resources resources(Class<? extends KubernetesObject> model) {
     return Resources.on(cluster, model);
   }

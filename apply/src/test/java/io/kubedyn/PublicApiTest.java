@@ -17,7 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Public is forever, so each change to it must show in a module's {@code api.txt}. */
+/**
+ * Public is forever: an addition must show in a module's {@code api.txt}, and a break is refused.
+ */
 class PublicApiTest {
   private static final String UPDATE =
       "mvn -Dquick -pl apply -am test -Dtest=PublicApiTest -Dkubedyn.updateApi=true";
@@ -37,19 +39,52 @@ class PublicApiTest {
         signatures(types().filter(type -> Codebase.moduleOf(type).equals(module)))
             .map(PublicApiTest::shorten)
             .toList();
+    List<String> recorded = Files.readAllLines(file);
+    assertThat(ApiBreaks.between(recorded, actual))
+        .as("changes that break programs written against a release")
+        .isEmpty();
     if (Boolean.getBoolean("kubedyn.updateApi")) {
       Files.writeString(file, actual.stream().map(line -> line + "\n").collect(joining()));
+      recorded = actual;
     }
-    List<String> recorded = Files.exists(file) ? Files.readAllLines(file) : List.of();
 
     assertThat(actual)
         .withFailMessage(
-            "The public API differs from %s/api.txt:%n%s%sIf that is meant, run: %s",
-            module,
-            linesOnlyIn(recorded, actual, "- "),
-            linesOnlyIn(actual, recorded, "+ "),
-            UPDATE)
+            "The public API has grown beyond %s/api.txt:%n%sIf that is meant, run: %s",
+            module, linesOnlyIn(actual, recorded, "+ "), UPDATE)
         .isEqualTo(recorded);
+  }
+
+  @Test
+  void aLostMemberOrANewDutyIsABreakAndAnAdditionIsNot() {
+    List<String> released =
+        List.of(
+            "a.Hook: interface", "a.Hook#run(): abstract void", "a.Hook#name(): default String");
+    List<String> next =
+        List.of(
+            "a.Hook: interface",
+            "a.Hook#run(): abstract void",
+            "a.Hook#stop(): abstract void",
+            "a.Hook#size(): default int",
+            "a.New: interface",
+            "a.New#run(): abstract void");
+
+    assertThat(ApiBreaks.between(released, next))
+        .containsExactly(
+            "lost a.Hook#name(): default String",
+            "users' classes must now implement a.Hook#stop(): abstract void");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "discovery", "wait", "apply", "testkit"})
+  void whatIsInternalIsLeftOutOfTheJavadoc(String module) throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        assertThat(Files.readString(file).replaceAll("@hidden\\s+\\*/\\s+@Internal", ""))
+            .withFailMessage("%s has an @Internal without @hidden", file)
+            .doesNotContain("@Internal");
+      }
+    }
   }
 
   @Test

@@ -239,6 +239,7 @@ public final class Applier {
    * Applies one object over a state that the caller has read and judged.
    *
    * @throws ConflictException if that is no longer its state
+   * @hidden
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
@@ -246,22 +247,35 @@ public final class Applier {
         .applyOver(Desired.of(object, settings.labels), live);
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public Cluster cluster() {
     return settings.cluster;
   }
 
-  /** A waiter with this applier's explainers. */
+  /**
+   * A waiter with this applier's explainers.
+   *
+   * @hidden
+   */
   @Internal
   public Waiter waiter() {
     return settings.waiter();
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public boolean isDryRun() {
     return settings.dryRun;
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public boolean prunes() {
     return settings.set != null;

@@ -22,6 +22,8 @@ import javax.annotation.Nullable;
 /**
  * Several applies to one target that count as one: they share one prune at the end, and a dry run
  * knows what the earlier ones would have created. For one thread.
+ *
+ * @hidden
  */
 @Internal
 public final class ApplySession {

@@ -23,7 +23,11 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Read, change, write: sends only what a function changed. */
+/**
+ * Read, change, write: sends only what a function changed.
+ *
+ * @hidden
+ */
 @Internal
 public final class Edits {
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);

@@ -11,6 +11,8 @@ import java.util.regex.Pattern;
 
 /**
  * Writes quantities in one form, so that {@code 1000m}, {@code "1"} and {@code 1} compare equal.
+ *
+ * @hidden
  */
 @Internal
 public final class Quantities {

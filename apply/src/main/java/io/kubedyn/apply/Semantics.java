@@ -8,7 +8,11 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import java.util.regex.Pattern;
 
-/** Compares objects by what they mean, not by how they are written. */
+/**
+ * Compares objects by what they mean, not by how they are written.
+ *
+ * @hidden
+ */
 @Internal
 public final class Semantics {
   /** Empty, these say "select everything" or "of this type", which absent does not. */

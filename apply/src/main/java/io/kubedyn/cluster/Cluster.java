@@ -23,11 +23,19 @@ public final class Cluster {
     this.mapper = mapperSettings.apply(RestMapper.of(connection));
   }
 
-  /** The target of a connection, which stays the caller's to close. */
+  /**
+   * The target of a connection, which stays the caller's to close.
+   *
+   * @hidden
+   */
+  @Internal
   public static Cluster of(Connection connection) {
     return new Cluster(connection, UnaryOperator.identity());
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public static Cluster of(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
     return new Cluster(connection, mapperSettings);
@@ -49,13 +57,21 @@ public final class Cluster {
     return mapper;
   }
 
-  /** A client for the type and namespace of an object. */
+  /**
+   * A client for the type and namespace of an object.
+   *
+   * @hidden
+   */
   @Internal
   public ResourceClient client(ObjectRef ref) {
     return ResourceClient.of(connection, mapper.resolve(ref.gvk())).beside(ref);
   }
 
-  /** The type of a kind in this version, or else in whichever is served. */
+  /**
+   * The type of a kind in this version, or else in whichever is served.
+   *
+   * @hidden
+   */
   @Internal
   public Optional<ResourceType> typeInAnyVersion(GroupVersionKind gvk) {
     return mapper

@@ -16,7 +16,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Knows the kinds whose deletion destroys more than the object, and so needs leave. */
+/**
+ * Knows the kinds whose deletion destroys more than the object, and so needs leave.
+ *
+ * @hidden
+ */
 @Internal
 public final class DataLoss {
   private static final Map<String, String> LOSSES =

@@ -33,7 +33,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** One call that deletes objects by UID, in one or more rounds, and its report. */
+/**
+ * One call that deletes objects by UID, in one or more rounds, and its report.
+ *
+ * @hidden
+ */
 @Internal
 public final class DeleteRun {
   private static final int REMAINING_IN_MESSAGE = 20;

@@ -25,7 +25,11 @@ public final class DependentTree {
     this.gaps = gaps;
   }
 
-  /** Reads the tree of a live object. */
+  /**
+   * Reads the tree of a live object.
+   *
+   * @hidden
+   */
   @Internal
   public static DependentTree read(Cluster cluster, KubeObject owner) {
     Census census = new Census(cluster, List.of(owner.ref()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.Applier;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.Settings;
 import java.util.List;
@@ -99,12 +100,9 @@ public final class Plan {
   }
 
   /**
-   * Runs the phases in order. If the applier prunes, each target is pruned once, at the end.
-   *
-   * @param base the target of the phases that name no other
-   * @throws PlanException with the report, whatever ended the run. Nothing is pruned after a failed
-   *     phase, and running again picks up where this stopped.
+   * @hidden
    */
+  @Internal
   public PlanReport run(Cluster base) {
     return base.connection()
         .operations()

@@ -56,7 +56,11 @@ public final class WaitResult {
   }
 
   /** How long it took, to the millisecond. */
-  public double seconds() {
+  public Duration duration() {
+    return elapsed;
+  }
+
+  double seconds() {
     return elapsed.toMillis() / 1000.0;
   }
 

@@ -3,6 +3,7 @@ package io.kubedyn.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
@@ -33,7 +34,12 @@ public final class Reconciler {
     this.settings = settings;
   }
 
-  /** A reconciler for a target, with the default settings. */
+  /**
+   * A reconciler for a target, with the default settings.
+   *
+   * @hidden
+   */
+  @Internal
   public static Reconciler on(Cluster cluster) {
     return new Reconciler(new ReconcileSettings(cluster));
   }

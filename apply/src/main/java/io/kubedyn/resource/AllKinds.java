@@ -3,6 +3,7 @@ package io.kubedyn.resource;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -58,7 +59,12 @@ public final class AllKinds {
     this.fields = fields;
   }
 
-  /** Every kind on a target. */
+  /**
+   * Every kind on a target.
+   *
+   * @hidden
+   */
+  @Internal
   public static AllKinds on(Cluster cluster) {
     return new AllKinds(new Fields(new Scope(cluster)));
   }

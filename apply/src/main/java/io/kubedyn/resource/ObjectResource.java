@@ -5,6 +5,7 @@ import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.Change;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -31,7 +32,12 @@ public final class ObjectResource extends Resource {
     this.force = force;
   }
 
-  /** In the object's namespace, or else the connection's default. */
+  /**
+   * In the object's namespace, or else the connection's default.
+   *
+   * @hidden
+   */
+  @Internal
   public static ObjectResource on(Cluster cluster, KubeObject object) {
     return new ObjectResource(
         Aim.at(cluster, object.gvk())

@@ -3,6 +3,7 @@ package io.kubedyn.resource;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
@@ -43,19 +44,26 @@ public final class Resources {
 
   /**
    * By a name as people type it: {@code deploy}, {@code Deployment}, {@code deployments.v1.apps}.
+   *
+   * @hidden
    */
+  @Internal
   public static Resources on(Cluster cluster, String type) {
     return new Resources(Aim.at(cluster, type));
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public static Resources on(Cluster cluster, GroupVersionKind gvk) {
     return new Resources(Aim.at(cluster, gvk));
   }
 
   /**
-   * By a model class: an official one, one whose instances begin with an {@code apiVersion} and
-   * {@code kind}, or one that is named for its kind, as {@code V1Widget} is.
+   * @hidden
    */
+  @Internal
   public static Resources on(Cluster cluster, Class<? extends KubernetesObject> model) {
     return new Resources(Aim.at(cluster, model));
   }

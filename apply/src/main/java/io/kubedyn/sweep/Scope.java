@@ -21,7 +21,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What a sweep covers. Each method that narrows it returns a new scope. */
+/**
+ * What a sweep covers. Each method that narrows it returns a new scope.
+ *
+ * @hidden
+ */
 @Internal
 public final class Scope extends Settings<Scope> {
   /**

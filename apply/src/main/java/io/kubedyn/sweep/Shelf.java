@@ -9,6 +9,7 @@ import io.kubedyn.core.rest.ResourceClient;
  * The objects of one type in one namespace: what one list or one watch covers.
  *
  * @param namespace empty for all namespaces, and for a cluster-scoped type
+ * @hidden
  */
 @Internal
 public record Shelf(ResourceType type, String namespace) {

@@ -18,13 +18,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One concurrent list of everything in a scope. */
+/**
+ * One concurrent list of everything in a scope.
+ *
+ * @hidden
+ */
 @Internal
 public final class Survey {
   /**
    * What one shelf held.
    *
    * @param exact whether the server applied the selector itself
+   * @hidden
    */
   @Internal
   public record Found(

@@ -50,7 +50,11 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
 
   private Watch() {}
 
-  /** Watches one type. A refusal that lasts ends the watch, and is thrown to its reader. */
+  /**
+   * Watches one type. A refusal that lasts ends the watch, and is thrown to its reader.
+   *
+   * @hidden
+   */
   @Internal
   public static Watch ofOneType(
       Connection connection, String subject, String namespace, Supplier<ResourceClient> client) {
@@ -62,7 +66,11 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
     return watch;
   }
 
-  /** Watches every type in a scope, as they come and go. */
+  /**
+   * Watches every type in a scope, as they come and go.
+   *
+   * @hidden
+   */
   @Internal
   public static Watch ofAll(Scope scope) {
     Watch watch = new Watch();

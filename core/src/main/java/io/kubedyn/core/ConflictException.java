@@ -15,6 +15,9 @@ import java.util.regex.Pattern;
 public final class ConflictException extends StatusException {
   private static final Pattern MANAGER = Pattern.compile("conflicts? with \"(.*?)\"(?= |:|$)");
 
+  /**
+   * @hidden
+   */
   @Internal
   public ConflictException(String message, ApiStatus status) {
     super(message, status);
@@ -32,6 +35,9 @@ public final class ConflictException extends StatusException {
     return fieldsByManager(status());
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public static Map<String, List<String>> fieldsByManager(ApiStatus status) {
     Map<String, List<String>> fields = new TreeMap<>();

@@ -38,7 +38,11 @@ public final class GroupVersionKind {
     return of(apiVersion.substring(0, Math.max(slash, 0)), apiVersion.substring(slash + 1), kind);
   }
 
-  /** The kind of one of the official client's models; empty for any other class. */
+  /**
+   * The kind of one of the official client's models; empty for any other class.
+   *
+   * @hidden
+   */
   @Internal
   public static Optional<GroupVersionKind> ofBuiltInModel(Class<?> model) {
     return BuiltInModels.kindOf(model);

@@ -1,5 +1,6 @@
 package io.kubedyn.core;
 
+import io.kubedyn.core.internal.text.Printable;
 import javax.annotation.Nullable;
 
 /**
@@ -8,10 +9,10 @@ import javax.annotation.Nullable;
  */
 public class KubeException extends RuntimeException {
   public KubeException(String message) {
-    super(message);
+    super(Printable.of(String.valueOf(message)));
   }
 
   public KubeException(String message, @Nullable Throwable cause) {
-    super(message, cause);
+    super(Printable.of(String.valueOf(message)), cause);
   }
 }

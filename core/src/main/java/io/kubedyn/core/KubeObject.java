@@ -89,7 +89,11 @@ public final class KubeObject {
     return new KubeObject(json.deepCopy());
   }
 
-  /** Takes over a tree that nobody else will touch again, without the cost of a copy. */
+  /**
+   * Takes over a tree that nobody else will touch again, without the cost of a copy.
+   *
+   * @hidden
+   */
   @Internal
   public static KubeObject owning(JsonObject json) {
     return new KubeObject(json);
@@ -279,6 +283,10 @@ public final class KubeObject {
     return with(FieldPath.of(METADATA, "annotations", key), requireNonNull(value, "value"));
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public KubeObject withOrigin(Origin origin) {
     return new KubeObject(root, origin, metadataOnly);
   }
@@ -288,6 +296,9 @@ public final class KubeObject {
     return metadataOnly;
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public KubeObject markedMetadataOnly() {
     return new KubeObject(root, origin, true);

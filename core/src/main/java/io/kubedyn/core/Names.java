@@ -4,7 +4,11 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.json.Json;
 import java.util.regex.Pattern;
 
-/** Kubernetes' rules for names. Each check throws {@link InvalidInputException}. */
+/**
+ * Kubernetes' rules for names. Each check throws {@link InvalidInputException}.
+ *
+ * @hidden
+ */
 @Internal
 public final class Names {
   private static final String DNS_LABEL = "[a-z0-9](?:[-a-z0-9]*[a-z0-9])?";

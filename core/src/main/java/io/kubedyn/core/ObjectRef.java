@@ -2,6 +2,7 @@ package io.kubedyn.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -55,9 +56,10 @@ public final class ObjectRef {
   /** As in {@code Deployment shop/web} or {@code Namespace shop}. */
   @Override
   public String toString() {
-    return gvk.kind()
-        + " "
-        + (namespace.isEmpty() ? "" : namespace + "/")
-        + (name.isEmpty() ? "(unnamed)" : name);
+    return Printable.line(
+        gvk.kind()
+            + " "
+            + (namespace.isEmpty() ? "" : namespace + "/")
+            + (name.isEmpty() ? "(unnamed)" : name));
   }
 }

@@ -15,7 +15,12 @@ public final class Origin {
     this.line = line;
   }
 
-  /** A place in a file or other named input. Lines count from 1. */
+  /**
+   * A place in a file or other named input. Lines count from 1.
+   *
+   * @hidden
+   */
+  @Internal
   public static Origin of(String file, int line) {
     return new Origin(file, line);
   }

@@ -51,10 +51,18 @@ public final class ResourceType {
     return new ResourceType(gvk, plural, false, USUAL_VERBS, Set.of());
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public ResourceType withVerbs(Collection<String> verbs) {
     return new ResourceType(gvk, plural, namespaced, sorted(verbs), subresources);
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public ResourceType withSubresources(Collection<String> subresources) {
     return new ResourceType(gvk, plural, namespaced, verbs, sorted(subresources));
   }

@@ -15,6 +15,9 @@ public final class UnavailableException extends KubeException {
     this.status = null;
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public UnavailableException(ApiStatus status, String message) {
     super(message);

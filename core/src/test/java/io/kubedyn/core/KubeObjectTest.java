@@ -165,4 +165,12 @@ class KubeObjectTest {
     assertThat(KubeObject.from(new EventsV1Event()).gvk()).hasToString("events.k8s.io/v1 Event");
     assertThatThrownBy(() -> widget.as(V1Pod.class)).hasMessageContaining("models another kind");
   }
+
+  @Test
+  void aNameCannotActOnATerminalOrPassForAnotherLine() {
+    KubeObject role = KubeObject.of("v1", "Role", "名\033[2J\nRole b");
+
+    assertThat(role).hasToString("Role 名\\u001b[2J\\nRole b");
+    assertThat(new KubeException("a\r\033b\nc")).hasMessage("a\\u000d\\u001bb\nc");
+  }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.ResourceType;
@@ -100,7 +101,12 @@ public final class RestMapper implements TypeResolver {
     return lookUp(gvk, catalog -> cache.isCurrent(catalog, gvk.group()));
   }
 
-  /** As {@link #find(GroupVersionKind)}, but a miss refreshes a cache that is older than this. */
+  /**
+   * As {@link #find(GroupVersionKind)}, but a miss refreshes a cache that is older than this.
+   *
+   * @hidden
+   */
+  @Internal
   public Optional<ResourceType> find(GroupVersionKind gvk, Duration missTtl) {
     return lookUpIn(
         cache.get(

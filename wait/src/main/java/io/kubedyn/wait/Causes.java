@@ -21,7 +21,11 @@ import java.util.Optional;
 import java.util.Set;
 import javax.annotation.Nullable;
 
-/** The built-in explanations: finalizers, troubled pods, and Warning events. */
+/**
+ * The built-in explanations: finalizers, troubled pods, and Warning events.
+ *
+ * @hidden
+ */
 @Internal
 public final class Causes {
   private static final ResourceType PODS =

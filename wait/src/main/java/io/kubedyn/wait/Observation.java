@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
 import java.util.Optional;
 import javax.annotation.Nullable;
@@ -60,6 +61,6 @@ public final class Observation {
         + (origin == null ? "" : " (" + origin + ")")
         + " "
         + verdict
-        + explanations.stream().map(line -> "\n  " + line).collect(joining());
+        + explanations.stream().map(line -> "\n  " + Printable.of(line)).collect(joining());
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
 import java.util.Objects;
 import javax.annotation.Nullable;
@@ -72,6 +73,6 @@ public final class Verdict {
   /** As in {@code pending: 1 of 3 ready}. */
   @Override
   public String toString() {
-    return outcome.name().toLowerCase(Locale.ROOT) + ": " + reason;
+    return outcome.name().toLowerCase(Locale.ROOT) + ": " + Printable.of(reason);
   }
 }

@@ -67,7 +67,11 @@ public final class Waiter {
             s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer))));
   }
 
-  /** A waiter for callers that expect timeouts, and would not read the explanations. */
+  /**
+   * A waiter for callers that expect timeouts, and would not read the explanations.
+   *
+   * @hidden
+   */
   @Internal
   public Waiter unexplained() {
     return new Waiter(settings.with(s -> s.explains = false));

@@ -124,11 +124,17 @@ public final class Connection implements AutoCloseable {
     endpoint.export(transport.base(), namespace, file);
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public Transport transport() {
     return transport;
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public Operations operations() {
     return transport.operations();

@@ -62,19 +62,35 @@ public final class DeleteOptions {
     return new DeleteOptions(propagation, gracePeriod, uid, requireNonNull(version, "version"));
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public Propagation propagation() {
     return propagation;
   }
 
-  /** The UID that is a precondition, if any. */
+  /**
+   * The UID that is a precondition, if any.
+   *
+   * @hidden
+   */
+  @Internal
   public Optional<String> uid() {
     return Optional.ofNullable(uid);
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public boolean hasPreconditions() {
     return uid != null || resourceVersion != null;
   }
 
+  /**
+   * @hidden
+   */
   @Internal
   public boolean isPropagationAlone() {
     return !hasPreconditions() && gracePeriod == null;

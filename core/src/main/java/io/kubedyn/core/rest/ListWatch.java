@@ -28,6 +28,8 @@ import javax.annotation.Nullable;
  * <p>It resumes a broken stream where it left off, and lists again when that history is gone. It
  * outlasts outages and a kind that is not served. Where it may not watch it lists at intervals, and
  * where it may not list it gets.
+ *
+ * @hidden
  */
 @Internal
 public final class ListWatch implements AutoCloseable {

@@ -23,9 +23,16 @@ import javax.annotation.Nullable;
 final class Pager {
   private static final int MAX_RESTARTS = 2;
 
+  /** A server fills its pages, so a few empty ones are rare, and this many are without end. */
+  private static final int MAX_EMPTY_PAGES = 1000;
+
   private final Target target;
   private int pageSize;
   private String resourceVersion = "";
+  private int emptyPages;
+
+  /** Set while the pages are being kept. */
+  @Nullable private HeapAllowance allowance;
 
   Pager(Target target) {
     this.target = target;
@@ -36,6 +43,7 @@ final class Pager {
   ObjectList all() {
     for (int restarts = 0; ; restarts++) {
       try {
+        allowance = new HeapAllowance();
         List<KubeObject> items = new ArrayList<>();
 
         for (ObjectList page = page(""); page != null; page = after(page)) {
@@ -118,6 +126,13 @@ final class Pager {
     if (!next.isEmpty() && next.equals(token)) {
       throw new KubeException(
           "list " + target + ": the server gives the same page again and again");
+    }
+    emptyPages = Json.isEmpty(list.get("items")) ? emptyPages + 1 : 0;
+    if (emptyPages > MAX_EMPTY_PAGES) {
+      throw new KubeException("list " + target + ": the server gives empty pages without end");
+    }
+    if (allowance != null) {
+      allowance.take(list, target);
     }
     resourceVersion = Json.text(list, "metadata", "resourceVersion");
     return new ObjectList(

@@ -78,7 +78,11 @@ public final class ResourceClient {
         });
   }
 
-  /** Works where this object lives, whatever the type's scope. */
+  /**
+   * Works where this object lives, whatever the type's scope.
+   *
+   * @hidden
+   */
   @Internal
   public ResourceClient beside(ObjectRef ref) {
     return ref.namespace()
@@ -127,7 +131,11 @@ public final class ResourceClient {
     return with(t -> t.metadataOnly = true);
   }
 
-  /** Keeps the warnings of lists and watches from the log and the listeners. */
+  /**
+   * Keeps the warnings of lists and watches from the log and the listeners.
+   *
+   * @hidden
+   */
   @Internal
   public ResourceClient withoutWarnings() {
     return with(t -> t.quiet = true);
@@ -161,7 +169,11 @@ public final class ResourceClient {
     return get(name, null);
   }
 
-  /** As {@link #get}, with the object's file and line in any error. */
+  /**
+   * As {@link #get}, with the object's file and line in any error.
+   *
+   * @hidden
+   */
   @Internal
   public Optional<KubeObject> liveStateOf(KubeObject object) {
     return get(object.name(), object);

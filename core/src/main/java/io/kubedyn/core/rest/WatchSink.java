@@ -8,6 +8,8 @@ import java.util.stream.Stream;
 
 /**
  * Takes what a {@link ListWatch} sees, on its thread. A method that blocks holds the stream back.
+ *
+ * @hidden
  */
 @Internal
 public interface WatchSink {

@@ -2,8 +2,10 @@ package io.kubedyn.core.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonStreamParser;
+import io.kubedyn.core.FileVariants;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.testkit.Binaries;
 import java.io.IOException;
@@ -11,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** kubectl reads files without a server, so these tests start none. */
 class KubectlAgreementIT {
+  private static final String MANIFEST =
+      """
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: greetings
+      data:
+        japanese: こんにちは
+        arabic: "مرحبا"
+        folded: naïve
+          café 🍰
+        script: |
+          echo привет
+          exit 0
+      """;
+
   @TempDir Path scratch;
 
   @Test
@@ -50,6 +69,28 @@ class KubectlAgreementIT {
       disabledReason = "needs the folder of real bundles")
   void realBundlesMeanTheSameToKubectl(String bundle) throws Exception {
     assertAgreement(Path.of(System.getProperty("kubedyn.shared"), bundle));
+  }
+
+  @Test
+  void ordinaryVariantsMeanTheSameToKubectl() throws Exception {
+    for (Map.Entry<String, byte[]> variant : FileVariants.of(MANIFEST).entrySet()) {
+      Path file = Files.write(scratch.resolve("variant.yaml"), variant.getValue());
+
+      assertThat(Manifests.read(file))
+          .as(variant.getKey())
+          .hasSize(1)
+          .isEqualTo(kubectlReads(file));
+    }
+  }
+
+  @Test
+  void faultyVariantsAreRefusedWithTheirCause() {
+    FileVariants.faulty(MANIFEST)
+        .forEach(
+            (cause, content) ->
+                assertThatThrownBy(() -> Samples.read(content))
+                    .isInstanceOf(ManifestException.class)
+                    .hasMessageContaining(cause));
   }
 
   private void assertAgreement(Path path) throws Exception {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.MockCluster;
+import io.kubedyn.core.UnavailableException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +90,20 @@ class ResourceClientTest {
     assertThat(cluster.server.takeRequest().getUrl().queryParameter("limit")).isEqualTo("31");
     assertThatThrownBy(() -> client.get("a"))
         .hasMessageContaining("larger than the limit of 200 bytes");
+  }
+
+  @Test
+  void halfAnAnswerIsALostAnswerAndNeverAMissingKind() {
+    cluster.answer(404, "{\"kind\":\"Sta", "Content-Type", "application/json");
+    cluster.answer(200, "", "Content-Type", "application/json");
+    cluster.answer(200, MockCluster.OBJECT.toJson());
+    cluster.answer(201, "{\"kind\":", "Content-Type", "application/json");
+    ResourceClient client = cluster.configMaps();
+
+    assertThat(client.get("a")).contains(MockCluster.OBJECT);
+    assertThatThrownBy(() -> client.create(MockCluster.OBJECT))
+        .isInstanceOf(UnavailableException.class)
+        .hasMessageContaining("may or may not have happened");
   }
 
   private static String page(String name, String token) {

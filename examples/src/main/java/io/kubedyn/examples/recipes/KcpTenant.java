@@ -35,7 +35,7 @@ public final class KcpTenant {
                             KubeObject.of("v1", "ConfigMap", "tenant")
                                 .with("data.cluster", values.get("tenantCluster"))
                                 .with("data.parent", values.get(Kcp.BASE_CLUSTER)))));
-    return kcp.configure(plan).run(kube.cluster());
+    return kube.run(kcp.configure(plan));
   }
 
   public static void main(String[] args) {

@@ -4,10 +4,12 @@ import io.kubedyn.core.KubeException;
 
 /** An answer passed the connection's limit. A list can ask again for less. */
 public final class AnswerTooLargeException extends KubeException {
-  AnswerTooLargeException(ApiRequest request, long limit) {
+  AnswerTooLargeException(ApiRequest request, String verb, long limit) {
     super(
         request.description
-            + ": the answer is larger than the limit of "
+            + ": the answer "
+            + verb
+            + " larger than the limit of "
             + limit
             + " bytes; ask for less, or raise the connection's maxResponseBytes");
   }

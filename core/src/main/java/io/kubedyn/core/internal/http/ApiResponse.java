@@ -23,6 +23,7 @@ public final class ApiResponse {
   private final Headers headers;
   private final byte[] body;
   @Nullable private final EventStream stream;
+  private final Optional<JsonObject> json;
 
   ApiResponse(
       ApiRequest request, int code, Headers headers, byte[] body, @Nullable EventStream stream) {
@@ -31,6 +32,7 @@ public final class ApiResponse {
     this.code = code;
     this.headers = headers;
     this.body = body;
+    this.json = parse(body);
   }
 
   public int code() {
@@ -41,7 +43,7 @@ public final class ApiResponse {
     return Optional.ofNullable(headers.get(name));
   }
 
-  /** The body, parsed anew. */
+  /** The body. It is parsed once, and the tree is the caller's to keep. */
   public JsonObject json() {
     return tryJson()
         .orElseThrow(
@@ -82,6 +84,22 @@ public final class ApiResponse {
   }
 
   Optional<JsonObject> tryJson() {
+    return json;
+  }
+
+  /** Whether it is declared as JSON and begins as an object, but is none. */
+  boolean isCutShort() {
+    return json.isEmpty()
+        && code != 304
+        && code != 204
+        && header("Content-Type").orElse("").startsWith("application/json")
+        && (body.length == 0 || body[0] == '{');
+  }
+
+  private static Optional<JsonObject> parse(byte[] body) {
+    if (body.length == 0) {
+      return Optional.empty();
+    }
     try {
       return Json.parse(body) instanceof JsonObject object ? Optional.of(object) : Optional.empty();
     } catch (JsonParseException e) {

@@ -6,7 +6,9 @@ import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.listener.RequestEvent;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
@@ -24,7 +26,6 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
-import okio.BufferedSource;
 
 /** One try at a request. */
 final class Attempt {
@@ -86,7 +87,7 @@ final class Attempt {
     RequestEvent event = event(OptionalInt.of(response.code()), null);
     wire.operations.tell(listener -> listener.requestEnded(event));
     for (String warning : request.quiet ? List.<String>of() : response.warnings()) {
-      Callbacks.log().warn("{}: {}", request.description, warning);
+      Callbacks.log().warn("{}: {}", request.description, Printable.line(warning));
       wire.operations.tell(listener -> listener.warning(warning, event));
     }
     return response;
@@ -134,12 +135,14 @@ final class Attempt {
         return new ApiResponse(request, response.code(), response.headers(), new byte[0], stream);
       }
       try (response) {
-        BufferedSource source = response.body().source();
-        if (source.request(wire.maxResponseBytes + 1)) {
-          throw new AnswerTooLargeException(request, wire.maxResponseBytes);
+        byte[] body = wire.answerLimit.readAll(response.body().source(), request);
+        ApiResponse answer =
+            new ApiResponse(request, response.code(), response.headers(), body, null);
+        if (answer.isCutShort()) {
+          // A proxy can end an answer in good order that it got only half of.
+          throw new EOFException("the answer's JSON is cut short");
         }
-        return new ApiResponse(
-            request, response.code(), response.headers(), source.readByteArray(), null);
+        return answer;
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -37,11 +37,7 @@ public final class EventStream implements AutoCloseable {
     try {
       BufferedSource source = response.body().source();
       while (!source.exhausted()) {
-        long end = source.indexOf((byte) '\n', 0, wire.maxResponseBytes);
-        if (end < 0 && source.getBuffer().size() >= wire.maxResponseBytes) {
-          throw new AnswerTooLargeException(request, wire.maxResponseBytes);
-        }
-        byte[] line = end < 0 ? source.readByteArray() : source.readByteArray(end + 1);
+        byte[] line = wire.answerLimit.readLine(source, request);
         if (line.length > 2 && Json.parse(line) instanceof JsonObject event) {
           return Optional.of(event);
         }

@@ -20,7 +20,7 @@ public final class Wire {
   final OkHttpClient http;
   final Operations operations;
   final Throttle throttle;
-  final long maxResponseBytes;
+  final AnswerLimit answerLimit;
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
   /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */
@@ -43,7 +43,7 @@ public final class Wire {
             .build();
     this.operations = operations;
     this.throttle = throttle;
-    this.maxResponseBytes = maxResponseBytes;
+    this.answerLimit = new AnswerLimit(maxResponseBytes);
   }
 
   /** Ends every call and thread, and closes the sockets. */

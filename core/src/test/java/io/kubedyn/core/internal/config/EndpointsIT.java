@@ -106,6 +106,27 @@ class EndpointsIT extends Fixture {
   }
 
   @Test
+  void theProxyOfTheEnvironmentCarriesTheTraffic() throws IOException {
+    try (TunnelProxy proxy = new TunnelProxy(plane.server().getPort())) {
+      variables.put("HTTPS_PROXY", proxy.authority());
+      // Loopback bypasses the variable, so the server goes by a name that only the proxy is told.
+      Endpoint endpoint =
+          load(
+              "server: 'https://api.test', tls-server-name: localhost, certificate-authority: '"
+                  + plane.caCertificate()
+                  + "'",
+              "token: '" + adminToken + "'");
+
+      assertThat(whoIs(endpoint)).contains("/apis");
+      assertThat(proxy.requests)
+          .singleElement()
+          .asString()
+          .startsWith("CONNECT api.test:443")
+          .doesNotContain(adminToken);
+    }
+  }
+
+  @Test
   void aPodActsAsItsServiceAccount() throws IOException {
     String namespace = plane.newNamespace();
     plane.kubectl("create", "serviceaccount", "app", "-n", namespace);
