@@ -175,7 +175,7 @@ final class Pruning {
     RestMapper mapper = settings.cluster.mapper();
     Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
     if (mapper.types().types().stream().noneMatch(wanted)) {
-      mapper.invalidate();
+      settings.cluster.distrustDiscovery();
     }
     ServedTypes served = mapper.types();
     Optional<ResourceType> type = served.types().stream().filter(wanted).findFirst();

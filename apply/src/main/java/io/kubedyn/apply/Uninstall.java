@@ -35,7 +35,7 @@ final class Uninstall {
 
   private void deleteInStages() {
     input.forEach(Preflight::checkIdentityOrSayWhere);
-    settings.cluster.mapper().invalidate();
+    settings.cluster.distrustDiscovery();
     List<Lookup> lookups =
         settings.operations().map(input, this::lookUp).stream().filter(distinct()).toList();
     List<KubeObject> live = lookups.stream().flatMap(lookup -> lookup.live().stream()).toList();

@@ -83,6 +83,18 @@ public final class Cluster {
                     .findFirst());
   }
 
+  /**
+   * For work that would take a missing kind's objects for gone: discovery is read anew, and not
+   * from a server that is starting.
+   *
+   * @hidden
+   */
+  @Internal
+  public void distrustDiscovery() {
+    connection.transport().doubtServer();
+    mapper.invalidate();
+  }
+
   public Waiter waiter() {
     return Waiter.of(connection, mapper);
   }

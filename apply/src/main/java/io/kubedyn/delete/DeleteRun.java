@@ -121,6 +121,7 @@ public final class DeleteRun {
       return;
     }
     boolean orphaning = options.propagation() == Propagation.ORPHAN;
+    cluster.distrustDiscovery();
     Cascade cascade = new Cascade(cluster, places, orphaning);
     try {
       if (orphaning && !dryRun) {

@@ -26,15 +26,19 @@ final class CatalogReader {
 
   private final Connection connection;
   private final GroupReader groups;
+  private final StartUp startUp;
   private final Map<String, Root> lastRoots = new ConcurrentHashMap<>();
 
   CatalogReader(Connection connection, GroupReader groups) {
     this.connection = connection;
     this.groups = groups;
+    this.startUp = new StartUp(connection);
   }
 
   Catalog read() {
-    return connection.operations().run("discover", "the served kinds", this::readAll);
+    return connection
+        .operations()
+        .run("discover", "the served kinds", () -> startUp.after(this::readAll));
   }
 
   private Catalog readAll() {

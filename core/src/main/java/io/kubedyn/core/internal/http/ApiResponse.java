@@ -109,8 +109,12 @@ public final class ApiResponse {
 
   /** The start of a body that is not JSON, on one line. */
   String excerpt() {
-    return new String(body, 0, Math.min(body.length, 300), UTF_8)
-        .replaceAll("[\\s\\p{Cntrl}]+", " ")
-        .strip();
+    String text =
+        new String(body, 0, Math.min(body.length, 1 << 14), UTF_8)
+            // A health check lists all that passed, which would crowd out what failed.
+            .replaceAll("(?m)^\\[\\+].*", "")
+            .replaceAll("[\\s\\p{Cntrl}]+", " ")
+            .strip();
+    return text.substring(0, Math.min(text.length(), 300));
   }
 }

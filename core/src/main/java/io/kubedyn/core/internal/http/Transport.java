@@ -66,6 +66,16 @@ public final class Transport {
     return staleTypes;
   }
 
+  /** Notes that the server may have been restarted, as each request without an answer does. */
+  public void doubtServer() {
+    wire.doubts.incrementAndGet();
+  }
+
+  /** A count that rises with each such note. */
+  public long doubts() {
+    return wire.doubts.get();
+  }
+
   public void close() {
     wire.close();
   }
@@ -95,6 +105,7 @@ public final class Transport {
         retry = isWorthRetrying(request, response);
         pause = response.retryAfter().orElse(Duration.ZERO);
       } catch (UncheckedIOException e) {
+        doubtServer();
         retry = request.repeatable || !attempt.mayHaveWritten();
         failure = unreachable(request, e.getCause(), attempt.mayHaveWritten());
       }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.Dispatcher;
@@ -21,6 +22,7 @@ public final class Wire {
   final Operations operations;
   final Throttle throttle;
   final AnswerLimit answerLimit;
+  final AtomicLong doubts = new AtomicLong();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
   /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */

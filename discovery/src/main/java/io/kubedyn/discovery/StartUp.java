@@ -1,0 +1,71 @@
+package io.kubedyn.discovery;
+
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.http.ApiRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Keeps discovery from being read off a server that is still starting. Such a server leaves out
+ * whole groups, with nothing to show that it does. Asking costs a request, so it is done only after
+ * a doubt.
+ */
+final class StartUp {
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
+
+  private final Connection connection;
+  private volatile long doubtsSettled;
+
+  StartUp(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Reads once the server has started, and again if the read itself met an outage. */
+  <T> T after(Supplier<T> read) {
+    settleDoubts();
+    T result = read.get();
+    return settleDoubts() ? read.get() : result;
+  }
+
+  /** Returns whether there was any. */
+  private boolean settleDoubts() {
+    long doubts = connection.transport().doubts();
+    if (doubts == doubtsSettled) {
+      return false;
+    }
+    Deadline deadline = connection.operations().deadline(connection.transport().timeout());
+    Backoff backoff = new Backoff(LONGEST_PAUSE);
+    while (isStarting()) {
+      Duration pause = backoff.next();
+      if (pause.compareTo(deadline.remaining()) >= 0) {
+        throw new UnavailableException(
+            "discover the served kinds: the server is still starting", null);
+      }
+      connection.operations().pause("discover", pause);
+    }
+    doubtsSettled = doubts;
+    return true;
+  }
+
+  /** A server that is unready for another reason, or will not say, knows its kinds all the same. */
+  private boolean isStarting() {
+    try {
+      connection
+          .transport()
+          .send(new ApiRequest("GET", "ask whether the server has started", List.of("readyz")));
+      return false;
+    } catch (UnavailableException e) {
+      if (e.status().filter(status -> status.code() == 500).isEmpty()) {
+        throw e;
+      }
+      return e.status().get().message().contains("[-]poststarthook/");
+    } catch (StatusException e) {
+      return false;
+    }
+  }
+}
