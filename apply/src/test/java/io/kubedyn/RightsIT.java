@@ -28,8 +28,7 @@ class RightsIT extends OnCluster {
       assertThat(user.applier().apply(secret).summary()).isEqualTo("1 created");
     }
     try (Kube user =
-        userWith(
-            "get,create,patch,list,delete,watch", "secrets", "get,create,patch", "configmaps")) {
+        userWith("get,create,patch,list,delete", "secrets", "get,create,patch", "configmaps")) {
       Applier pruning = user.applier().prune(namespace, "set");
       pruning.apply(secret, secret.withName("b"));
       assertThat(pruning.apply(secret).changes(Action.PRUNED)).hasSize(1);

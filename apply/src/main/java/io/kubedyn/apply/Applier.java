@@ -227,12 +227,27 @@ public final class Applier {
 
   /**
    * Uninstalls a set: the stages of an apply in reverse, each gone with its dependents before the
-   * next begins. So custom resources go while their operator and CRD still exist.
+   * next begins. So custom resources go while their operator and CRD still exist. Only the objects
+   * given go, whatever {@link #prune} says.
    *
    * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
-    return new Uninstall(settings, List.copyOf(objects)).run();
+    return new Uninstall(settings).of(List.copyOf(objects));
+  }
+
+  /**
+   * Uninstalls the {@linkplain #prune prune set} as {@link #delete} would its members, but for
+   * those that a prune would skip. Its parent goes last, unless a member stays.
+   *
+   * @throws IllegalStateException if no set is named
+   * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
+   */
+  public DeleteReport deleteSet() {
+    if (settings.set == null) {
+      throw new IllegalStateException("name the set with prune(namespace, name)");
+    }
+    return new Uninstall(settings).of(settings.set);
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -7,7 +8,7 @@ import javax.annotation.Nullable;
 public final class ApplyEvent {
   /** The kinds of step. Later versions may add constants. */
   public enum Type {
-    /** A stage begins. */
+    /** A stage begins. The wait for readiness and the pruning each count their own objects anew. */
     STAGE,
     /** Something holds the work up, such as a webhook that does not answer. */
     WAITING,
@@ -58,6 +59,6 @@ public final class ApplyEvent {
 
   @Override
   public String toString() {
-    return "[" + done + "/" + total + "] " + message;
+    return Printable.of("[" + done + "/" + total + "] " + message);
   }
 }

@@ -11,7 +11,7 @@ public final class ApplyException extends KubeException {
 
   ApplyException(ApplyReport report, KubeException cause) {
     super("[" + report.summary() + "] " + cause.getMessage(), cause);
-    this.report = report;
+    this.report = report.endedBy(String.valueOf(cause.getMessage()));
   }
 
   public ApplyReport report() {

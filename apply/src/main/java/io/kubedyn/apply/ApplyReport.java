@@ -6,6 +6,7 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -14,8 +15,15 @@ public final class ApplyReport {
   private final boolean dryRun;
   private final List<Change> changes;
   private final List<ObjectRef> notAttempted;
+  private final String failure;
 
   ApplyReport(boolean dryRun, List<Change> changes, List<ObjectRef> notAttempted) {
+    this(dryRun, changes, notAttempted, "");
+  }
+
+  private ApplyReport(
+      boolean dryRun, List<Change> changes, List<ObjectRef> notAttempted, String failure) {
+    this.failure = failure;
     this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
     this.notAttempted = List.copyOf(notAttempted);
@@ -34,6 +42,15 @@ public final class ApplyReport {
   ApplyReport followedBy(ApplyReport later) {
     return new ApplyReport(
         dryRun, Stream.concat(changes.stream(), later.changes.stream()).toList(), notAttempted);
+  }
+
+  ApplyReport endedBy(String failure) {
+    return new ApplyReport(dryRun, changes, notAttempted, failure);
+  }
+
+  /** Why the call did not succeed. A wait or a prune can fail though every object was applied. */
+  public Optional<String> failure() {
+    return Optional.of(failure).filter(text -> !text.isEmpty());
   }
 
   /** Whether nothing was stored, so that the actions are what would have happened. */
@@ -88,9 +105,11 @@ public final class ApplyReport {
     return Json.write(ReportJson.write(this));
   }
 
-  /** A line for each change, then the summary. */
+  /** A line for each change, then the summary, and any failure that no line shows. */
   @Override
   public String toString() {
-    return changes.stream().map(change -> change + "\n").collect(joining()) + summary();
+    return changes.stream().map(change -> change + "\n").collect(joining())
+        + summary()
+        + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure);
   }
 }

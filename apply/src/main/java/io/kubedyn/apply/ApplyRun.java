@@ -108,10 +108,11 @@ final class ApplyRun {
             .flatMap(change -> change.object().stream())
             .filter(object -> !ready.evaluate(Optional.of(object)).isMet())
             .toList();
-    settings
-        .waiter()
-        .onProgress(new Progress(settings.listener, unready.size())::readiness)
-        .awaitAll(unready, ready, timeout);
+    Progress progress = new Progress(settings.listener, unready.size());
+    if (!unready.isEmpty()) {
+      progress.stage("waiting for the objects that are not ready yet");
+    }
+    settings.waiter().onProgress(progress::readiness).awaitAll(unready, ready, timeout);
   }
 
   private void applyStage(

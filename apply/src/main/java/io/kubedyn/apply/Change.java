@@ -5,6 +5,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -166,7 +167,7 @@ public final class Change {
         fields.validated
             ? action + (fields.recreated ? " anew" : "")
             : "would be " + action + ", not validated";
-    return ref + " " + what + message().map(message -> ": " + message).orElse("");
+    return Printable.of(ref + " " + what + message().map(message -> ": " + message).orElse(""));
   }
 
   private Change with(Consumer<Fields> change) {

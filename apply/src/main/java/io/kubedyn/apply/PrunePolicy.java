@@ -24,7 +24,7 @@ final class PrunePolicy {
       ApplySet set, List<KubeObject> former, Collection<Change> kept, boolean allowDataLoss) {
     Map<ObjectRef, String> spared = new LinkedHashMap<>();
     for (KubeObject object : former) {
-      if ("disabled".equals(object.annotations().get(ApplySet.OPT_OUT))) {
+      if (isOptedOut(object)) {
         spared.put(object.ref(), "it has the annotation " + ApplySet.OPT_OUT + "=disabled");
       } else if (object.labels().containsKey(ApplySet.ID)) {
         spared.put(object.ref(), "it is the parent of another set");
@@ -59,6 +59,10 @@ final class PrunePolicy {
       }
     }
     return spared;
+  }
+
+  static boolean isOptedOut(KubeObject object) {
+    return "disabled".equals(object.annotations().get(ApplySet.OPT_OUT));
   }
 
   private static boolean takesWithIt(

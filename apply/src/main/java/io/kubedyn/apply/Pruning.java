@@ -4,20 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.ConflictException;
-import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.ResourceType;
-import io.kubedyn.core.Selector;
-import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DataLoss;
-import io.kubedyn.discovery.DiscoveryGap;
-import io.kubedyn.discovery.RestMapper;
-import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.wait.Conditions;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,8 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Removes what earlier applies of a set made and this one lacks. */
@@ -41,6 +32,7 @@ final class Pruning {
   private final SetParent parent;
   private final ApplySet set;
   private final Judge judge;
+  private Progress progress;
   private final Map<ObjectRef, Change> changes = Collections.synchronizedMap(new LinkedHashMap<>());
 
   Pruning(ApplySettings settings, SetParent parent) {
@@ -48,6 +40,7 @@ final class Pruning {
     this.parent = parent;
     this.set = parent.set;
     this.judge = new Judge(settings);
+    this.progress = new Progress(settings.listener, 0);
   }
 
   List<Change> changes() {
@@ -66,13 +59,14 @@ final class Pruning {
         applied.stream().map(change -> Identity.of(change.ref())).collect(toSet());
     Set<String> uids = new HashSet<>(alsoKept);
     List<KubeObject> former =
-        members().stream()
-            .filter(
-                member ->
-                    !names.contains(Identity.of(member.ref()))
-                        && !set.isParent(member.ref())
-                        && member.uid().filter(uids::add).isPresent())
-            .toList();
+        new Members(settings, parent)
+            .list().stream()
+                .filter(
+                    member ->
+                        !names.contains(Identity.of(member.ref()))
+                            && !set.isParent(member.ref())
+                            && member.uid().filter(uids::add).isPresent())
+                .toList();
     List<KubeObject> whole =
         settings.operations().map(former, this::inFullIfNeeded).stream()
             .flatMap(Optional::stream)
@@ -100,6 +94,10 @@ final class Pruning {
                 .inStages(
                     whole.stream().filter(object -> !spared.containsKey(object.ref())).toList())
                 .values());
+    progress = new Progress(settings.listener, stages.stream().mapToInt(List::size).sum());
+    if (!stages.isEmpty()) {
+      progress.stage("pruning");
+    }
     for (int i = stages.size() - 1; i >= 0; i--) {
       parent.checkUnchanged();
       deleteStage(stages.get(i), i > 0);
@@ -128,65 +126,6 @@ final class Pruning {
                                         && !set.hasMember(member, managers)))
             .collect(toSet());
     parent.shrinkTo(Inventory.of(set, stillMembers, stillManaging));
-  }
-
-  private List<KubeObject> members() {
-    Inventory inventory = parent.inventory();
-    List<ResourceClient> shelves = new ArrayList<>();
-    for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
-      typeOf(groupKind)
-          .map(
-              type ->
-                  ResourceClient.of(settings.cluster.connection(), type)
-                      .metadataOnly()
-                      .withoutWarnings()
-                      .selecting(Selector.of(ApplySet.PART_OF, set.id())))
-          .ifPresent(
-              client -> {
-                if (client.type().isNamespaced()) {
-                  Stream.concat(
-                          Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
-                      .map(client::inNamespace)
-                      .forEach(shelves::add);
-                } else {
-                  shelves.add(client);
-                }
-              });
-    }
-    return settings.operations().map(shelves, Pruning::list).stream()
-        .flatMap(List::stream)
-        .filter(object -> set.hasMember(object, inventory.managers()))
-        .toList();
-  }
-
-  private static List<KubeObject> list(ResourceClient shelf) {
-    try {
-      return shelf.list().items();
-    } catch (KindNotServedException removedMeanwhile) {
-      return List.of();
-    }
-  }
-
-  /**
-   * Empty only if the kind is known to be gone, because it is then dropped from the parent for
-   * good.
-   */
-  private Optional<ResourceType> typeOf(String groupKind) {
-    RestMapper mapper = settings.cluster.mapper();
-    Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
-    if (mapper.types().types().stream().noneMatch(wanted)) {
-      settings.cluster.distrustDiscovery();
-    }
-    ServedTypes served = mapper.types();
-    Optional<ResourceType> type = served.types().stream().filter(wanted).findFirst();
-    String group = groupKind.contains(".") ? groupKind.substring(groupKind.indexOf('.') + 1) : "";
-    Optional<DiscoveryGap> gap =
-        served.gaps().stream().filter(g -> g.group().equals(group)).findFirst();
-    if (type.isEmpty() && gap.isPresent()) {
-      throw new UnavailableException(
-          "cannot prune " + set + ": it may hold a " + groupKind + ", and " + gap.get(), null);
-    }
-    return type;
   }
 
   /** A diff shows the content, and a CRD's tells which kind it defines. */
@@ -232,7 +171,7 @@ final class Pruning {
                   .ifResourceVersion(current.get().resourceVersion().orElse(""));
           DeleteOutcome outcome =
               (settings.dryRun ? client.dryRun() : client).delete(member.name(), options);
-          changes.put(member.ref(), judge.pruned(member));
+          note(judge.pruned(member));
           return outcome == DeleteOutcome.DELETING ? current : Optional.empty();
         } catch (ConflictException changedMeanwhile) {
           if (tries == MOST_TRIES) {
@@ -250,6 +189,11 @@ final class Pruning {
       changes.put(member.ref(), Change.failed(member, e));
     }
     return Optional.empty();
+  }
+
+  private void note(Change pruned) {
+    changes.put(pruned.ref(), pruned);
+    progress.done(pruned);
   }
 
   private boolean isStillToGo(KubeObject listed, KubeObject live) {

@@ -26,6 +26,7 @@ final class ReportJson {
     JsonObject json = new JsonObject();
     json.addProperty("formatVersion", FORMAT_VERSION);
     json.addProperty("dryRun", report.isDryRun());
+    report.failure().ifPresent(failure -> json.addProperty("failure", failure));
     json.add("changes", Models.toTree(report.changes().stream().map(ReportJson::write).toList()));
     json.add(
         "notAttempted",
@@ -46,9 +47,10 @@ final class ReportJson {
                 + "\"");
       }
       return new ApplyReport(
-          Json.isTrue(json, "dryRun"),
-          Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
-          Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList());
+              Json.isTrue(json, "dryRun"),
+              Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
+              Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList())
+          .endedBy(Json.text(json, "failure"));
     } catch (JsonParseException e) {
       throw new InvalidInputException("the report is " + e.getMessage(), e);
     }

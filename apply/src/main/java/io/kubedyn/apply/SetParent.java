@@ -73,6 +73,14 @@ final class SetParent {
             .orElse(null);
   }
 
+  /** The parent, if the set exists. */
+  Optional<KubeObject> read() {
+    Optional<KubeObject> live = client.get(set.name());
+    live.ifPresent(parent -> checkIsOurs(parent, true));
+    inventory = live.map(Inventory::readFrom).orElse(Inventory.EMPTY);
+    return live.filter(parent -> parent.labels().containsKey(ApplySet.ID));
+  }
+
   /** For a ConfigMap that the input holds, before it is applied. */
   void checkUsable() {
     client.get(set.name()).ifPresent(parent -> checkIsOurs(parent, true));

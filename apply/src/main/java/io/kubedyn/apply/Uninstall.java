@@ -7,37 +7,107 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.DeleteRun;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One call of {@link Applier#delete}: the stages of an apply, backwards. */
+/**
+ * One call of {@link Applier#delete} or {@link Applier#deleteSet}: the stages of an apply,
+ * backwards.
+ */
 final class Uninstall {
   private record Lookup(ObjectRef ref, boolean served, Optional<KubeObject> live) {}
 
   private final ApplySettings settings;
-  private final List<KubeObject> input;
+
   private final DeleteRun run;
 
-  Uninstall(ApplySettings settings, List<KubeObject> input) {
+  Uninstall(ApplySettings settings) {
     this.settings = settings;
-    this.input = input;
+
     this.run = new DeleteRun(settings.cluster, DeleteOptions.defaults(), settings.dryRun);
   }
 
-  DeleteReport run() {
-    return run.run(input.size() + " objects", settings.timeout, this::deleteInStages);
+  DeleteReport of(List<KubeObject> input) {
+    return run.run(
+        input.size() + " objects",
+        settings.timeout,
+        () -> {
+          input.forEach(Preflight::checkIdentityOrSayWhere);
+          settings.cluster.distrustDiscovery();
+          deleteInStages(
+              new Bundle(input),
+              settings.operations().map(input, this::lookUp).stream().filter(distinct()).toList());
+        });
   }
 
-  private void deleteInStages() {
-    input.forEach(Preflight::checkIdentityOrSayWhere);
-    settings.cluster.distrustDiscovery();
-    List<Lookup> lookups =
-        settings.operations().map(input, this::lookUp).stream().filter(distinct()).toList();
+  DeleteReport of(ApplySet set) {
+    SetParent parent = new SetParent(set, settings);
+    return run.run(
+        set.toString(),
+        settings.timeout,
+        () -> parent.read().ifPresent(stored -> deleteSet(parent, stored)));
+  }
+
+  /**
+   * The parent goes last, and only with the last member: it is what lets a later call find them.
+   */
+  private void deleteSet(SetParent parent, KubeObject stored) {
+    Set<String> uids = new HashSet<>();
+    List<KubeObject> members =
+        settings
+            .operations()
+            .map(
+                new Members(settings, parent)
+                    .list().stream()
+                        .filter(member -> uids.add(member.uid().orElseThrow()))
+                        .toList(),
+                this::inFullIfCrd);
+    Map<ObjectRef, String> spared =
+        PrunePolicy.toSpare(parent.set, members, List.of(), settings.allowDataLoss);
+    spared.forEach(run::noteSkipped);
+    List<KubeObject> staying = new ArrayList<>(members);
+    staying.removeAll(
+        new HashSet<>(
+            deleteInStages(
+                new Bundle(members),
+                members.stream()
+                    .filter(member -> !spared.containsKey(member.ref()))
+                    .map(member -> new Lookup(member.ref(), true, Optional.of(member)))
+                    .toList())));
+    if (staying.stream()
+        .allMatch(
+            member ->
+                settings.allowDataLoss
+                    && parent.set.isHome(member.ref())
+                    && !PrunePolicy.isOptedOut(member))) {
+      run.delete(List.of(stored), List.of(), false, List.of());
+      run.delete(staying, List.of(), true, List.of());
+    } else {
+      run.noteSkipped(stored.ref(), "it is the parent of members that stay");
+    }
+  }
+
+  /** A CRD's content tells which kind would go with it. */
+  private KubeObject inFullIfCrd(KubeObject member) {
+    return member.gvk().groupKind().equals(Bundle.CRD)
+        ? settings
+            .cluster
+            .client(member.ref())
+            .get(member.name())
+            .filter(crd -> crd.uid().equals(member.uid()))
+            .orElse(member)
+        : member;
+  }
+
+  /** Returns the objects that were deleted. */
+  private List<KubeObject> deleteInStages(Bundle bundle, List<Lookup> lookups) {
     List<KubeObject> live = lookups.stream().flatMap(lookup -> lookup.live().stream()).toList();
     List<KubeObject> doomed = settings.allowDataLoss ? live : run.spareData(live);
     lookups.stream()
@@ -47,9 +117,9 @@ final class Uninstall {
     if (settings.dryRun) {
       // In one round, since no stage really clears the way for the next.
       run.delete(doomed, absent(lookups).toList(), true, List.of());
-      return;
+      return doomed;
     }
-    Bundle bundle = new Bundle(input);
+
     Progress progress = new Progress(settings.listener, lookups.size());
     for (Stage stage : Stream.of(Stage.values()).sorted(Comparator.reverseOrder()).toList()) {
       List<KubeObject> objects =
@@ -61,6 +131,7 @@ final class Uninstall {
       }
       run.delete(objects, absent, true, List.of());
     }
+    return doomed;
   }
 
   /**

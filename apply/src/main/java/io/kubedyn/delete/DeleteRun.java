@@ -93,8 +93,12 @@ public final class DeleteRun {
   /** Reports as skipped what {@link DataLoss} would spare, and returns the rest. */
   public List<KubeObject> spareData(List<KubeObject> objects) {
     Map<ObjectRef, String> spared = DataLoss.toSpare(cluster, objects);
-    spared.forEach((ref, why) -> note(ref, Deletion.Outcome.SKIPPED, why));
+    spared.forEach(this::noteSkipped);
     return objects.stream().filter(object -> !spared.containsKey(object.ref())).toList();
+  }
+
+  public void noteSkipped(ObjectRef ref, String why) {
+    note(ref, Deletion.Outcome.SKIPPED, why);
   }
 
   public void noteAbsent(ObjectRef ref) {

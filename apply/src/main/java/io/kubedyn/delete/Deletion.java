@@ -1,6 +1,7 @@
 package io.kubedyn.delete;
 
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -49,6 +50,6 @@ public final class Deletion {
 
   @Override
   public String toString() {
-    return ref + " " + outcome + (reason.isEmpty() ? "" : ": " + reason);
+    return Printable.of(ref + " " + outcome + (reason.isEmpty() ? "" : ": " + reason));
   }
 }

@@ -1,5 +1,6 @@
 package io.kubedyn.plan;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -66,9 +67,14 @@ public final class WaitResult {
 
   @Override
   public String toString() {
-    return String.format(
-            Locale.ROOT, "wait for %s: %s after %.1fs", subject, met ? "met" : "not met", seconds())
-        + (captured.isEmpty() ? "" : ", captured " + captured)
-        + reason().map(text -> ": " + text).orElse("");
+    return Printable.of(
+        String.format(
+                Locale.ROOT,
+                "wait for %s: %s after %.1fs",
+                subject,
+                met ? "met" : "not met",
+                seconds())
+            + (captured.isEmpty() ? "" : ", captured " + captured)
+            + reason().map(text -> ": " + text).orElse(""));
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.reconcile;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -94,10 +95,11 @@ public final class ComponentResult {
 
   @Override
   public String toString() {
-    return ref
-        + " "
-        + outcome.name().toLowerCase(Locale.ROOT)
-        + (ready ? ", ready: " : ", not ready: ")
-        + reason;
+    return Printable.of(
+        ref
+            + " "
+            + outcome.name().toLowerCase(Locale.ROOT)
+            + (ready ? ", ready: " : ", not ready: ")
+            + reason);
   }
 }

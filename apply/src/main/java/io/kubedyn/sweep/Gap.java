@@ -1,6 +1,7 @@
 package io.kubedyn.sweep;
 
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.discovery.DiscoveryGap;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,8 +69,9 @@ public final class Gap {
 
   @Override
   public String toString() {
-    return subject
-        + (namespace.isEmpty() ? "" : " in " + namespace)
-        + (forbidden ? ": forbidden" : ": unavailable: " + reason);
+    return Printable.of(
+        subject
+            + (namespace.isEmpty() ? "" : " in " + namespace)
+            + (forbidden ? ": forbidden" : ": unavailable: " + reason));
   }
 }

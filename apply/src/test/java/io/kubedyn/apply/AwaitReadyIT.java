@@ -48,6 +48,8 @@ class AwaitReadyIT extends OnCluster {
             () -> applier.apply(configMap("a").withOrigin(Origin.of("a.yaml", 3))));
 
     assertThat(actions(failure.report())).containsExactly("a created");
+    assertThat(ApplyReport.fromJson(failure.report().toJson()).toString())
+        .contains("\nfailed: timed out", "not blessed");
     assertThat(failure)
         .hasCauseInstanceOf(WaitTimeoutException.class)
         .hasMessageContainingAll("a.yaml:3", "not blessed", "nobody came");

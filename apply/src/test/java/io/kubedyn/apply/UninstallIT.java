@@ -11,6 +11,7 @@ import io.kubedyn.delete.Deletion;
 import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.RequestLog;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -55,5 +56,46 @@ class UninstallIT extends OnCluster {
         .isInstanceOf(DeleteException.class)
         .hasMessageContaining("example.com/hold");
     assertThat(stored("deploy", "operator").orElseThrow().isBeingDeleted()).isFalse();
+  }
+
+  @Test
+  void aSetsMembersGoAndThenItsParent() {
+    List<ApplyEvent> events = new ArrayList<>();
+    Applier set = kube.applier().prune(namespace, "set");
+    KubeObject kept = configMap("kept").withAnnotation("kubedyn.io/prune", "disabled");
+    set.apply(configMap("a"), configMap("b"), deployment("web"), kept, configMap("old"));
+    set.onProgress(events::add).apply(configMap("a"), configMap("b"), deployment("web"), kept);
+    kube.applier().apply(configMap("stranger"));
+
+    assertThat(events).last().hasToString("[1/1] ConfigMap " + namespace + "/old pruned");
+    assertThat(set.delete(List.of(configMap("a"))).summary()).isEqualTo("1 deleted");
+    assertThat(set.dryRun().deleteSet().summary()).startsWith("2 deleted, 2 skipped");
+    assertThat(set.deleteSet().summary()).startsWith("2 deleted, 2 skipped");
+    assertThat(kubectl("get", "cm,deploy", "-o", "name"))
+        .contains("/kept", "/set")
+        .doesNotContain("/b\n", "/web");
+    kubectl("annotate", "cm", "kept", "kubedyn.io/prune-");
+    assertThat(set.deleteSet().summary()).isEqualTo("2 deleted");
+    assertThat(kubectl("get", "cm", "-o", "name"))
+        .contains("/stranger")
+        .doesNotContain("/kept", "/set");
+    assertThat(set.deleteSet().deletions()).isEmpty();
+  }
+
+  @Test
+  void aSetsOwnNamespaceGoesLastAndOnlyIfAllowed() {
+    String home = namespace + "-home";
+    Applier set = kube.applier().defaultNamespace(home).prune(home, "set").dryRun();
+    kube.applier()
+        .defaultNamespace(home)
+        .prune(home, "set")
+        .apply(KubeObject.of("v1", "Namespace", home), configMap("a"));
+
+    assertThat(set.deleteSet().deletions(Deletion.Outcome.SKIPPED))
+        .extracting(deletion -> deletion.ref().name())
+        .containsExactly(home, "set");
+    assertThat(set.allowDataLoss().deleteSet().deletions(Deletion.Outcome.DELETED))
+        .extracting(deletion -> deletion.ref().name())
+        .containsExactlyInAnyOrder("a", "set", home);
   }
 }

@@ -1,5 +1,7 @@
 package io.kubedyn.faults;
 
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
 import io.kubedyn.Kube;
 import io.kubedyn.Upstream;
 import io.kubedyn.core.DeadlineException;
@@ -59,7 +61,7 @@ final class Disturbed implements AutoCloseable {
     Backoff backoff = new Backoff(Duration.ofSeconds(1));
     while (true) {
       try {
-        return call.get();
+        return unlessItHangs(call);
       } catch (KubeException e) {
         checkIsTrue(e);
         if (deadline.hasPassed()) {
@@ -68,6 +70,12 @@ final class Disturbed implements AutoCloseable {
         kube.connection().operations().pause("the next try", backoff.next());
       }
     }
+  }
+
+  /** A stall lasts for ever, so a call that overlooked its deadline would never get this far. */
+  static <T> T unlessItHangs(Supplier<T> call) {
+    return assertTimeoutPreemptively(
+        Story.PATIENCE.multipliedBy(2), call::get, "a call went on past its deadline");
   }
 
   /** The only true errors here are that the server could not be reached, or not in time. */

@@ -16,9 +16,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,10 +84,10 @@ class LeaksIT extends OnCluster {
                     .waiter()
                     .await(stays, Conditions.deleted(), Duration.ofMillis(1 + number % 100));
               } else {
-                waiting
-                    .waiter()
-                    .onProgress(event -> caller.interrupt())
-                    .await(stays, Conditions.deleted(), Duration.ofMinutes(1));
+                CompletableFuture.delayedExecutor(
+                        number % 100, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(caller::interrupt);
+                waiting.waiter().await(stays, Conditions.deleted(), Duration.ofMinutes(1));
               }
             });
     assertThat(Thread.interrupted()).isEqualTo(number % 2 == 1);
@@ -94,7 +96,7 @@ class LeaksIT extends OnCluster {
 
   private static long libraryThreads() {
     return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().startsWith("kubedyn-worker"))
+        .filter(thread -> thread.getName().matches("kubedyn-(?!testkit).*"))
         .count();
   }
 

@@ -15,9 +15,11 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.ReconcileResult;
 import io.kubedyn.resource.Resource;
+import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -30,7 +32,7 @@ import java.util.stream.Stream;
  */
 final class Story {
   static final int STEPS = 7;
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final String LABEL = "app=shop";
   private static final List<String> KINDS =
       List.of("configmaps", "secrets", "widgets", "deployments", "replicasets", "pods");
@@ -80,7 +82,8 @@ final class Story {
   private void await() {
     Resource widget = kube.resources(FaultsIT.WIDGET).named("old");
     for (Condition untrue : List.of(Conditions.ready(), Conditions.deleted())) {
-      assertThatThrownBy(() -> widget.await(untrue, Duration.ofMillis(700)))
+      assertThatThrownBy(
+              () -> Disturbed.unlessItHangs(() -> widget.await(untrue, Duration.ofMillis(700))))
           .satisfies(Disturbed::checkIsTrue);
     }
     ObjectRef ref = ObjectRef.of(FaultsIT.WIDGET, namespace, "old");
@@ -163,10 +166,16 @@ final class Story {
     disturbed.untilDone(
         () -> {
           DeleteReport report = kube.resources("deployments").named("web").deleteAndAwait(PATIENCE);
-          for (String kind : List.of("deployments", "replicasets", "pods")) {
-            // With a gap, the report says that it does not know.
-            assertThat(report.gaps().isEmpty() ? names(kind) : List.<String>of())
-                .as("%s after %s", kind, report)
+          assertThat(names("deployments")).isEmpty();
+          // A gap says that it does not know; and pods can be traced only through their ReplicaSet.
+          List<String> unread = report.gaps().stream().map(Gap::subject).toList();
+          if (Collections.disjoint(unread, List.of("replicasets.apps", "apps/v1"))) {
+            assertThat(names("replicasets")).as("after %s", report).isEmpty();
+            assertThat(
+                    Collections.disjoint(unread, List.of("pods", "v1"))
+                        ? names("pods")
+                        : List.<String>of())
+                .as("after %s", report)
                 .isEmpty();
           }
           return report;

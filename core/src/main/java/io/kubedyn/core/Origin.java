@@ -2,6 +2,7 @@ package io.kubedyn.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Objects;
 import javax.annotation.Nullable;
 
@@ -45,6 +46,6 @@ public final class Origin {
 
   @Override
   public String toString() {
-    return file + ":" + line;
+    return Printable.of(file + ":" + line);
   }
 }

@@ -171,6 +171,7 @@ class KubeObjectTest {
     KubeObject role = KubeObject.of("v1", "Role", "名\033[2J\nRole b");
 
     assertThat(role).hasToString("Role 名\\u001b[2J\\nRole b");
+    assertThat(Origin.of("a\033.yaml", 1)).hasToString("a\\u001b.yaml:1");
     assertThat(new KubeException("a\r\033b\nc")).hasMessage("a\\u000d\\u001bb\nc");
   }
 }

@@ -61,6 +61,8 @@ class SmallHeapTest {
     private static final String HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
     private static final String TOO_LARGE = "larger than the limit";
 
+    private static final String NO_ROOM = "does not fit this JVM's heap";
+
     private Trials() {}
 
     public static void main(String[] args) throws Exception {
@@ -120,8 +122,14 @@ class SmallHeapTest {
                     ListWatch.history(
                         maps, MockCluster.OBJECT.with("metadata.resourceVersion", "1")))
             .hasMessageContaining(TOO_LARGE);
-        assertThatThrownBy(maps.inNamespace("pages")::list)
-            .hasMessageContaining("does not fit this JVM's heap");
+        assertThatThrownBy(() -> maps.get("dense")).hasMessageContaining(NO_ROOM);
+        assertThat(
+                connection
+                    .operations()
+                    .map(
+                        Collections.nCopies(4, maps.inNamespace("pages")),
+                        client -> catchThrowable(client::list)))
+            .allSatisfy(refusal -> assertThat(refusal).hasMessageContaining(NO_ROOM));
         assertThatThrownBy(() -> maps.inNamespace("blank").stream().toList())
             .hasMessageContaining("empty pages");
       }
@@ -148,6 +156,8 @@ class SmallHeapTest {
               "{\"metadata\":{\"continue\":\"%s\"},\"items\":[%s]}"
                   .formatted(UUID.randomUUID(), items)
                   .getBytes(UTF_8));
+        } else if (path.endsWith("dense")) {
+          body.write(("{\"items\":[" + "{},".repeat(10 << 20) + "{}]}").getBytes(UTF_8));
         } else {
           endless("{\"a\":").transferTo(body);
         }

@@ -4,6 +4,7 @@ import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.text.Printable;
 import javax.annotation.Nullable;
 
 /** A version of an API group that could not be read, so that its kinds are unknown. */
@@ -56,6 +57,7 @@ public final class DiscoveryGap {
 
   @Override
   public String toString() {
-    return apiVersion() + (isForbidden() ? " is forbidden: " : " is unavailable: ") + reason;
+    return Printable.of(
+        apiVersion() + (isForbidden() ? " is forbidden: " : " is unavailable: ") + reason);
   }
 }

@@ -6,6 +6,8 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.http.AnswerTooLargeException;
 import io.kubedyn.core.internal.http.ApiRequest;
+import io.kubedyn.core.internal.http.ApiResponse;
+import io.kubedyn.core.internal.http.HeapAllowance;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +34,7 @@ final class Pager {
   private int emptyPages;
 
   /** Set while the pages are being kept. */
-  @Nullable private HeapAllowance allowance;
+  @Nullable private HeapAllowance.Share kept;
 
   Pager(Target target) {
     this.target = target;
@@ -42,8 +44,8 @@ final class Pager {
   /** Every page, from one version of the cluster. */
   ObjectList all() {
     for (int restarts = 0; ; restarts++) {
-      try {
-        allowance = new HeapAllowance();
+      try (HeapAllowance.Share share = target.connection.transport().heap().share()) {
+        kept = share;
         List<KubeObject> items = new ArrayList<>();
 
         for (ObjectList page = page(""); page != null; page = after(page)) {
@@ -103,7 +105,14 @@ final class Pager {
               .query("limit", String.valueOf(pageSize))
               .query("continue", token);
       try {
-        return parse(target.connection.transport().send(request).json(), token);
+        ApiResponse page = target.connection.transport().send(request);
+        if (kept != null && !kept.take(page)) {
+          throw new KubeException(
+              "list "
+                  + target
+                  + ": the list does not fit this JVM's heap; select fewer objects, read only their metadata, or stream them");
+        }
+        return parse(page.json(), token);
       } catch (AnswerTooLargeException e) {
         if (pageSize == 1) {
           throw e;
@@ -131,9 +140,7 @@ final class Pager {
     if (emptyPages > MAX_EMPTY_PAGES) {
       throw new KubeException("list " + target + ": the server gives empty pages without end");
     }
-    if (allowance != null) {
-      allowance.take(list, target);
-    }
+
     resourceVersion = Json.text(list, "metadata", "resourceVersion");
     return new ObjectList(
         Json.objects(list, "items").stream().map(target::read).toList(), resourceVersion, next);

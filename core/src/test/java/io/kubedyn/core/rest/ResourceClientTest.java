@@ -4,6 +4,7 @@ import static io.kubedyn.core.MockCluster.OBJECT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.MockCluster;
@@ -98,12 +99,14 @@ class ResourceClientTest {
     cluster.answer(200, "", "Content-Type", "application/json");
     cluster.answer(200, MockCluster.OBJECT.toJson());
     cluster.answer(201, "{\"kind\":", "Content-Type", "application/json");
+    cluster.answer(403, "", "Content-Type", "application/json");
     ResourceClient client = cluster.configMaps();
 
     assertThat(client.get("a")).contains(MockCluster.OBJECT);
     assertThatThrownBy(() -> client.create(MockCluster.OBJECT))
         .isInstanceOf(UnavailableException.class)
         .hasMessageContaining("may or may not have happened");
+    assertThatThrownBy(() -> client.get("a")).isInstanceOf(ForbiddenException.class);
   }
 
   private static String page(String name, String token) {

@@ -2,6 +2,7 @@ package io.kubedyn.wait.readiness;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Objects;
 import javax.annotation.Nullable;
 
@@ -57,6 +58,6 @@ public final class Assessment {
 
   @Override
   public String toString() {
-    return state + ": " + reason;
+    return Printable.of(state + ": " + reason);
   }
 }

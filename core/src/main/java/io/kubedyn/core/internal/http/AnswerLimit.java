@@ -53,7 +53,11 @@ final class AnswerLimit {
           }
         }
       }
-      return answer.readByteArray();
+      byte[] whole = answer.readByteArray();
+      if (!HeapAllowance.fits(whole)) {
+        throw new AnswerTooLargeException(request);
+      }
+      return whole;
     } finally {
       beyondOrdinary.addAndGet(-charged);
     }

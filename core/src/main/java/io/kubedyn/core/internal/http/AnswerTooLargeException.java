@@ -13,4 +13,8 @@ public final class AnswerTooLargeException extends KubeException {
             + limit
             + " bytes; ask for less, or raise the connection's maxResponseBytes");
   }
+
+  AnswerTooLargeException(ApiRequest request) {
+    super(request.description + ": the answer does not fit this JVM's heap; ask for less");
+  }
 }

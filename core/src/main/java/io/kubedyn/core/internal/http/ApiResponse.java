@@ -10,6 +10,7 @@ import io.kubedyn.core.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 import okhttp3.Headers;
@@ -17,6 +18,8 @@ import okhttp3.Headers;
 /** An answer, read to its end. */
 public final class ApiResponse {
   private static final Pattern WARNING = Pattern.compile("299 \\S+ \"((?:[^\"\\\\]++|\\\\.)*+)\"");
+
+  private static final Set<Integer> SELF_EXPLAINING = Set.of(204, 304, 401, 403, 429);
 
   private final ApiRequest request;
   private final int code;
@@ -73,6 +76,10 @@ public final class ApiResponse {
         .toList();
   }
 
+  byte[] body() {
+    return body;
+  }
+
   boolean isSuccess() {
     return code / 100 == 2 || code == 304;
   }
@@ -87,13 +94,15 @@ public final class ApiResponse {
     return json;
   }
 
-  /** Whether it is declared as JSON and begins as an object, but is none. */
+  /**
+   * Whether it is declared as JSON but is only the start of an object, and its code alone does not
+   * tell.
+   */
   boolean isCutShort() {
     return json.isEmpty()
-        && code != 304
-        && code != 204
+        && !SELF_EXPLAINING.contains(code)
         && header("Content-Type").orElse("").startsWith("application/json")
-        && (body.length == 0 || body[0] == '{');
+        && (body.length == 0 ? code / 100 == 2 || code == 404 : body[0] == '{');
   }
 
   private static Optional<JsonObject> parse(byte[] body) {

@@ -62,6 +62,10 @@ public final class Transport {
     return wire.operations;
   }
 
+  public HeapAllowance heap() {
+    return wire.heap;
+  }
+
   public StaleTypes staleTypes() {
     return staleTypes;
   }

@@ -22,6 +22,7 @@ public final class Wire {
   final Operations operations;
   final Throttle throttle;
   final AnswerLimit answerLimit;
+  final HeapAllowance heap = new HeapAllowance();
   final AtomicLong doubts = new AtomicLong();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 

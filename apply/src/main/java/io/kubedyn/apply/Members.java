@@ -1,0 +1,90 @@
+package io.kubedyn.apply;
+
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.discovery.DiscoveryGap;
+import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.discovery.ServedTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the members of a set, in the kinds and namespaces that its parent records. */
+final class Members {
+  private final ApplySettings settings;
+  private final SetParent parent;
+  private final ApplySet set;
+
+  Members(ApplySettings settings, SetParent parent) {
+    this.settings = settings;
+    this.parent = parent;
+    this.set = parent.set;
+  }
+
+  /** Their metadata. */
+  List<KubeObject> list() {
+    Inventory inventory = parent.inventory();
+    List<ResourceClient> shelves = new ArrayList<>();
+    for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
+      typeOf(groupKind)
+          .map(
+              type ->
+                  ResourceClient.of(settings.cluster.connection(), type)
+                      .metadataOnly()
+                      .withoutWarnings()
+                      .selecting(Selector.of(ApplySet.PART_OF, set.id())))
+          .ifPresent(
+              client -> {
+                if (client.type().isNamespaced()) {
+                  Stream.concat(
+                          Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
+                      .map(client::inNamespace)
+                      .forEach(shelves::add);
+                } else {
+                  shelves.add(client);
+                }
+              });
+    }
+    return settings.operations().map(shelves, Members::list).stream()
+        .flatMap(List::stream)
+        .filter(object -> set.hasMember(object, inventory.managers()))
+        .toList();
+  }
+
+  private static List<KubeObject> list(ResourceClient shelf) {
+    try {
+      return shelf.list().items();
+    } catch (KindNotServedException removedMeanwhile) {
+      return List.of();
+    }
+  }
+
+  /**
+   * Empty only if the kind is known to be gone, because it is then dropped from the parent for
+   * good.
+   */
+  private Optional<ResourceType> typeOf(String groupKind) {
+    RestMapper mapper = settings.cluster.mapper();
+    Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
+    if (mapper.types().types().stream().noneMatch(wanted)) {
+      settings.cluster.distrustDiscovery();
+    }
+    ServedTypes served = mapper.types();
+    Optional<ResourceType> type = served.types().stream().filter(wanted).findFirst();
+    String group = groupKind.contains(".") ? groupKind.substring(groupKind.indexOf('.') + 1) : "";
+    Optional<DiscoveryGap> gap =
+        served.gaps().stream().filter(g -> g.group().equals(group)).findFirst();
+    if (type.isEmpty() && gap.isPresent()) {
+      throw new UnavailableException(
+          "cannot prune " + set + ": it may hold a " + groupKind + ", and " + gap.get(), null);
+    }
+    return type;
+  }
+}
