@@ -51,7 +51,8 @@
     <gson.version>2.14.0</gson.version>
     <snakeyaml.version>2.6</snakeyaml.version>
     <slf4j.version>2.0.18</slf4j.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.flags>
+    <!-- Error Prone does not know the standard tag @hidden; doclint checks the tags instead. -->
+    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF</errorprone.flags>
     <!-- Linking string concatenation at run time adds about 50 ms to a cold start. -->
     <concat.flag>-XDstringConcat=inline</concat.flag>
     <!-- Test JVMs are short-lived and share their cores with a control plane. -->
@@ -398,7 +399,7 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.11.3</version>
+            <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>

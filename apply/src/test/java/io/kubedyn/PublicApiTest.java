@@ -80,7 +80,10 @@ class PublicApiTest {
   void whatIsInternalIsLeftOutOfTheJavadoc(String module) throws IOException {
     try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        assertThat(Files.readString(file).replaceAll("@hidden\\s+\\*/\\s+@Internal", ""))
+        // Javadoc cannot hide a constructor, and shows its annotation instead.
+        assertThat(
+                Files.readString(file)
+                    .replaceAll("@hidden\\s+\\*/\\s+@Internal|@Internal\\s+public \\w+\\(", ""))
             .withFailMessage("%s has an @Internal without @hidden", file)
             .doesNotContain("@Internal");
       }

@@ -263,6 +263,8 @@ public final class Applier {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -281,6 +283,8 @@ public final class Applier {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -289,6 +293,8 @@ public final class Applier {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

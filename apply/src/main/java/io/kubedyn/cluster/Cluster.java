@@ -34,6 +34,8 @@ public final class Cluster {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -100,6 +100,8 @@ public final class Plan {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

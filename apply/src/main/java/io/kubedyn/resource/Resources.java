@@ -53,6 +53,8 @@ public final class Resources {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -61,6 +63,8 @@ public final class Resources {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -9,6 +9,8 @@ import io.kubedyn.testkit.ControlPlane;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -28,6 +30,9 @@ final class RequestProxy implements AutoCloseable {
     UNAVAILABLE,
     STALL
   }
+
+  private static final List<Fault> COMMON =
+      List.copyOf(EnumSet.range(Fault.DROP, Fault.UNAVAILABLE));
 
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -75,9 +80,7 @@ final class RequestProxy implements AutoCloseable {
     }
     faults.incrementAndGet();
     // Stalls are rare, because each costs a whole timeout.
-    return random.nextInt(30) == 0
-        ? Fault.STALL
-        : Fault.values()[random.nextInt(1, Fault.STALL.ordinal())];
+    return random.nextInt(30) == 0 ? Fault.STALL : COMMON.get(random.nextInt(COMMON.size()));
   }
 
   private void pass(HttpExchange exchange, Fault fault) throws IOException {

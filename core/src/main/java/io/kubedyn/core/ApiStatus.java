@@ -9,9 +9,6 @@ public final class ApiStatus {
   private final String message;
   private final List<Cause> causes;
 
-  /**
-   * @hidden
-   */
   @Internal
   public ApiStatus(int code, String reason, String message, List<Cause> causes) {
     this.code = code;
@@ -50,9 +47,6 @@ public final class ApiStatus {
     private final String field;
     private final String message;
 
-    /**
-     * @hidden
-     */
     @Internal
     public Cause(String reason, String field, String message) {
       this.reason = reason;

@@ -7,17 +7,11 @@ import javax.annotation.Nullable;
  * still set.
  */
 public final class CancelledException extends KubeException {
-  /**
-   * @hidden
-   */
   @Internal
   public CancelledException(String message) {
     super(message);
   }
 
-  /**
-   * @hidden
-   */
   @Internal
   public CancelledException(String message, @Nullable Throwable cause) {
     super(message, cause);

@@ -4,17 +4,11 @@ import javax.annotation.Nullable;
 
 /** There is no usable configuration or credential for the cluster. Mend the kubeconfig. */
 public final class ConfigException extends KubeException {
-  /**
-   * @hidden
-   */
   @Internal
   public ConfigException(String message) {
     super(message);
   }
 
-  /**
-   * @hidden
-   */
   @Internal
   public ConfigException(String message, @Nullable Throwable cause) {
     super(message, cause);

@@ -15,9 +15,6 @@ import java.util.regex.Pattern;
 public final class ConflictException extends StatusException {
   private static final Pattern MANAGER = Pattern.compile("conflicts? with \"(.*?)\"(?= |:|$)");
 
-  /**
-   * @hidden
-   */
   @Internal
   public ConflictException(String message, ApiStatus status) {
     super(message, status);
@@ -36,6 +33,8 @@ public final class ConflictException extends StatusException {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

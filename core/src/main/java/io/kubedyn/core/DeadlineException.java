@@ -4,17 +4,11 @@ import javax.annotation.Nullable;
 
 /** Time ran out. A write that was under way may still have happened. */
 public class DeadlineException extends KubeException {
-  /**
-   * @hidden
-   */
   @Internal
   public DeadlineException(String message) {
     super(message);
   }
 
-  /**
-   * @hidden
-   */
   @Internal
   public DeadlineException(String message, @Nullable Throwable cause) {
     super(message, cause);

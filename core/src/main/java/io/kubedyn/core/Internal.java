@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Marks what is public only so that kubedyn's own packages can reach it. Like everything in a
- * package named {@code internal}, it may change in any release, and is left out of the Javadoc.
+ * package named {@code internal}, it may change in any release.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

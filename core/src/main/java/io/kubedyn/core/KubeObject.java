@@ -284,6 +284,8 @@ public final class KubeObject {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -297,6 +299,8 @@ public final class KubeObject {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -52,6 +52,8 @@ public final class ResourceType {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -60,6 +62,8 @@ public final class ResourceType {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

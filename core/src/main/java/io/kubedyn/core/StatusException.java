@@ -7,9 +7,6 @@ package io.kubedyn.core;
 public class StatusException extends KubeException {
   private final transient ApiStatus status;
 
-  /**
-   * @hidden
-   */
   @Internal
   public StatusException(String message, ApiStatus status) {
     super(message);

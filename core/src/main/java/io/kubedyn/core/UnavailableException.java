@@ -15,9 +15,6 @@ public final class UnavailableException extends KubeException {
     this.status = null;
   }
 
-  /**
-   * @hidden
-   */
   @Internal
   public UnavailableException(ApiStatus status, String message) {
     super(message);

@@ -18,12 +18,10 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.SequenceInputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Executors;
@@ -175,19 +173,24 @@ class SmallHeapTest {
     }
 
     private static InputStream endless(String piece) {
-      byte[] chunk = piece.repeat(10_000).getBytes(UTF_8);
-      return new SequenceInputStream(
-          new Enumeration<InputStream>() {
-            @Override
-            public boolean hasMoreElements() {
-              return true;
-            }
+      byte[] chunk = piece.getBytes(UTF_8);
+      return new InputStream() {
+        private int next;
 
-            @Override
-            public InputStream nextElement() {
-              return new ByteArrayInputStream(chunk);
-            }
-          });
+        @Override
+        public int read() {
+          next %= chunk.length;
+          return chunk[next++] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) {
+          for (int i = 0; i < length; i++) {
+            into[offset + i] = (byte) read();
+          }
+          return length;
+        }
+      };
     }
   }
 }

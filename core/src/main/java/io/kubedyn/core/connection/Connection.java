@@ -125,6 +125,8 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -133,6 +135,8 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

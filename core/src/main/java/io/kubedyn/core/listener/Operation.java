@@ -10,9 +10,6 @@ public final class Operation {
   private final String subject;
   @Nullable private final Operation parent;
 
-  /**
-   * @hidden
-   */
   @Internal
   public Operation(String name, String subject, @Nullable Operation parent) {
     this.name = name;

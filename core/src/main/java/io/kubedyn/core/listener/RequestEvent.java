@@ -16,9 +16,6 @@ public final class RequestEvent {
   @Nullable private final Throwable failure;
   @Nullable private final Operation operation;
 
-  /**
-   * @hidden
-   */
   @Internal
   public RequestEvent(
       String method,

@@ -63,6 +63,8 @@ public final class DeleteOptions {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -81,6 +83,8 @@ public final class DeleteOptions {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -89,6 +93,8 @@ public final class DeleteOptions {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
