@@ -1,5 +1,6 @@
 package io.kubedyn.core.internal.http;
 
+import io.kubedyn.core.internal.json.Json;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -9,6 +10,11 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class HeapAllowance {
   /** What Gson's tree takes for one mapping, list or member, beside its text. */
   private static final int BYTES_PER_VALUE = 150;
+
+  /**
+   * What a listed object takes beyond that: its kind, which the page leaves out, and its wrapper.
+   */
+  private static final int BYTES_PER_OBJECT = 400;
 
   private static final long ALLOWED = Runtime.getRuntime().maxMemory() / 3 * 2;
 
@@ -47,7 +53,8 @@ public final class HeapAllowance {
 
     /** Counts a page that is going to be kept, and returns whether there is room for it. */
     public boolean take(ApiResponse page) {
-      long weight = weight(page.body());
+      long weight =
+          weight(page.body()) + (long) BYTES_PER_OBJECT * Json.objects(page.json(), "items").size();
       held += weight;
       return taken.addAndGet(weight) <= ALLOWED;
     }
