@@ -96,6 +96,7 @@ class LeaksIT extends OnCluster {
 
   private static long libraryThreads() {
     return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> !thread.equals(Thread.currentThread())) // The poller that is counting.
         .filter(thread -> thread.getName().matches("kubedyn-(?!testkit).*"))
         .count();
   }
