@@ -134,7 +134,17 @@ final class Child implements AutoCloseable {
     } catch (IOException e) {
       throw new ControlPlaneException("Cannot end " + name, e);
     }
-    shell.onExit().completeOnTimeout(shell, Poll.PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    // Not by onExit(), which needs a free thread in the common pool, and a test may hold its only
+    // one.
+    boolean interrupted = Thread.interrupted();
+    try {
+      shell.waitFor(Poll.PATIENCE.toSeconds(), TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      interrupted = true;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private ControlPlaneException failure(String what) {

@@ -46,6 +46,11 @@ final class SelectedFeed extends Feed {
   }
 
   @Override
+  public boolean keepsAll() {
+    return true;
+  }
+
+  @Override
   void onListed(List<KubeObject> objects) {
     Set<String> present = objects.stream().map(SelectedFeed::key).collect(toSet());
     objects.forEach(this::member);

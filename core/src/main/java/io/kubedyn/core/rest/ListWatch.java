@@ -193,7 +193,7 @@ public final class ListWatch implements AutoCloseable {
     if (mayList) {
       try {
         Pager pager = new Pager(target);
-        sink.listed(pager.stream());
+        sink.listed(sink.keepsAll() ? pager.all().items().stream() : pager.stream());
         version = pager.resourceVersion();
       } catch (StatusException e) {
         if (!isNotAllowed(e) || sink.namesToPoll().isEmpty()) {

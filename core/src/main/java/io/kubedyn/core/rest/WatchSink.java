@@ -36,4 +36,9 @@ public interface WatchSink {
   default List<String> namesToPoll() {
     return List.of();
   }
+
+  /** Whether it holds on to all that is listed, so that a list must fit the heap. */
+  default boolean keepsAll() {
+    return false;
+  }
 }
