@@ -77,7 +77,12 @@ class RequestCountsIT extends OnCluster {
     try (Kube cold = connect(plane.kubeconfig())) {
       work.accept(cold);
     }
-    return log.entries().stream().map(LoggedRequest::verb).toList();
+    // A server before 1.27 also takes a request for each group version.
+    boolean old = plane.version().compareTo("1.27") < 0;
+    return log.entries().stream()
+        .filter(request -> !old || !request.uri().matches("/api/v1|/apis/[^/]+/[^/]+"))
+        .map(LoggedRequest::verb)
+        .toList();
   }
 
   private static List<KubeObject> configMaps(int count) {

@@ -55,6 +55,7 @@ class ApplierIT extends OnCluster {
     Map<String, String> b = Map.of("name", "B", "value", "2");
     KubeObject web = deployment("web").with(env, List.of(a, b));
     kube.applier().apply(web);
+    KubeObject before = applyTwinWithKubectl(web);
 
     for (KubeObject next :
         List.of(
@@ -62,9 +63,28 @@ class ApplierIT extends OnCluster {
             web.with(env, List.of(b)),
             web.without(env),
             web.without(env).withLabel("x", "y"))) {
-      assertThat(actions(kube.applier().apply(next))).containsExactly("web configured");
-      assertThat(stored("deploy", "web").orElseThrow().get(env)).isEqualTo(next.get(env));
+      // kubectl is the reference, because an old server does not reorder a list.
+      KubeObject twin = applyTwinWithKubectl(next);
+      boolean same = twin.get(env).equals(before.get(env)) && twin.labels().equals(before.labels());
+      assertThat(actions(kube.applier().apply(next)))
+          .containsExactly(same ? "web unchanged" : "web configured");
+      assertThat(stored("deploy", "web").orElseThrow().get(env)).isEqualTo(twin.get(env));
+      before = twin;
     }
+    assertThat(before.get(env)).isEmpty();
+  }
+
+  private KubeObject applyTwinWithKubectl(KubeObject object) {
+    return KubeObject.fromJson(
+        plane.kubectlWithInput(
+            object.withName("twin").toJson(),
+            "-n",
+            namespace,
+            "apply",
+            "--server-side",
+            "-o=json",
+            "-f",
+            "-"));
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
@@ -62,6 +63,7 @@ class PruneIT extends OnCluster {
 
   @Test
   void derivesTheIdThatKubectlDoesAndLeavesKubectlsSetsAlone() {
+    assumeTrue(plane.version().compareTo("1.27") >= 0, "an older kubectl has no --applyset");
     plane.kubectlWithInput(
         KEPT.toJson(),
         "-n",

@@ -14,6 +14,7 @@ import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -60,6 +61,13 @@ class LeaksIT extends OnCluster {
               .isInstanceOfAny(DeadlineException.class, CancelledException.class);
         }
         callers.shutdown();
+        // A wait that is met at once cancels its watch just as that opens.
+        waiting
+            .connection()
+            .operations()
+            .forEach(
+                Collections.nCopies(http2 ? 2000 : 0, configMap("stays")),
+                stays -> waiting.waiter().await(stays, Conditions.exists(), Duration.ofMinutes(1)));
 
         awaitAtMost(0, "the library's threads", LeaksIT::libraryThreads);
         // What stays is the pool's: HTTP/2's one connection, or an idle one for each slot.

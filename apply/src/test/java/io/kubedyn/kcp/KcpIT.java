@@ -3,6 +3,7 @@ package io.kubedyn.kcp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
@@ -97,6 +98,7 @@ class KcpIT extends OnCluster {
 
   @Test
   void newWorkspacesGetTheCallerFromOneReviewInRoot() {
+    assumeReviews();
     List<KubeObject> workspaces =
         IntStream.range(0, 8).mapToObj(i -> workspace(team + "-" + i)).toList();
     KubeObject me =
@@ -119,6 +121,7 @@ class KcpIT extends OnCluster {
 
   @Test
   void aSecondApplyIsUnchangedAndNeedsNoReview() {
+    assumeReviews();
     kcp.applier("root").apply(workspace(team));
 
     ApplyReport again = Kcp.on(front.cluster()).applier("root").apply(workspace(team));
@@ -143,6 +146,7 @@ class KcpIT extends OnCluster {
 
   @Test
   void aRefusedReviewCreatesNothingAndIsAskedAgain() throws IOException {
+    assumeReviews();
     proxy.forbid("root");
     assertThatThrownBy(() -> kcp.applier("root:a").apply(workspace(team)))
         .isInstanceOf(ApplyException.class)
@@ -169,6 +173,7 @@ class KcpIT extends OnCluster {
 
   @Test
   void aPlanRunsUnderItsBaseAndUsesLogicalClusters() throws Exception {
+    assumeReviews();
     kube.applier().apply(workspace("a").with("spec.cluster", "base1"));
     Kcp based = kcp.withBase("root:a");
     Plan plan =
@@ -320,5 +325,11 @@ class KcpIT extends OnCluster {
 
   private static KubeObject having(KubeObject object, String type, String status) {
     return object.with("status.conditions", List.of(Map.of("type", type, "status", status)));
+  }
+
+  private void assumeReviews() {
+    assumeTrue(
+        plane.version().compareTo("1.28") >= 0,
+        "an older server cannot stand in for kcp, which serves SelfSubjectReview");
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.kcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubedyn.Kube;
 import io.kubedyn.apply.Applier;
@@ -51,6 +52,8 @@ class RealKcpKindsIT {
   @Test
   void aPlanPublishesAnApiWithKcpsOwnCrds(ControlPlane plane, @TempDir Path folder)
       throws IOException {
+    assumeTrue(
+        plane.version().compareTo("1.29") >= 0, "an older server refuses the rules in kcp's CRDs");
     try (WorkspaceProxy proxy = new WorkspaceProxy();
         Kube kube = proxy.connect(folder, "/clusters/root", "default")) {
       proxy.route(plane, "root", "root:team");

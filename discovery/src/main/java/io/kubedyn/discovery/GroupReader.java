@@ -76,6 +76,9 @@ final class GroupReader {
       status = unavailable.status().orElse(null);
     }
     String reason = status == null ? String.valueOf(failure.getMessage()) : status.toString();
+    if (status != null && status.code() == 503 && !group.isEmpty()) {
+      reason += "; see the APIService " + version + "." + group;
+    }
     return ApiVersion.unread(new DiscoveryGap(group, version, reason, status));
   }
 

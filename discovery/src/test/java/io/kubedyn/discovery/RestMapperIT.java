@@ -66,7 +66,15 @@ class RestMapperIT {
     assertThat(mapper.resolve("Node").isNamespaced()).isFalse();
     assertThat(mapper.resolve("events").gvk().apiVersion()).isEqualTo("v1");
     assertThat(mapper.resolve("tokenreviews").verbs()).containsExactly("create");
-    assertThat(log.entries()).map(LoggedRequest::uri).containsExactlyInAnyOrder("/api", "/apis");
+    assertThat(beyondOldDiscovery(log)).containsExactlyInAnyOrder("/api", "/apis");
+  }
+
+  /** Without the one request for each group version that a server before 1.27 needs. */
+  private List<String> beyondOldDiscovery(RequestLog log) {
+    List<String> uris = log.entries().stream().map(LoggedRequest::uri).toList();
+    boolean old = plane.version().compareTo("1.27") < 0;
+    assertThat(uris).doesNotHaveDuplicates();
+    return uris.stream().filter(uri -> !old || !uri.matches("/api/v1|/apis/[^/]+/[^/]+")).toList();
   }
 
   @Test
@@ -147,8 +155,7 @@ class RestMapperIT {
     assertThatThrownBy(() -> mapper.resolve(GroupVersionKind.of(group, "v1", "Moose")))
         .isInstanceOf(KindNotServedException.class)
         .hasMessageContainingAll("no CRD defines it", "did you mean " + mouse);
-    assertThat(log.entries())
-        .map(LoggedRequest::uri)
+    assertThat(beyondOldDiscovery(log))
         .containsExactlyInAnyOrder("/api", "/apis", FakeServer.CRDS + "?includeObject=None");
   }
 

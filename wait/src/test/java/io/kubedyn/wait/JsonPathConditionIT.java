@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneException;
@@ -46,6 +47,8 @@ class JsonPathConditionIT {
   @ParameterizedTest
   @MethodSource("io.kubedyn.wait.JsonPathCases#all")
   void kubectlAgreesExceptWhereTheTableSaysOtherwise(JsonPathCases.Case row, ControlPlane plane) {
+    assumeTrue(
+        plane.version().compareTo("1.29") >= 0, "an older kubectl knows fewer forms of JSONPath");
     assertThat(kubectlOutcome(plane, row.expression())).as("%s", row).isEqualTo(row.inKubectl());
   }
 

@@ -75,7 +75,9 @@ class VerbsIT {
 
   @Test
   void serverWarningsGoToStderr() {
-    Run run = apply("{apiVersion: v1, kind: Endpoints, metadata: {name: old}}");
+    Run run =
+        apply(
+            "{apiVersion: v1, kind: PodTemplate, metadata: {name: old}, template: {spec: {nodeSelector: {beta.kubernetes.io/os: linux}, containers: [{name: a, image: a}]}}}");
 
     assertThat(run.err()).startsWith("warning: ").contains("deprecated").hasLineCount(1);
     assertThat(run.exitCode()).isZero();

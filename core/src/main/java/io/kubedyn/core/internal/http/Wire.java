@@ -1,6 +1,7 @@
 package io.kubedyn.core.internal.http;
 
 import io.kubedyn.core.internal.Operations;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -9,7 +10,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.Dispatcher;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
 
 /** What a connection and all its views share: sockets, threads and limits. */
 public final class Wire {
@@ -38,6 +41,7 @@ public final class Wire {
             .dispatcher(new Dispatcher())
             .connectionPool(new ConnectionPool(maxInFlight, 1, TimeUnit.MINUTES))
             .followRedirects(false)
+            .addNetworkInterceptor(Wire::failIfCancelled)
             .connectTimeout(CONNECT_TIMEOUT)
             .readTimeout(Duration.ZERO)
             .writeTimeout(Duration.ZERO)
@@ -62,5 +66,18 @@ public final class Wire {
       // This call's socket was still in use when close() emptied the pool.
       http.connectionPool().evictAll();
     }
+  }
+
+  /**
+   * OkHttp keeps a call on its connection for good if a cancel lands while the headers are being
+   * sent and the answer arrives all the same. Failing at this depth makes it let go.
+   */
+  private static Response failIfCancelled(Interceptor.Chain chain) throws IOException {
+    Response response = chain.proceed(chain.request());
+    if (chain.call().isCanceled()) {
+      response.close();
+      throw new IOException("cancelled");
+    }
+    return response;
   }
 }
