@@ -144,6 +144,12 @@ final class FakeServer implements BeforeEachCallback, AfterEachCallback {
     faults.put(path, new MockResponse.Builder().code(code).body(body).build());
   }
 
+  /** Answers this path, and then closes the socket. */
+  void hangUpAfter(String path) {
+    faults.put(
+        path, new MockResponse.Builder().addHeader("Connection", "close").body("{}").build());
+  }
+
   void mend() {
     stale.clear();
     faults.clear();

@@ -7,15 +7,21 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RestartIT {
   @RegisterExtension static final ControlPlaneExtension PLANE = ControlPlaneExtension.fresh();
 
-  @Test
-  void aStartingServersPartialDiscoveryIsNeverTakenForTheWhole(ControlPlane plane) {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aStartingServersPartialDiscoveryIsNeverTakenForTheWhole(
+      boolean anyRequestFails, ControlPlane plane) {
     plane.kubectlWithInput(
         """
         apiVersion: apiextensions.k8s.io/v1
@@ -27,7 +33,7 @@ class RestartIT {
           names: {kind: Widget, plural: widgets}
           versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
         """,
-        "create",
+        "apply",
         "-f",
         "-");
     try (Connection connection =
@@ -39,6 +45,10 @@ class RestartIT {
       plane.stop();
 
       CompletableFuture<Void> restart = CompletableFuture.runAsync(plane::restart);
+      // The port opens seconds early, and a request then waits for the very first answer.
+      while (!anyRequestFails && !isOpen(plane.server())) {
+        assertThat(restart).isNotCompletedExceptionally();
+      }
       ServedTypes first = null;
       // The partial answers last some milliseconds, so only asking without a pause meets them.
       while (first == null || !first.gaps().isEmpty()) {
@@ -53,6 +63,14 @@ class RestartIT {
       restart.join();
 
       assertThat(first.types()).hasSize(kinds).contains(widgets);
+    }
+  }
+
+  private static boolean isOpen(URI server) {
+    try (Socket socket = new Socket(server.getHost(), server.getPort())) {
+      return true;
+    } catch (IOException refused) {
+      return false;
     }
   }
 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.http.ApiRequest;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -35,6 +37,22 @@ class StartUpTest {
     mapper.invalidate();
     assertThat(mapper.types().types()).hasSize(2);
     assertThat(server.count("/readyz")).isEqualTo(asked);
+  }
+
+  @Test
+  void aReplacedSocketIsADoubtAndAFurtherOneIsNot() {
+    Connection connection = server.connect(UnaryOperator.identity());
+    RestMapper mapper = RestMapper.of(connection);
+    server.style = FakeServer.Style.OLD;
+    assertThat(mapper.types().types()).hasSize(2);
+    assertThat(server.count("/readyz")).isZero();
+
+    server.hangUpAfter("/version");
+    connection.transport().send(new ApiRequest("GET", "read the version", List.of("version")));
+    mapper.invalidate();
+
+    assertThat(mapper.types().types()).hasSize(2);
+    assertThat(server.count("/readyz")).isOne();
   }
 
   @ParameterizedTest

@@ -72,12 +72,12 @@ public final class Transport {
 
   /** Notes that the server may have been restarted, as each request without an answer does. */
   public void doubtServer() {
-    wire.doubts.incrementAndGet();
+    wire.doubts.raise();
   }
 
-  /** A count that rises with each such note. */
+  /** A count that rises with each such note, and with each socket that had to be replaced. */
   public long doubts() {
-    return wire.doubts.get();
+    return wire.doubts.count();
   }
 
   public void close() {

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.Dispatcher;
@@ -26,7 +25,7 @@ public final class Wire {
   final Throttle throttle;
   final AnswerLimit answerLimit;
   final HeapAllowance heap = new HeapAllowance();
-  final AtomicLong doubts = new AtomicLong();
+  final Doubts doubts = new Doubts();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
   /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */
@@ -41,6 +40,7 @@ public final class Wire {
             .dispatcher(new Dispatcher())
             .connectionPool(new ConnectionPool(maxInFlight, 1, TimeUnit.MINUTES))
             .followRedirects(false)
+            .addNetworkInterceptor(doubts)
             .addNetworkInterceptor(Wire::failIfCancelled)
             .connectTimeout(CONNECT_TIMEOUT)
             .readTimeout(Duration.ZERO)
