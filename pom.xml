@@ -57,6 +57,8 @@
     <concat.flag>-XDstringConcat=inline</concat.flag>
     <!-- Test JVMs are short-lived and share their cores with a control plane. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <!-- Tests spend much of their time waiting for servers, so two classes run at once. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencyManagement>
@@ -271,7 +273,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
           </systemPropertyVariables>
           <environmentVariables>
             <!-- No test may find the developer's own cluster. -->
@@ -284,7 +286,7 @@
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
-            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+            <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             <kubedyn.version>${project.version}</kubedyn.version>
             <maven.home>${maven.home}</maven.home>
             <!-- Else each answer of the tests' proxies waits 40 ms for an acknowledgement. -->
