@@ -32,7 +32,6 @@ final class Pruning {
   private final SetParent parent;
   private final ApplySet set;
   private final Judge judge;
-  private Progress progress;
   private final Map<ObjectRef, Change> changes = Collections.synchronizedMap(new LinkedHashMap<>());
 
   Pruning(ApplySettings settings, SetParent parent) {
@@ -40,7 +39,6 @@ final class Pruning {
     this.parent = parent;
     this.set = parent.set;
     this.judge = new Judge(settings);
-    this.progress = new Progress(settings.listener, 0);
   }
 
   List<Change> changes() {
@@ -94,13 +92,13 @@ final class Pruning {
                 .inStages(
                     whole.stream().filter(object -> !spared.containsKey(object.ref())).toList())
                 .values());
-    progress = new Progress(settings.listener, stages.stream().mapToInt(List::size).sum());
+    Progress progress = new Progress(settings.listener, stages.stream().mapToInt(List::size).sum());
     if (!stages.isEmpty()) {
       progress.stage("pruning");
     }
     for (int i = stages.size() - 1; i >= 0; i--) {
       parent.checkUnchanged();
-      deleteStage(stages.get(i), i > 0);
+      deleteStage(stages.get(i), i > 0, progress);
     }
     List<ObjectRef> stillMembers =
         Stream.concat(
@@ -140,9 +138,9 @@ final class Pruning {
         .filter(live -> isStillToGo(member, live));
   }
 
-  private void deleteStage(List<KubeObject> objects, boolean awaitGone) {
+  private void deleteStage(List<KubeObject> objects, boolean awaitGone, Progress progress) {
     List<KubeObject> lingering =
-        settings.operations().map(objects, this::delete).stream()
+        settings.operations().map(objects, object -> delete(object, progress)).stream()
             .flatMap(Optional::stream)
             .toList();
     changes().stream()
@@ -159,7 +157,7 @@ final class Pruning {
   }
 
   /** Returns the object if it is still there afterwards. */
-  private Optional<KubeObject> delete(KubeObject member) {
+  private Optional<KubeObject> delete(KubeObject member, Progress progress) {
     ResourceClient client = settings.cluster.client(member.ref());
     try {
       Optional<KubeObject> current = Optional.of(member);
@@ -171,7 +169,9 @@ final class Pruning {
                   .ifResourceVersion(current.get().resourceVersion().orElse(""));
           DeleteOutcome outcome =
               (settings.dryRun ? client.dryRun() : client).delete(member.name(), options);
-          note(judge.pruned(member));
+          Change pruned = judge.pruned(member);
+          changes.put(member.ref(), pruned);
+          progress.done(pruned);
           return outcome == DeleteOutcome.DELETING ? current : Optional.empty();
         } catch (ConflictException changedMeanwhile) {
           if (tries == MOST_TRIES) {
@@ -189,11 +189,6 @@ final class Pruning {
       changes.put(member.ref(), Change.failed(member, e));
     }
     return Optional.empty();
-  }
-
-  private void note(Change pruned) {
-    changes.put(pruned.ref(), pruned);
-    progress.done(pruned);
   }
 
   private boolean isStillToGo(KubeObject listed, KubeObject live) {

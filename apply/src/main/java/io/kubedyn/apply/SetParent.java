@@ -62,8 +62,7 @@ final class SetParent {
         Edits.retryingConflicts(
                 settings.cluster.connection(),
                 () -> {
-                  Optional<KubeObject> live = client.get(set.name());
-                  live.ifPresent(parent -> checkIsOurs(parent, inInput));
+                  Optional<KubeObject> live = getChecked(inInput);
                   inventory =
                       inventory
                           .plus(live.map(Inventory::readFrom).orElse(Inventory.EMPTY))
@@ -75,15 +74,14 @@ final class SetParent {
 
   /** The parent, if the set exists. */
   Optional<KubeObject> read() {
-    Optional<KubeObject> live = client.get(set.name());
-    live.ifPresent(parent -> checkIsOurs(parent, true));
+    Optional<KubeObject> live = getChecked(true);
     inventory = live.map(Inventory::readFrom).orElse(Inventory.EMPTY);
     return live.filter(parent -> parent.labels().containsKey(ApplySet.ID));
   }
 
   /** For a ConfigMap that the input holds, before it is applied. */
   void checkUsable() {
-    client.get(set.name()).ifPresent(parent -> checkIsOurs(parent, true));
+    getChecked(true);
   }
 
   /** Throws if someone else has written the parent: they may be applying what we would prune. */
@@ -132,6 +130,12 @@ final class SetParent {
               + "; create its namespace, or put that in the input",
           e.status());
     }
+  }
+
+  private Optional<KubeObject> getChecked(boolean inInput) {
+    Optional<KubeObject> live = client.get(set.name());
+    live.ifPresent(parent -> checkIsOurs(parent, inInput));
+    return live;
   }
 
   private void checkIsOurs(KubeObject parent, boolean inInput) {

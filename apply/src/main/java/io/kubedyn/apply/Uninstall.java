@@ -1,5 +1,7 @@
 package io.kubedyn.apply;
 
+import static java.util.function.Predicate.not;
+
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
@@ -7,7 +9,6 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.DeleteRun;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -25,12 +26,10 @@ final class Uninstall {
   private record Lookup(ObjectRef ref, boolean served, Optional<KubeObject> live) {}
 
   private final ApplySettings settings;
-
   private final DeleteRun run;
 
   Uninstall(ApplySettings settings) {
     this.settings = settings;
-
     this.run = new DeleteRun(settings.cluster, DeleteOptions.defaults(), settings.dryRun);
   }
 
@@ -59,39 +58,37 @@ final class Uninstall {
    * The parent goes last, and only with the last member: it is what lets a later call find them.
    */
   private void deleteSet(SetParent parent, KubeObject stored) {
-    Set<String> uids = new HashSet<>();
-    List<KubeObject> members =
-        settings
-            .operations()
-            .map(
-                new Members(settings, parent)
-                    .list().stream()
-                        .filter(member -> uids.add(member.uid().orElseThrow()))
-                        .toList(),
-                this::inFullIfCrd);
+    List<KubeObject> members = membersOf(parent);
     Map<ObjectRef, String> spared =
         PrunePolicy.toSpare(parent.set, members, List.of(), settings.allowDataLoss);
     spared.forEach(run::noteSkipped);
-    List<KubeObject> staying = new ArrayList<>(members);
-    staying.removeAll(
-        new HashSet<>(
-            deleteInStages(
-                new Bundle(members),
-                members.stream()
-                    .filter(member -> !spared.containsKey(member.ref()))
-                    .map(member -> new Lookup(member.ref(), true, Optional.of(member)))
-                    .toList())));
-    if (staying.stream()
-        .allMatch(
-            member ->
-                settings.allowDataLoss
-                    && parent.set.isHome(member.ref())
-                    && !PrunePolicy.isOptedOut(member))) {
+    List<Lookup> going =
+        members.stream()
+            .filter(member -> !spared.containsKey(member.ref()))
+            .map(member -> new Lookup(member.ref(), true, Optional.of(member)))
+            .toList();
+    Set<KubeObject> deleted = new HashSet<>(deleteInStages(new Bundle(members), going));
+    List<KubeObject> staying = members.stream().filter(not(deleted::contains)).toList();
+    if (staying.stream().allMatch(member -> goesAfterTheParent(parent.set, member))) {
       run.delete(List.of(stored), List.of(), false, List.of());
       run.delete(staying, List.of(), true, List.of());
     } else {
       run.noteSkipped(stored.ref(), "it is the parent of members that stay");
     }
+  }
+
+  /** The namespace that holds the parent. */
+  private boolean goesAfterTheParent(ApplySet set, KubeObject member) {
+    return settings.allowDataLoss && set.isHome(member.ref()) && !PrunePolicy.isOptedOut(member);
+  }
+
+  /** Each once, though it may be served under two groups. */
+  private List<KubeObject> membersOf(SetParent parent) {
+    List<KubeObject> listed = new Members(settings, parent).list();
+    Set<String> uids = new HashSet<>();
+    List<KubeObject> distinct =
+        listed.stream().filter(member -> uids.add(member.uid().orElseThrow())).toList();
+    return settings.operations().map(distinct, this::inFullIfCrd);
   }
 
   /** A CRD's content tells which kind would go with it. */
