@@ -134,13 +134,16 @@ final class Child implements AutoCloseable {
     } catch (IOException e) {
       throw new ControlPlaneException("Cannot end " + name, e);
     }
-    // Not by onExit(), which needs a free thread in the common pool, and a test may hold its only
-    // one.
-    boolean interrupted = Thread.interrupted();
-    try {
-      shell.waitFor(Poll.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      interrupted = true;
+    // Not by onExit(): that needs a thread of the common pool, and a test may hold the only one.
+    long end = System.nanoTime() + Poll.PATIENCE.toNanos();
+    boolean interrupted = false;
+    while (true) {
+      try {
+        shell.waitFor(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+        break;
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
