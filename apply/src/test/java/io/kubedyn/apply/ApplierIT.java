@@ -69,6 +69,10 @@ class ApplierIT extends OnCluster {
       assertThat(actions(kube.applier().apply(next)))
           .containsExactly(same ? "web unchanged" : "web configured");
       assertThat(stored("deploy", "web").orElseThrow().get(env)).isEqualTo(twin.get(env));
+      if (plane.version().compareTo("1.29") >= 0) {
+        assertThat(same).isFalse();
+        assertThat(twin.get(env)).isEqualTo(next.get(env));
+      }
       before = twin;
     }
     assertThat(before.get(env)).isEmpty();

@@ -48,6 +48,7 @@ class AwaitReadyIT extends OnCluster {
             () -> applier.apply(configMap("a").withOrigin(Origin.of("a.yaml", 3))));
 
     assertThat(actions(failure.report())).containsExactly("a created");
+    assertThat(failure.report().failure()).contains(failure.getCause().getMessage());
     assertThat(ApplyReport.fromJson(failure.report().toJson()).toString())
         .contains("\nfailed: timed out", "not blessed");
     assertThat(failure)

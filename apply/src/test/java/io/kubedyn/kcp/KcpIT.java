@@ -66,6 +66,9 @@ class KcpIT extends OnCluster {
       kcp.applier("root:other").apply(crd("Widget"), widget);
 
       assertThat(second.kubectl("get", "widgets", "-n", "default", "-o", "name")).contains("/w");
+      try (Kube other = Kube.using(kcp.workspace("root:other"))) {
+        assertThat(other.resource(widget).get()).isPresent();
+      }
       assertThat(kcp.workspace("root:other").mapper().isServed(widget.gvk())).isTrue();
       assertThat(kcp.workspace("root:a").mapper().isServed(widget.gvk())).isFalse();
       assertThat(kcp.workspace("root:a")).isSameAs(kcp.withBase("root:a").workspace("root"));

@@ -13,6 +13,7 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.wait.Conditions;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,13 @@ class PlanTest {
     assertThatThrownBy(() -> PlanReport.fromJson(text))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void aStoredWaitKeepsItsDuration() throws IOException {
+    assertThat(PlanReport.fromJson(fixture()).phase("database").waits())
+        .extracting(WaitResult::duration)
+        .containsExactly(Duration.ofMillis(1250), Duration.ofMillis(7));
   }
 
   private static String fixture() throws IOException {
