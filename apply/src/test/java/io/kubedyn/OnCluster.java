@@ -135,21 +135,7 @@ public abstract class OnCluster {
 
   /** With references that do not block their owners' deletion. */
   protected static KubeObject ownedBy(KubeObject object, KubeObject... owners) {
-    return object.with(
-        "metadata.ownerReferences",
-        Stream.of(owners)
-            .map(
-                owner ->
-                    Map.of(
-                        "apiVersion",
-                        owner.apiVersion(),
-                        "kind",
-                        owner.kind(),
-                        "name",
-                        owner.name(),
-                        "uid",
-                        owner.uid().orElseThrow()))
-            .toList());
+    return Fixtures.ownedBy(object, owners);
   }
 
   protected static List<String> actions(ApplyReport report) {
