@@ -29,7 +29,7 @@ final class Adoption {
    * move.
    */
   static KubeObject migrated(KubeObject live, String manager) {
-    List<JsonObject> entries = Owners.entries(live);
+    List<JsonObject> entries = ManagedFields.entries(live);
     if (entries.stream().noneMatch(Adoption::isClientSide)) {
       return live;
     }
@@ -51,8 +51,10 @@ final class Adoption {
     KubeObject written = lastApplied(result).orElse(null);
     Set<FieldPath> kept = new HashSet<>();
     Set<FieldPath> clientSide = new LinkedHashSet<>();
-    Owners.entries(result)
-        .forEach(entry -> (isClientSide(entry) ? clientSide : kept).addAll(Owners.fieldsOf(entry)));
+    ManagedFields.entries(result)
+        .forEach(
+            entry ->
+                (isClientSide(entry) ? clientSide : kept).addAll(ManagedFields.fieldsOf(entry)));
     KubeObject cleaned = migrated(result, manager);
     for (FieldPath field : clientSide) {
       // What was never written down is a default, which would come back.
@@ -88,6 +90,6 @@ final class Adoption {
         && Json.text(entry, "subresource").isEmpty()
         && (Set.of("kubectl-client-side-apply", "before-first-apply")
                 .contains(Json.text(entry, "manager"))
-            || Owners.fieldsOf(entry).contains(LAST_APPLIED));
+            || ManagedFields.fieldsOf(entry).contains(LAST_APPLIED));
   }
 }

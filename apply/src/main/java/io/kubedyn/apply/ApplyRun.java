@@ -138,7 +138,7 @@ final class ApplyRun {
                         ? attempt(applier, object)
                         : failed(object, about(object, unknown));
                 if (settings.dryRun) {
-                  session.foresight.note(object, change);
+                  session.dryRunState.note(object, change);
                 }
                 changes.put(Identity.of(object.ref()), change);
                 change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));
@@ -185,7 +185,7 @@ final class ApplyRun {
 
   /** In a dry run, a failure for lack of what the set itself would have created is none. */
   private Change failed(KubeObject object, KubeException failure) {
-    ObjectRef lacking = session.foresight.excuse(object, failure).orElse(null);
+    ObjectRef lacking = session.dryRunState.excuse(object, failure).orElse(null);
     if (lacking == null) {
       return Change.failed(object, failure);
     }
@@ -205,7 +205,7 @@ final class ApplyRun {
                         .beside(placed.ref())
                         .get(placed.name()))
             .orElse(null);
-    return new Judge(settings)
+    return new ChangeFactory(settings)
         .foreseen(placed, live == null ? Action.CREATED : Action.CONFIGURED, live)
         .unvalidated()
         .withMessage("it needs " + lacking + " from the same input");

@@ -27,7 +27,7 @@ import javax.annotation.Nullable;
  */
 @Internal
 public final class ApplySession {
-  final Foresight foresight = new Foresight();
+  final DryRunState dryRunState = new DryRunState();
   private final List<Change> applied = new ArrayList<>();
   private final Set<String> managers = new HashSet<>();
   @Nullable private SetParent parent;
@@ -63,7 +63,7 @@ public final class ApplySession {
 
   /** Whether an earlier dry run would have created or changed what serves this kind. */
   public boolean wouldDefine(GroupVersionKind gvk) {
-    return foresight.providerOf(gvk).isPresent();
+    return dryRunState.providerOf(gvk).isPresent();
   }
 
   /**

@@ -48,7 +48,7 @@ record ApplySet(String namespace, String name) {
   /** A label alone proves nothing: controllers copy labels to the objects that they make. */
   boolean hasMember(KubeObject object, Set<String> managers) {
     return id().equals(object.labels().get(PART_OF))
-        && Owners.entries(object).stream()
+        && ManagedFields.entries(object).stream()
             .anyMatch(
                 entry ->
                     managers.stream().anyMatch(manager -> FieldSet.appliedBy(manager).test(entry))

@@ -45,9 +45,9 @@ final class CreateOnly {
     // One that is in no set need not join ours; one that is in another would be pruned from there.
     boolean inASet = live.labels().containsKey(ApplySet.PART_OF);
     JsonObject asked =
-        Comparison.comparable(
+        DriftDetector.comparable(
             (inASet ? desired : desired.without(ApplySet.MEMBER_LABEL)).toJsonTree(), type);
-    JsonObject held = Comparison.comparable(live.toJsonTree(), type);
+    JsonObject held = DriftDetector.comparable(live.toJsonTree(), type);
     return asked.keySet().stream()
         .flatMap(key -> difference(FieldPath.of(key), asked.get(key), held.get(key)).stream())
         .findFirst();

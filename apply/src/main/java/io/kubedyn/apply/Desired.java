@@ -30,7 +30,7 @@ final class Desired {
    */
   static KubeObject of(KubeObject written, Map<String, String> commonLabels) {
     // An export of a set's member is no member, but with the label it would be pruned as one.
-    KubeObject object = Exports.withoutServerFields(written).without(ApplySet.MEMBER_LABEL);
+    KubeObject object = ServerSetFields.withoutServerFields(written).without(ApplySet.MEMBER_LABEL);
     for (FieldPath map : STRING_MAPS) {
       object = strings(object, map).isEmpty() ? object.without(map) : object;
     }

@@ -75,8 +75,12 @@ final class Diff {
                   "--- live/" + file,
                   "+++ applied/" + file,
                   was.isEmpty()
-                      ? "@@ -0,0 +1," + is.size() + " @@"
-                      : "@@ -1," + was.size() + " +0,0 @@"));
+                      ? "io.kubedyn.apply.ChangeFactory -0,0 +1,"
+                          + is.size()
+                          + " io.kubedyn.apply.ChangeFactory"
+                      : "io.kubedyn.apply.ChangeFactory -1,"
+                          + was.size()
+                          + " +0,0 io.kubedyn.apply.ChangeFactory"));
       was.stream().map(line -> "-" + line).forEach(diff::add);
       is.stream().map(line -> "+" + line).forEach(diff::add);
     } else {
@@ -92,7 +96,7 @@ final class Diff {
       return new JsonObject();
     }
     JsonObject tree =
-        Exports.withoutServerFields(object).without(Adoption.LAST_APPLIED).toJsonTree();
+        ServerSetFields.withoutServerFields(object).without(Adoption.LAST_APPLIED).toJsonTree();
     if (tree.get("metadata") instanceof JsonObject metadata
         && Json.isEmpty(metadata.get("annotations"))) {
       metadata.remove("annotations");

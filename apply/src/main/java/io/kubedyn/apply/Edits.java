@@ -100,7 +100,7 @@ public final class Edits {
     JsonElement before = treeOf(model);
     change.accept(model);
     return KubeObject.fromJson(
-        Rebase.onto(live.toJsonTree(), before, treeOf(model)).getAsJsonObject());
+        ModelEditMerger.onto(live.toJsonTree(), before, treeOf(model)).getAsJsonObject());
   }
 
   private static JsonElement treeOf(Object model) {

@@ -89,7 +89,7 @@ final class LiveState {
           live.finalizers().isEmpty()
               ? ""
               : ", held by the finalizers " + String.join(", ", live.finalizers());
-      throw new Obstacle(
+      throw new TransientFailure(
           desired.ref().toString(),
           desired + " is being deleted" + holders + "; apply again once it is gone",
           null);

@@ -31,7 +31,7 @@ final class Members {
   /** Their metadata. */
   List<KubeObject> list() {
     Inventory inventory = parent.inventory();
-    List<ResourceClient> shelves = new ArrayList<>();
+    List<ResourceClient> clients = new ArrayList<>();
     for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
       typeOf(groupKind)
           .map(
@@ -46,21 +46,21 @@ final class Members {
                   Stream.concat(
                           Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
                       .map(client::inNamespace)
-                      .forEach(shelves::add);
+                      .forEach(clients::add);
                 } else {
-                  shelves.add(client);
+                  clients.add(client);
                 }
               });
     }
-    return settings.operations().map(shelves, Members::list).stream()
+    return settings.operations().map(clients, Members::list).stream()
         .flatMap(List::stream)
         .filter(object -> set.hasMember(object, inventory.managers()))
         .toList();
   }
 
-  private static List<KubeObject> list(ResourceClient shelf) {
+  private static List<KubeObject> list(ResourceClient client) {
     try {
-      return shelf.list().items();
+      return client.list().items();
     } catch (KindNotServedException removedMeanwhile) {
       return List.of();
     }

@@ -32,17 +32,17 @@ final class ObjectApplier {
   private static final Duration SCHEMA_DELAY = Duration.ofSeconds(3);
 
   private final ApplySettings settings;
-  private final Patience patience;
+  private final TransientRetry retry;
   private final LiveState liveState;
-  private final Judge judge;
+  private final ChangeFactory changeFactory;
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
   private final Set<ObjectRef> replaced = ConcurrentHashMap.newKeySet();
 
   ObjectApplier(ApplySettings settings, LiveState liveState, Consumer<String> waiting) {
     this.settings = settings;
     this.liveState = liveState;
-    this.patience = new Patience(settings, waiting);
-    this.judge = new Judge(settings);
+    this.retry = new TransientRetry(settings, waiting);
+    this.changeFactory = new ChangeFactory(settings);
   }
 
   /**
@@ -52,7 +52,7 @@ final class ObjectApplier {
    */
   Change apply(KubeObject object) {
     Change change =
-        patience.retry(
+        retry.retry(
             () ->
                 Edits.retryingConflicts(
                     settings.cluster.connection(), () -> resolveAndApply(object)),
@@ -70,7 +70,7 @@ final class ObjectApplier {
     ResourceClient client =
         settings.cluster.client(desired.ref()).fieldManager(settings.fieldManager);
     return live.isEmpty()
-        ? judge.written(
+        ? changeFactory.written(
             desired, null, send(client, CreateOnly.unlessPresent(desired)), client.type())
         : update(
             client,
@@ -90,7 +90,7 @@ final class ObjectApplier {
       return applyTo(settings.dryRun ? client.dryRun() : client, placed);
     } catch (KindNotServedException e) {
       // The mapping was stale. The mapper has been told, and will look again.
-      throw new Obstacle(type.toString(), String.valueOf(e.getMessage()), e);
+      throw new TransientFailure(type.toString(), String.valueOf(e.getMessage()), e);
     }
   }
 
@@ -99,7 +99,7 @@ final class ObjectApplier {
     KubeObject desired = amended(object, live);
     Optional<String> createOnly = settings.createOnlyAdvice(desired);
     if (live == null) {
-      return judge.written(
+      return changeFactory.written(
           desired,
           null,
           send(client, createOnly.isPresent() ? CreateOnly.unlessPresent(desired) : desired),
@@ -118,7 +118,7 @@ final class ObjectApplier {
                         + "; "
                         + createOnly.get());
               });
-      return judge.unchanged(desired, live);
+      return changeFactory.unchanged(desired, live);
     }
     try {
       return update(client, desired, live);
@@ -139,25 +139,25 @@ final class ObjectApplier {
       adopted = Edits.write(client, live, adopted);
     }
     KubeObject toSend =
-        LeftFields.leave(desired, adopted, settings.leftFields(desired), settings.fieldManager);
+        IgnoredFields.leave(desired, adopted, settings.leftFields(desired), settings.fieldManager);
     if (!migrating
         && !settings.alwaysSend
-        && Comparison.isAsAsked(
+        && DriftDetector.isAsAsked(
             toSend.without("metadata.resourceVersion"),
             live,
             settings.fieldManager,
             client.type())) {
-      return judge.unchanged(desired, live);
+      return changeFactory.unchanged(desired, live);
     }
-    Judge.Written written = send(client, toSend);
+    ChangeFactory.Written written = send(client, toSend);
     if (migrating && settings.dryRun) {
       written =
-          new Judge.Written(
+          new ChangeFactory.Written(
               Adoption.withoutLeftovers(written.object(), toSend, settings.fieldManager),
               false,
               written.warnings());
     }
-    return judge.written(desired, live, written, client.type());
+    return changeFactory.written(desired, live, written, client.type());
   }
 
   private Change recreate(ResourceClient client, KubeObject object, KubeObject live) {
@@ -165,19 +165,19 @@ final class ObjectApplier {
     Recreation.validate(client, replacement);
     replaced.add(object.ref());
     if (settings.dryRun) {
-      return judge.foreseen(replacement, Action.CREATED, live);
+      return changeFactory.foreseen(replacement, Action.CREATED, live);
     }
     DeleteRun.byUid(client, live, DeleteOptions.defaults());
     return applyTo(client, object);
   }
 
-  private Judge.Written send(ResourceClient client, KubeObject object) {
+  private ChangeFactory.Written send(ResourceClient client, KubeObject object) {
     Patch patch = Patch.apply(object, settings.fieldManager);
     PatchResult result =
         client.patch(
             object.name(), settings.force || settings.ownership.adopts() ? patch.force() : patch);
     LiveState.refuseIfBeingDeleted(object, result.object());
-    return new Judge.Written(result.object(), result.wasCreated(), result.warnings());
+    return new ChangeFactory.Written(result.object(), result.wasCreated(), result.warnings());
   }
 
   private KubeObject amended(KubeObject object, @Nullable KubeObject live) {
@@ -196,7 +196,7 @@ final class ObjectApplier {
   }
 
   private Optional<String> obstacle(KubeObject object, KubeException failure) {
-    if (failure instanceof Obstacle obstacle) {
+    if (failure instanceof TransientFailure obstacle) {
       return Optional.of(obstacle.name);
     }
     Deadline reloaded = reloadingSchemas.get(object.gvk().groupKind());
@@ -205,6 +205,6 @@ final class ObjectApplier {
         && UNKNOWN_FIELD.matcher(String.valueOf(failure.getMessage())).find()) {
       return Optional.of("schema of " + object.gvk().groupKind());
     }
-    return Patience.commonObstacle(failure);
+    return TransientRetry.commonObstacle(failure);
   }
 }

@@ -54,7 +54,7 @@ public final class OwnershipPolicy {
       return;
     }
     Set<String> rivals = new TreeSet<>();
-    Owners.of(live)
+    ManagedFields.of(live)
         .forEach(
             (field, managers) -> {
               if (!field.startsWith(LABELS)

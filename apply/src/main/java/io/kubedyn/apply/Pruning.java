@@ -31,14 +31,14 @@ final class Pruning {
   private final ApplySettings settings;
   private final SetParent parent;
   private final ApplySet set;
-  private final Judge judge;
+  private final ChangeFactory changeFactory;
   private final Map<ObjectRef, Change> changes = Collections.synchronizedMap(new LinkedHashMap<>());
 
   Pruning(ApplySettings settings, SetParent parent) {
     this.settings = settings;
     this.parent = parent;
     this.set = parent.set;
-    this.judge = new Judge(settings);
+    this.changeFactory = new ChangeFactory(settings);
   }
 
   List<Change> changes() {
@@ -169,7 +169,7 @@ final class Pruning {
                   .ifResourceVersion(current.get().resourceVersion().orElse(""));
           DeleteOutcome outcome =
               (settings.dryRun ? client.dryRun() : client).delete(member.name(), options);
-          Change pruned = judge.pruned(member);
+          Change pruned = changeFactory.pruned(member);
           changes.put(member.ref(), pruned);
           progress.done(pruned);
           return outcome == DeleteOutcome.DELETING ? current : Optional.empty();

@@ -63,7 +63,7 @@ public final class DataLoss {
       return spared;
     }
     Map<String, KubeObject> doomed =
-        new Census(cluster, others.values().stream().map(KubeObject::ref).toList())
+        new OwnershipSnapshot(cluster, others.values().stream().map(KubeObject::ref).toList())
             .doomedBy(others.keySet());
     for (KubeObject risky : doomed.values()) {
       if (isRisked(risky.gvk())) {

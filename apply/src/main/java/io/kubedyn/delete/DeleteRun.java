@@ -110,7 +110,7 @@ public final class DeleteRun {
    *
    * @param absent names that were asked for and not found, whose dependents may linger
    * @param await whether to return only when they and their dependents are gone
-   * @param collections shelves whose selected objects may go in one request each
+   * @param collections types whose selected objects may go in one request each
    */
   public void delete(
       List<KubeObject> objects,
@@ -126,21 +126,21 @@ public final class DeleteRun {
     }
     boolean orphaning = options.propagation() == Propagation.ORPHAN;
     cluster.distrustDiscovery();
-    Cascade cascade = new Cascade(cluster, places, orphaning);
+    CascadeTracker tracker = new CascadeTracker(cluster, places, orphaning);
     try {
       if (orphaning && !dryRun) {
-        Orphans.release(cluster, cascade.first(), objects, options);
+        Orphans.release(cluster, tracker.first(), objects, options);
       }
       send(objects, collections);
-      objects.forEach(cascade::follow);
-      absent.forEach(cascade::followAbsent);
+      objects.forEach(tracker::follow);
+      absent.forEach(tracker::followAbsent);
       if (dryRun) {
-        cascade.preview();
+        tracker.preview();
       } else {
-        cascade.awaitGone();
+        tracker.awaitGone();
       }
     } finally {
-      conclude(objects, cascade);
+      conclude(objects, tracker);
     }
   }
 
@@ -232,15 +232,15 @@ public final class DeleteRun {
     }
   }
 
-  private void conclude(List<KubeObject> objects, Cascade cascade) {
-    gaps.addAll(cascade.gaps());
-    dependents.addAll(cascade.dependents(dryRun));
-    remaining = dryRun ? List.of() : List.copyOf(cascade.remaining());
+  private void conclude(List<KubeObject> objects, CascadeTracker tracker) {
+    gaps.addAll(tracker.gaps());
+    dependents.addAll(tracker.dependents(dryRun));
+    remaining = dryRun ? List.of() : List.copyOf(tracker.remaining());
     for (KubeObject object : objects) {
       Deletion deletion = deletions.get(object.ref());
       if (deletion != null
           && deletion.outcome() == Deletion.Outcome.DELETING
-          && (dryRun || cascade.sawGo(object))) {
+          && (dryRun || tracker.sawGo(object))) {
         note(object.ref(), Deletion.Outcome.DELETED, "");
       }
     }

@@ -32,13 +32,13 @@ public final class DependentTree {
    */
   @Internal
   public static DependentTree read(Cluster cluster, KubeObject owner) {
-    Census census = new Census(cluster, List.of(owner.ref()));
-    Set<String> doomed = census.doomedBy(List.of(OwnerGraph.uid(owner))).keySet();
-    DependentTree root = new DependentTree(owner, false, List.copyOf(census.gaps()));
+    OwnershipSnapshot snapshot = new OwnershipSnapshot(cluster, List.of(owner.ref()));
+    Set<String> doomed = snapshot.doomedBy(List.of(OwnerGraph.uid(owner))).keySet();
+    DependentTree root = new DependentTree(owner, false, List.copyOf(snapshot.gaps()));
     Set<String> placed = new HashSet<>(Set.of(OwnerGraph.uid(owner)));
     Deque<DependentTree> queue = new ArrayDeque<>(List.of(root));
     for (DependentTree node = queue.poll(); node != null; node = queue.poll()) {
-      for (KubeObject dependent : census.graph.ownedBy(OwnerGraph.uid(node.object))) {
+      for (KubeObject dependent : snapshot.graph.ownedBy(OwnerGraph.uid(node.object))) {
         if (placed.add(OwnerGraph.uid(dependent))) {
           DependentTree child =
               new DependentTree(dependent, !doomed.contains(OwnerGraph.uid(dependent)), root.gaps);

@@ -23,7 +23,7 @@ final class Orphans {
    * dependents of a new kind once it does, though they were meant to stay.
    */
   static void release(
-      Cluster cluster, Census census, List<KubeObject> owners, DeleteOptions options) {
+      Cluster cluster, OwnershipSnapshot snapshot, List<KubeObject> owners, DeleteOptions options) {
     for (KubeObject owner : owners) {
       // A dry run first, so that a delete which would be refused cuts nothing.
       if (DeleteRun.byUid(cluster.client(owner.ref()).dryRun(), owner, options)
@@ -33,7 +33,7 @@ final class Orphans {
             .connection()
             .operations()
             .forEach(
-                census.graph.ownedBy(uid).stream()
+                snapshot.graph.ownedBy(uid).stream()
                     .filter(dependent -> dependent.gvk().group().contains("."))
                     .toList(),
                 dependent -> release(cluster, dependent, uid));

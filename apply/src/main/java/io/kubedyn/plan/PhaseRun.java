@@ -50,7 +50,7 @@ final class PhaseRun {
     } catch (RuntimeException e) {
       reason = PlanRun.describe(e);
       boolean lacks =
-          e instanceof Lacking
+          e instanceof NotEvaluatedException
               || e instanceof MissingValueException
               || e instanceof ForbiddenException;
       outcome = lacks && plan.isDryRun() ? Outcome.NOT_EVALUATED : Outcome.FAILED;
@@ -109,7 +109,7 @@ final class PhaseRun {
             .filter(gvk -> !site().session().wouldDefine(gvk) && !isServed(mapper, gvk))
             .toList();
     if (!missing.isEmpty()) {
-      throw new Lacking("its target does not serve " + missing);
+      throw new NotEvaluatedException("its target does not serve " + missing);
     }
   }
 
@@ -121,7 +121,7 @@ final class PhaseRun {
       if (mapper.types().gaps().isEmpty()) {
         throw e;
       }
-      throw new Lacking(PlanRun.describe(e));
+      throw new NotEvaluatedException(PlanRun.describe(e));
     }
   }
 

@@ -61,7 +61,10 @@ final class Targets {
     return sessions;
   }
 
-  /** Finds a target. In a dry run, throws {@link Lacking} if it does not answer as an API does. */
+  /**
+   * Finds a target. In a dry run, throws {@link NotEvaluatedException} if it does not answer as an
+   * API does.
+   */
   Site resolve(Target target, Values values) {
     try {
       Cluster cluster = requireNonNull(target.resolve(base, values), "a target returned null");
@@ -72,7 +75,7 @@ final class Targets {
       return site;
     } catch (NotFoundException | ForbiddenException | KindNotServedException e) {
       // A server need not admit that a path is missing, and may forbid it instead.
-      throw dryRun ? new Lacking("its target cannot be read: " + e.getMessage()) : e;
+      throw dryRun ? new NotEvaluatedException("its target cannot be read: " + e.getMessage()) : e;
     }
   }
 

@@ -4,7 +4,7 @@ import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
 import io.kubedyn.apply.Edits;
-import io.kubedyn.apply.Semantics;
+import io.kubedyn.apply.SemanticEquality;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
@@ -89,7 +89,8 @@ final class Convergence {
         Outcome.CREATED,
         component.update == null
             ? apply(null).object().orElseThrow()
-            : client.create(updated(Semantics.withoutServerFields(wanted), component.update)));
+            : client.create(
+                updated(SemanticEquality.withoutServerFields(wanted), component.update)));
   }
 
   private ComponentResult update(KubeObject live) {
@@ -114,7 +115,7 @@ final class Convergence {
     if (marked
         && (component.equality != null
             ? component.equality.test(live, next)
-            : component.update != null && Semantics.equal(live, next))) {
+            : component.update != null && SemanticEquality.equal(live, next))) {
       return assessed(Outcome.UNCHANGED, live);
     }
     if (component.update == null) {
@@ -145,7 +146,7 @@ final class Convergence {
     if (!next.ref().equals(current.ref())) {
       throw new InvalidInputException("the update of " + wanted + " turned it into " + next.ref());
     }
-    return owner.mark(Semantics.asStored(next));
+    return owner.mark(SemanticEquality.asStored(next));
   }
 
   private ComponentResult assessed(Outcome outcome, KubeObject live) {

@@ -17,10 +17,10 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.DeleteRun;
+import io.kubedyn.sweep.AllKindsList;
 import io.kubedyn.sweep.Scope;
-import io.kubedyn.sweep.Shelf;
-import io.kubedyn.sweep.Survey;
 import io.kubedyn.sweep.SweepResult;
+import io.kubedyn.sweep.TypeInNamespace;
 import io.kubedyn.sweep.Watch;
 import java.time.Duration;
 import java.util.List;
@@ -144,7 +144,7 @@ public final class AllKinds {
 
   /** Lists every kind concurrently. What cannot be read is a gap in the result, not an error. */
   public SweepResult list() {
-    return Survey.of(fields.scope, "list").toResult();
+    return AllKindsList.of(fields.scope, "list").toResult();
   }
 
   /**
@@ -185,23 +185,24 @@ public final class AllKinds {
         scope.toString(),
         timeout,
         () -> {
-          Survey survey = Survey.of(scope, "delete");
-          run.noteGaps(survey.gaps());
+          AllKindsList lists = AllKindsList.of(scope, "delete");
+          run.noteGaps(lists.gaps());
           List<KubeObject> doomed =
-              fields.allowDataLoss ? survey.objects() : run.spareData(survey.objects());
+              fields.allowDataLoss ? lists.objects() : run.spareData(lists.objects());
           run.delete(
               doomed,
               List.of(),
               await,
-              fields.byCollection ? collections(survey, doomed) : List.of());
+              fields.byCollection ? collections(lists, doomed) : List.of());
         });
   }
 
   /** Only where the server heeds the selector, and would take nothing that is to be spared. */
-  private List<ResourceClient> collections(Survey survey, List<KubeObject> doomed) {
+  private List<ResourceClient> collections(AllKindsList lists, List<KubeObject> doomed) {
     Set<ObjectRef> going = doomed.stream().map(KubeObject::ref).collect(toSet());
-    return survey.found().stream()
-        .filter(found -> found.exact() && found.shelf().type().verbs().contains("deletecollection"))
+    return lists.found().stream()
+        .filter(
+            found -> found.exact() && found.source().type().verbs().contains("deletecollection"))
         .filter(
             found ->
                 found.objects().stream()
@@ -209,11 +210,14 @@ public final class AllKinds {
         .flatMap(
             found ->
                 found.objects().stream()
-                    .map(object -> new Shelf(found.shelf().type(), object.namespace().orElse("")))
+                    .map(
+                        object ->
+                            new TypeInNamespace(
+                                found.source().type(), object.namespace().orElse("")))
                     .distinct())
         .map(
-            shelf ->
-                shelf
+            source ->
+                source
                     .client(fields.scope.cluster().connection())
                     .selecting(fields.scope.selector()))
         .toList();

@@ -26,8 +26,8 @@ public final class ObjectResource extends Resource {
   private final KubeObject object;
   private final boolean force;
 
-  private ObjectResource(Aim aim, KubeObject object, boolean force) {
-    super(aim, object.name(), object);
+  private ObjectResource(HandleSettings settings, KubeObject object, boolean force) {
+    super(settings, object.name(), object);
     this.object = object;
     this.force = force;
   }
@@ -40,8 +40,8 @@ public final class ObjectResource extends Resource {
   @Internal
   public static ObjectResource on(Cluster cluster, KubeObject object) {
     return new ObjectResource(
-        Aim.at(cluster, object.gvk())
-            .with(aim -> aim.reading = client -> client.beside(object.ref())),
+        HandleSettings.at(cluster, object.gvk())
+            .with(settings -> settings.reading = client -> client.beside(object.ref())),
         object,
         false);
   }
@@ -53,22 +53,22 @@ public final class ObjectResource extends Resource {
       throw new InvalidInputException(object + " names another namespace than " + namespace);
     }
     return new ObjectResource(
-        aim.with(a -> a.namespace = namespace), object.withNamespace(namespace), force);
+        settings.with(a -> a.namespace = namespace), object.withNamespace(namespace), force);
   }
 
   @Override
   public ObjectResource dryRun() {
-    return new ObjectResource(super.dryRun().aim, object, force);
+    return new ObjectResource(super.dryRun().settings, object, force);
   }
 
   @Override
   public ObjectResource fieldManager(String name) {
-    return new ObjectResource(super.fieldManager(name).aim, object, force);
+    return new ObjectResource(super.fieldManager(name).settings, object, force);
   }
 
   /** Has {@link #apply()} take over the fields that other managers own. */
   public ObjectResource force() {
-    return new ObjectResource(aim, object, true);
+    return new ObjectResource(settings, object, true);
   }
 
   /**
@@ -77,7 +77,7 @@ public final class ObjectResource extends Resource {
    * @throws ConflictException if the name is taken
    */
   public KubeObject create() {
-    return aim.call(client -> client.create(object));
+    return settings.call(client -> client.create(object));
   }
 
   /** Replaces the stored object with this one, as {@link #update(KubeObject)} does. */
@@ -93,12 +93,12 @@ public final class ObjectResource extends Resource {
    * @throws ConflictException if another manager owns a field with another value
    */
   public Change apply() {
-    var unused = aim.client(); // Refuses a namespace for a cluster-scoped kind.
-    Applier applier = Applier.on(aim.cluster);
-    applier = aim.fieldManager == null ? applier : applier.fieldManager(aim.fieldManager);
+    var unused = settings.client(); // Refuses a namespace for a cluster-scoped kind.
+    Applier applier = Applier.on(settings.cluster);
+    applier = settings.fieldManager == null ? applier : applier.fieldManager(settings.fieldManager);
     applier = force ? applier.force() : applier;
     try {
-      return (aim.dryRun ? applier.dryRun() : applier).apply(object).changes().get(0);
+      return (settings.dryRun ? applier.dryRun() : applier).apply(object).changes().get(0);
     } catch (ApplyException e) {
       throw e.getCause() instanceof KubeException cause ? cause : e;
     }

@@ -42,14 +42,14 @@ import javax.annotation.Nullable;
  * <p>Adjectives return a new handle and do no I/O. Verbs fail as those of {@link Resources} do.
  */
 public sealed class Resource permits ObjectResource {
-  final Aim aim;
+  final HandleSettings settings;
   private final String name;
 
   /** The object that the handle was made from. With a UID, waits and deletes are for it alone. */
   @Nullable private final KubeObject given;
 
-  Resource(Aim aim, String name, @Nullable KubeObject given) {
-    this.aim = aim;
+  Resource(HandleSettings settings, String name, @Nullable KubeObject given) {
+    this.settings = settings;
     this.name = name;
     this.given = given;
   }
@@ -100,7 +100,7 @@ public sealed class Resource permits ObjectResource {
    * @throws NotFoundException if there is no such object
    */
   public final KubeObject edit(UnaryOperator<KubeObject> change) {
-    return call(client -> Edits.untilWritten(aim.cluster.connection(), client, name, change));
+    return call(client -> Edits.untilWritten(settings.cluster.connection(), client, name, change));
   }
 
   /**
@@ -140,7 +140,8 @@ public sealed class Resource permits ObjectResource {
     if (given != null) {
       return waiter.await(given, condition, timeout);
     }
-    return waiter.await(ref(aim.kind(), aim.cluster.mapper().find(aim.kind())), condition, timeout);
+    return waiter.await(
+        ref(settings.kind(), settings.cluster.mapper().find(settings.kind())), condition, timeout);
   }
 
   /** Deletes the object, and leaves its dependents to follow in the background. */
@@ -176,13 +177,13 @@ public sealed class Resource permits ObjectResource {
    * @throws DeleteException if the delete is refused, or time runs out; it names what remains
    */
   public final DeleteReport deleteAndAwait(DeleteOptions options, Duration timeout) {
-    DeleteRun run = new DeleteRun(whole("delete").cluster, options, aim.dryRun);
+    DeleteRun run = new DeleteRun(whole("delete").cluster, options, settings.dryRun);
     return run.run(
         toString(),
         Durations.positive("timeout", timeout),
         () -> {
           List<KubeObject> live = live().stream().toList();
-          ResourceType type = aim.type();
+          ResourceType type = settings.type();
           run.delete(
               live,
               live.isEmpty() ? List.of(ref(type.gvk(), Optional.of(type))) : List.of(),
@@ -193,12 +194,15 @@ public sealed class Resource permits ObjectResource {
 
   /** What the object owns, transitively; empty if there is no such object. Deletes nothing. */
   public final Optional<DependentTree> dependents() {
-    return live().map(owner -> DependentTree.read(aim.cluster, owner));
+    return live().map(owner -> DependentTree.read(settings.cluster, owner));
   }
 
   @Override
   public final String toString() {
-    return aim.typeName + " " + (aim.namespace == null ? "" : aim.namespace + "/") + name;
+    return settings.typeName
+        + " "
+        + (settings.namespace == null ? "" : settings.namespace + "/")
+        + name;
   }
 
   private Optional<KubeObject> live() {
@@ -210,10 +214,10 @@ public sealed class Resource permits ObjectResource {
 
   private ObjectRef ref(GroupVersionKind gvk, Optional<ResourceType> type) {
     if (type.isPresent()) {
-      var unused = aim.client(); // Refuses a namespace for a cluster-scoped kind.
+      var unused = settings.client(); // Refuses a namespace for a cluster-scoped kind.
     }
     boolean namespaced = type.map(ResourceType::isNamespaced).orElse(true);
-    if (namespaced && aim.allNamespaces) {
+    if (namespaced && settings.allNamespaces) {
       throw new InvalidInputException(
           this + ": name one namespace; only lists and watches span them all");
     }
@@ -222,32 +226,33 @@ public sealed class Resource permits ObjectResource {
         namespaced
             ? Optional.ofNullable(given)
                 .flatMap(KubeObject::namespace)
-                .orElseGet(aim::namespaceOrDefault)
+                .orElseGet(settings::namespaceOrDefault)
             : "",
         name);
   }
 
   private <T> T call(Function<ResourceClient, T> verb) {
-    if (!aim.subresource.isEmpty() && !aim.type().subresources().contains(aim.subresource)) {
+    if (!settings.subresource.isEmpty()
+        && !settings.type().subresources().contains(settings.subresource)) {
       throw new InvalidInputException(
-          aim.type().groupResource()
+          settings.type().groupResource()
               + " have no subresource "
-              + aim.subresource
+              + settings.subresource
               + "; they have "
-              + aim.type().subresources());
+              + settings.type().subresources());
     }
-    return aim.call(verb);
+    return settings.call(verb);
   }
 
-  private Aim whole(String verb) {
-    if (!aim.subresource.isEmpty()) {
+  private HandleSettings whole(String verb) {
+    if (!settings.subresource.isEmpty()) {
       throw new InvalidInputException(
-          "cannot " + verb + " the subresource " + aim.subresource + " of " + this);
+          "cannot " + verb + " the subresource " + settings.subresource + " of " + this);
     }
-    return aim;
+    return settings;
   }
 
-  private Resource with(Consumer<Aim> change) {
-    return new Resource(aim.with(change), name, given);
+  private Resource with(Consumer<HandleSettings> change) {
+    return new Resource(settings.with(change), name, given);
   }
 }

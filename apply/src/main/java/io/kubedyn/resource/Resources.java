@@ -36,10 +36,10 @@ import java.util.stream.Stream;
  * the kind is not served, and otherwise fails as {@link ResourceClient} does.
  */
 public final class Resources {
-  private final Aim aim;
+  private final HandleSettings settings;
 
-  private Resources(Aim aim) {
-    this.aim = aim;
+  private Resources(HandleSettings settings) {
+    this.settings = settings;
   }
 
   /**
@@ -49,7 +49,7 @@ public final class Resources {
    */
   @Internal
   public static Resources on(Cluster cluster, String type) {
-    return new Resources(Aim.at(cluster, type));
+    return new Resources(HandleSettings.at(cluster, type));
   }
 
   /**
@@ -59,7 +59,7 @@ public final class Resources {
    */
   @Internal
   public static Resources on(Cluster cluster, GroupVersionKind gvk) {
-    return new Resources(Aim.at(cluster, gvk));
+    return new Resources(HandleSettings.at(cluster, gvk));
   }
 
   /**
@@ -69,7 +69,7 @@ public final class Resources {
    */
   @Internal
   public static Resources on(Cluster cluster, Class<? extends KubernetesObject> model) {
-    return new Resources(Aim.at(cluster, model));
+    return new Resources(HandleSettings.at(cluster, model));
   }
 
   /**
@@ -112,12 +112,12 @@ public final class Resources {
 
   /** The number of objects to ask for at a time; 500 by default. */
   public Resources pageSize(int objects) {
-    return with(a -> a.reading = client -> aim.reading.apply(client).pageSize(objects));
+    return with(a -> a.reading = client -> settings.reading.apply(client).pageSize(objects));
   }
 
   /** Reads only the metadata of objects, which is much cheaper. */
   public Resources metadataOnly() {
-    return with(a -> a.reading = client -> aim.reading.apply(client).metadataOnly());
+    return with(a -> a.reading = client -> settings.reading.apply(client).metadataOnly());
   }
 
   /** Has the server check every write, and store nothing. */
@@ -133,7 +133,7 @@ public final class Resources {
   /** The object of this name. Selectors do not apply to it. */
   public Resource named(String name) {
     return new Resource(
-        aim.with(
+        settings.with(
             a -> {
               a.labels = Selector.everything();
               a.fields = List.of();
@@ -144,27 +144,27 @@ public final class Resources {
 
   /** How the server serves this kind. */
   public ResourceType type() {
-    return aim.type();
+    return settings.type();
   }
 
   /** All the selected objects, as of one moment. */
   public List<KubeObject> list() {
-    return aim.call(ResourceClient::list).items();
+    return settings.call(ResourceClient::list).items();
   }
 
   /** The first page of the list. */
   public ObjectList firstPage() {
-    return aim.call(ResourceClient::firstPage);
+    return settings.call(ResourceClient::firstPage);
   }
 
   /** A later page, as {@link ResourceClient#nextPage} describes. */
   public ObjectList nextPage(String continueToken) {
-    return aim.call(client -> client.nextPage(continueToken));
+    return settings.call(client -> client.nextPage(continueToken));
   }
 
   /** The list as a lazy stream that holds one page at a time. */
   public Stream<KubeObject> stream() {
-    return aim.client().stream();
+    return settings.client().stream();
   }
 
   /**
@@ -173,12 +173,12 @@ public final class Resources {
    * @throws ConflictException if the name is taken
    */
   public KubeObject create(KubeObject object) {
-    return aim.call(client -> client.create(object));
+    return settings.call(client -> client.create(object));
   }
 
   /** Watches the selected objects. A kind that is not served yet is a gap, until it is. */
   public Watch watch() {
-    return aim.watch(UnaryOperator.identity());
+    return settings.watch(UnaryOperator.identity());
   }
 
   /**
@@ -187,23 +187,25 @@ public final class Resources {
    */
   public WaitReport awaitAll(Condition condition, Duration timeout) {
     Selection selection =
-        Selection.of(aim.kind())
-            .selecting(aim.labels)
-            .selectingFields(String.join(",", aim.fields));
-    if (aim.namespace != null) {
-      selection = selection.inNamespace(aim.namespace);
+        Selection.of(settings.kind())
+            .selecting(settings.labels)
+            .selectingFields(String.join(",", settings.fields));
+    if (settings.namespace != null) {
+      selection = selection.inNamespace(settings.namespace);
     }
-    return aim.cluster
+    return settings
+        .cluster
         .waiter()
-        .awaitAll(aim.allNamespaces ? selection.inAllNamespaces() : selection, condition, timeout);
+        .awaitAll(
+            settings.allNamespaces ? selection.inAllNamespaces() : selection, condition, timeout);
   }
 
   @Override
   public String toString() {
-    return aim.typeName;
+    return settings.typeName;
   }
 
-  private Resources with(Consumer<Aim> change) {
-    return new Resources(aim.with(change));
+  private Resources with(Consumer<HandleSettings> change) {
+    return new Resources(settings.with(change));
   }
 }

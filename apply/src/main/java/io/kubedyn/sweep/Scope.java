@@ -111,7 +111,7 @@ public final class Scope extends Settings<Scope> {
   }
 
   /** For a resolved scope. */
-  List<Shelf> shelves(ServedTypes served, String verb) {
+  List<TypeInNamespace> sources(ServedTypes served, String verb) {
     List<ResourceType> types =
         served.types().stream()
             .filter(type -> type.verbs().contains("list") && type.verbs().contains(verb))
@@ -120,19 +120,19 @@ public final class Scope extends Settings<Scope> {
     // Events are served in two groups, as the same objects.
     boolean coreEvents =
         served.types().stream().anyMatch(type -> type.groupResource().equals("events"));
-    List<Shelf> shelves = new ArrayList<>();
+    List<TypeInNamespace> sources = new ArrayList<>();
     for (ResourceType type : types) {
       boolean twin =
           coreEvents
               && type.groupResource().equals("events.events.k8s.io")
               && (included.isEmpty() || included.contains("events"));
       if (!twin && namespaces.isEmpty()) {
-        shelves.add(new Shelf(type, ""));
+        sources.add(new TypeInNamespace(type, ""));
       } else if (!twin && type.isNamespaced()) {
-        namespaces.forEach(namespace -> shelves.add(new Shelf(type, namespace)));
+        namespaces.forEach(namespace -> sources.add(new TypeInNamespace(type, namespace)));
       }
     }
-    return shelves;
+    return sources;
   }
 
   /** For a resolved scope. Where the kinds are named, an API that is broken holds none of them. */
@@ -147,14 +147,14 @@ public final class Scope extends Settings<Scope> {
   }
 
   /** Nobody asked for a deprecated kind by name here, so its warning is not passed on. */
-  ResourceClient client(Shelf shelf) {
+  ResourceClient client(TypeInNamespace source) {
     Connection connection = cluster.connection().withMaxRetries(3);
-    ResourceClient client = shelf.client(connection).selecting(selector).withoutWarnings();
+    ResourceClient client = source.client(connection).selecting(selector).withoutWarnings();
     return metadataOnly ? client.metadataOnly() : client;
   }
 
-  Deadline listDeadline(Shelf shelf) {
-    return shelf.type().verbs().contains("watch")
+  Deadline listDeadline(TypeInNamespace source) {
+    return source.type().verbs().contains("watch")
         ? Deadline.never()
         : Deadline.after(LONGEST_REQUEST);
   }

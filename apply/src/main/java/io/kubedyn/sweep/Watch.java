@@ -62,7 +62,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
     watch.start(
         connection,
         client,
-        new Mirror(subject, namespace, object -> true, watch::emit, watch::fail));
+        new WatchEventSource(subject, namespace, object -> true, watch::emit, watch::fail));
     return watch;
   }
 
@@ -74,7 +74,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   @Internal
   public static Watch ofAll(Scope scope) {
     Watch watch = new Watch();
-    new Supervisor(scope, watch).start();
+    new AllKindsWatch(scope, watch).start();
     return watch;
   }
 

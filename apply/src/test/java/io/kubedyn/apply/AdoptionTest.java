@@ -27,7 +27,7 @@ class AdoptionTest {
   void takesOnlyWhatAClientSideApplyWrote(String manager, String operation, String owner) {
     KubeObject live = managed(MAP, manager, operation, "{'f:data': {'f:a': {}}}");
 
-    assertThat(Owners.of(Adoption.migrated(live, "us")))
+    assertThat(ManagedFields.of(Adoption.migrated(live, "us")))
         .isEqualTo(Map.of(FieldPath.parse("data.a"), Set.of(owner)));
   }
 
@@ -42,8 +42,8 @@ class AdoptionTest {
 
     KubeObject migrated = Adoption.migrated(live, "us");
 
-    assertThat(Owners.entries(migrated)).hasSize(1);
-    assertThat(Owners.of(migrated))
+    assertThat(ManagedFields.entries(migrated)).hasSize(1);
+    assertThat(ManagedFields.of(migrated))
         .containsOnlyKeys(FieldPath.parse("data.a"), FieldPath.parse("data.b"));
   }
 

@@ -48,24 +48,24 @@ record Crd(
   }
 
   /** What this CRD, which has the wanted name, means for the wait. */
-  Prospect prospect(Wanted wanted) {
+  CrdInstallState state(TypeQuery wanted) {
     String crd = "the CRD " + name;
     if (beingDeleted) {
-      return Prospect.absent(crd + " is being deleted");
+      return CrdInstallState.absent(crd + " is being deleted");
     }
     // Once established, a CRD stays served under its old names when new ones are refused.
     if (!refusal.isEmpty() && !established) {
-      return Prospect.hopeless("the names of " + crd + " were refused: " + refusal);
+      return CrdInstallState.hopeless("the names of " + crd + " were refused: " + refusal);
     }
     if (servedVersions.stream().noneMatch(version -> wanted.allows(group, version))) {
-      return Prospect.hopeless(
+      return CrdInstallState.hopeless(
           crd
               + " serves "
               + (servedVersions.isEmpty()
                   ? "no version"
                   : "only " + String.join(", ", servedVersions)));
     }
-    return Prospect.coming(
+    return CrdInstallState.coming(
         crd
             + (established
                 ? " is established, but discovery does not list it"

@@ -16,7 +16,7 @@ final class CrdCandidates {
    * The likeliest first. A plural can be any word, so every CRD of the group counts, except those
    * that discovery already shows to be another kind. That seldom leaves more than one.
    */
-  static List<String> among(List<String> crdNames, Wanted wanted, Catalog catalog) {
+  static List<String> among(List<String> crdNames, TypeQuery wanted, Catalog catalog) {
     Set<String> served = new HashSet<>();
     Set<String> called = new HashSet<>();
     catalog
@@ -42,10 +42,10 @@ final class CrdCandidates {
   }
 
   /** The names to try for a user who may not list CRDs. */
-  static List<String> guessed(Wanted wanted) {
+  static List<String> guessed(TypeQuery wanted) {
     String word = wanted.word().toLowerCase(Locale.ROOT);
     Stream<String> plurals =
-        wanted instanceof WantedKind
+        wanted instanceof KindQuery
             ? Stream.of(Spelling.regularPlural(word))
             : Stream.of(word, Spelling.regularPlural(word));
     return plurals

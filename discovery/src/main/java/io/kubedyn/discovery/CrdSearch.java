@@ -22,34 +22,34 @@ final class CrdSearch {
   private static final Duration LULL = Duration.ofSeconds(2);
 
   private final CrdReader crds;
-  private final Wanted wanted;
+  private final TypeQuery wanted;
   private final long start;
   private final Map<String, Reading<Answer<Crd>>> read = new HashMap<>();
   private final Set<String> otherKinds = new HashSet<>();
   private long listed;
   private List<String> unread = List.of();
   private Deadline lull = Deadline.never();
-  private Prospect last = Prospect.absent("");
+  private CrdInstallState last = CrdInstallState.absent("");
 
   /** Uses nothing that was read before the start. */
-  CrdSearch(CrdReader crds, Wanted wanted, long start) {
+  CrdSearch(CrdReader crds, TypeQuery wanted, long start) {
     this.crds = crds;
     this.wanted = wanted;
     this.start = start;
     this.listed = start;
   }
 
-  Wanted wanted() {
+  TypeQuery wanted() {
     return wanted;
   }
 
   /** What the last look found. */
-  Prospect last() {
+  CrdInstallState last() {
     return last;
   }
 
   /** Looks again, given a catalog that lacks the kind. */
-  Prospect look(Catalog catalog) {
+  CrdInstallState look(Catalog catalog) {
     if (!wanted.namesGroup()
         || (!wanted.customGroups().isEmpty() && wanted.gaps(catalog).isEmpty())) {
       last = search(catalog);
@@ -57,7 +57,7 @@ final class CrdSearch {
     return last;
   }
 
-  private Prospect search(Catalog catalog) {
+  private CrdInstallState search(Catalog catalog) {
     Reading<Answer<String>> names = crds.names(listed);
     listed = names.began();
     KubeException failure = names.value().failure();
@@ -78,7 +78,7 @@ final class CrdSearch {
       failure = failure == null ? answer.failure() : failure;
       for (Crd crd : answer.found()) {
         if (wanted.isCalled(crd.names())) {
-          return crd.prospect(wanted);
+          return crd.state(wanted);
         }
         otherKinds.add(name);
       }
@@ -102,9 +102,9 @@ final class CrdSearch {
     return reading.value();
   }
 
-  private Prospect withoutCrd(List<String> skipped) {
+  private CrdInstallState withoutCrd(List<String> skipped) {
     if (skipped.isEmpty() || !wanted.namesGroup()) {
-      return Prospect.absent(wanted.namesGroup() ? "no CRD defines it" : "");
+      return CrdInstallState.absent(wanted.namesGroup() ? "no CRD defines it" : "");
     }
     if (!skipped.equals(unread)) {
       unread = skipped;
@@ -112,18 +112,18 @@ final class CrdSearch {
     }
     String note =
         "its group has " + skipped.size() + " more CRDs that are not served, which were not read";
-    return lull.hasPassed() ? Prospect.absent(note) : Prospect.coming(note);
+    return lull.hasPassed() ? CrdInstallState.absent(note) : CrdInstallState.coming(note);
   }
 
-  private Prospect unreadable(KubeException failure) {
+  private CrdInstallState unreadable(KubeException failure) {
     if (failure instanceof ForbiddenException) {
-      return Prospect.absent(
+      return CrdInstallState.absent(
           "whether a CRD for it is being installed is unknown, as this user is forbidden to read customresourcedefinitions");
     }
     // A passing fault does not undo what an earlier look found.
-    return last.state() == Prospect.State.COMING
+    return last.state() == CrdInstallState.State.COMING
         ? last
-        : Prospect.absent(
+        : CrdInstallState.absent(
             "whether a CRD for it is being installed is unknown: " + failure.getMessage());
   }
 }

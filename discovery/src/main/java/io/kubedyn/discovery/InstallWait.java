@@ -79,14 +79,14 @@ final class InstallWait {
   private boolean checkProspects(boolean needsCrd) {
     Catalog catalog = seen.value();
     List<CrdSearch> missing = missing();
-    List<Prospect> prospects = operations.map(missing, search -> search.look(catalog));
+    List<CrdInstallState> prospects = operations.map(missing, search -> search.look(catalog));
     for (int i = 0; i < missing.size(); i++) {
-      Wanted wanted = missing.get(i).wanted();
-      Prospect prospect = prospects.get(i);
-      if (prospect.state() == Prospect.State.HOPELESS
-          || (prospect.state() == Prospect.State.ABSENT
+      TypeQuery wanted = missing.get(i).wanted();
+      CrdInstallState state = prospects.get(i);
+      if (state.state() == CrdInstallState.State.HOPELESS
+          || (state.state() == CrdInstallState.State.ABSENT
               && (needsCrd || wanted.gaps(catalog).stream().anyMatch(DiscoveryGap::isForbidden)))) {
-        throw Misses.of(wanted, catalog, prospect.note());
+        throw Misses.of(wanted, catalog, state.note());
       }
     }
     return missing.isEmpty();

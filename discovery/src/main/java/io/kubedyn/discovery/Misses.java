@@ -20,7 +20,7 @@ final class Misses {
 
   private Misses() {}
 
-  static InvalidInputException ambiguous(Wanted wanted, List<ResourceType> candidates) {
+  static InvalidInputException ambiguous(TypeQuery wanted, List<ResourceType> candidates) {
     return new InvalidInputException(
         wanted
             + " is ambiguous; name one of "
@@ -28,7 +28,7 @@ final class Misses {
   }
 
   /** That the kind is not served, or that this cannot be told. The note may be empty. */
-  static KubeException of(Wanted wanted, Catalog catalog, String note) {
+  static KubeException of(TypeQuery wanted, Catalog catalog, String note) {
     List<DiscoveryGap> gaps = wanted.gaps(catalog);
     String message = describe(wanted, catalog, note);
     return gaps.stream()
@@ -37,7 +37,7 @@ final class Misses {
         .orElseGet(() -> new KindNotServedException(message));
   }
 
-  static String describe(Wanted wanted, Catalog catalog, String note) {
+  static String describe(TypeQuery wanted, Catalog catalog, String note) {
     List<DiscoveryGap> gaps = wanted.gaps(catalog);
     String unread = gaps.stream().map(DiscoveryGap::toString).collect(joining("; "));
     String unknown = "cannot tell whether " + wanted + " is served, as " + unread;
@@ -50,7 +50,7 @@ final class Misses {
         + (advice.isEmpty() ? "" : "; " + advice);
   }
 
-  private static String advice(Wanted wanted, Catalog catalog) {
+  private static String advice(TypeQuery wanted, Catalog catalog) {
     List<GroupVersionKind> otherVersions =
         catalog
             .kinds()
@@ -71,7 +71,7 @@ final class Misses {
   }
 
   /** The kinds whose names are nearest, those of the group that was named first. */
-  private static List<String> near(Wanted wanted, Catalog catalog) {
+  private static List<String> near(TypeQuery wanted, Catalog catalog) {
     Map<String, ApiVersion.Kind> kinds = new LinkedHashMap<>();
     catalog.kinds().forEach(kind -> kinds.putIfAbsent(kind.type().groupResource(), kind));
     Map<Integer, List<ApiVersion.Kind>> byDistance =
@@ -84,7 +84,7 @@ final class Misses {
         .map(ApiVersion.Kind::type)
         .sorted(Comparator.comparing(type -> !wanted.allowsGroup(type.gvk().group())))
         .limit(MOST_SUGGESTIONS)
-        .map(type -> wanted instanceof WantedKind ? type.gvk().toString() : type.groupResource())
+        .map(type -> wanted instanceof KindQuery ? type.gvk().toString() : type.groupResource())
         .toList();
   }
 

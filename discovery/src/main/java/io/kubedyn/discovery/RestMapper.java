@@ -80,7 +80,7 @@ public final class RestMapper implements TypeResolver {
    */
   @Override
   public ResourceType resolve(GroupVersionKind gvk) {
-    return resolve(new WantedKind(gvk));
+    return resolve(new KindQuery(gvk));
   }
 
   /**
@@ -91,7 +91,7 @@ public final class RestMapper implements TypeResolver {
    * @throws InvalidInputException if the name is malformed, or fits several kinds equally well
    */
   public ResourceType resolve(String name) {
-    return resolve(new WantedName(name));
+    return resolve(new NameQuery(name));
   }
 
   /**
@@ -118,7 +118,7 @@ public final class RestMapper implements TypeResolver {
 
   /** Whether a kind is served. A miss refreshes the cache, but nothing is waited for. */
   public boolean isServed(GroupVersionKind gvk) {
-    return lookUp(gvk, catalog -> answers(catalog, new WantedKind(gvk))).isPresent();
+    return lookUp(gvk, catalog -> answers(catalog, new KindQuery(gvk))).isPresent();
   }
 
   /**
@@ -131,7 +131,7 @@ public final class RestMapper implements TypeResolver {
   public List<ResourceType> awaitServed(Collection<GroupVersionKind> kinds, Duration timeout) {
     long start = System.nanoTime();
     Deadline deadline = connection.operations().deadline(timeout);
-    List<Wanted> wanted = kinds.stream().<Wanted>map(WantedKind::new).toList();
+    List<TypeQuery> wanted = kinds.stream().<TypeQuery>map(KindQuery::new).toList();
     if (wanted.isEmpty()) {
       return List.of();
     }
@@ -164,7 +164,7 @@ public final class RestMapper implements TypeResolver {
     return "RestMapper on " + connection;
   }
 
-  private ResourceType resolve(Wanted wanted) {
+  private ResourceType resolve(TypeQuery wanted) {
     long start = System.nanoTime();
     Reading<Catalog> first = cache.get(start, catalog -> answers(catalog, wanted));
     List<ResourceType> matches = wanted.matches(first.value());
@@ -184,28 +184,28 @@ public final class RestMapper implements TypeResolver {
 
   private static Optional<ResourceType> lookUpIn(Catalog catalog, GroupVersionKind gvk) {
     Optional<ResourceType> type = catalog.find(gvk);
-    if (type.isEmpty() && !new WantedKind(gvk).gaps(catalog).isEmpty()) {
-      throw Misses.of(new WantedKind(gvk), catalog, "");
+    if (type.isEmpty() && !new KindQuery(gvk).gaps(catalog).isEmpty()) {
+      throw Misses.of(new KindQuery(gvk), catalog, "");
     }
     return type;
   }
 
   /** Whether a cached catalog has one answer, which no change that we know of can have outdated. */
-  private boolean answers(Catalog catalog, Wanted wanted) {
+  private boolean answers(Catalog catalog, TypeQuery wanted) {
     List<ResourceType> matches = wanted.matches(catalog);
     if (matches.size() != 1) {
       return false;
     }
     String group = matches.get(0).gvk().group();
     // A new CRD in any group can make a bare name ambiguous.
-    return (wanted.namesGroup() || WantedName.isBuiltIn(group))
+    return (wanted.namesGroup() || NameQuery.isBuiltIn(group))
         ? cache.isCurrent(catalog, group)
         : cache.isCurrent(catalog);
   }
 
   /** The first catalog of a wait, which sits out an outage as the later looks do. */
   private Reading<Catalog> firstLook(
-      List<Wanted> wanted, long start, Deadline deadline, boolean once) {
+      List<TypeQuery> wanted, long start, Deadline deadline, boolean once) {
     Predicate<Catalog> hasAll = catalog -> wanted.stream().allMatch(kind -> answers(catalog, kind));
     Operations operations = connection.operations();
     Backoff backoff = new Backoff(InstallWait.LONGEST_PAUSE);
@@ -224,12 +224,16 @@ public final class RestMapper implements TypeResolver {
   }
 
   private Catalog await(
-      List<Wanted> wanted, long start, Reading<Catalog> seen, Deadline deadline, boolean needsCrd) {
+      List<TypeQuery> wanted,
+      long start,
+      Reading<Catalog> seen,
+      Deadline deadline,
+      boolean needsCrd) {
     Operations operations = connection.operations();
     List<CrdSearch> searches =
         wanted.stream().distinct().map(kind -> new CrdSearch(crds, kind, start)).toList();
     InstallWait wait = new InstallWait(operations, cache, searches, seen);
-    String subject = wanted.stream().map(Wanted::toString).collect(joining(", "));
+    String subject = wanted.stream().map(TypeQuery::toString).collect(joining(", "));
     return operations.run("await served", subject, () -> wait.until(deadline, needsCrd));
   }
 }

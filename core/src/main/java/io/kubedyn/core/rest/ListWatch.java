@@ -51,7 +51,7 @@ public final class ListWatch implements AutoCloseable {
 
   // For the loop's thread alone.
   private final Backoff backoff = new Backoff(LONGEST_PAUSE);
-  @Nullable private Target target;
+  @Nullable private RequestTarget target;
   private String version = "";
   private boolean mayList = true;
   private boolean mayWatch = true;
@@ -86,7 +86,7 @@ public final class ListWatch implements AutoCloseable {
     if (known.resourceVersion().isEmpty()) {
       return states;
     }
-    Target target = client.selectingField("metadata.name", known.name()).target();
+    RequestTarget target = client.selectingField("metadata.name", known.name()).target();
     try (WatchRequest watch =
         new WatchRequest(target, known.resourceVersion().get(), Duration.ofSeconds(1))) {
       for (var event = watch.next(); event.isPresent(); event = watch.next()) {
@@ -189,7 +189,7 @@ public final class ListWatch implements AutoCloseable {
     return false;
   }
 
-  private void list(Target target) {
+  private void list(RequestTarget target) {
     if (mayList) {
       try {
         Pager pager = new Pager(target);
@@ -210,7 +210,7 @@ public final class ListWatch implements AutoCloseable {
     recover();
   }
 
-  private boolean watch(Target target) {
+  private boolean watch(RequestTarget target) {
     Duration timeout = target.connection.transport().timeout();
     Duration length =
         timeout.plusMillis(ThreadLocalRandom.current().nextLong(timeout.toMillis() + 1));

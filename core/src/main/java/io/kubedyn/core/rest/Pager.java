@@ -28,7 +28,7 @@ final class Pager {
   /** A server fills its pages, so a few empty ones are rare, and this many are without end. */
   private static final int MAX_EMPTY_PAGES = 1000;
 
-  private final Target target;
+  private final RequestTarget target;
   private int pageSize;
   private String resourceVersion = "";
   private int emptyPages;
@@ -36,7 +36,7 @@ final class Pager {
   /** Set while the pages are being kept. */
   @Nullable private HeapAllowance.Share kept;
 
-  Pager(Target target) {
+  Pager(RequestTarget target) {
     this.target = target;
     this.pageSize = target.pageSize;
   }

@@ -43,15 +43,15 @@ import javax.annotation.Nullable;
 public final class ResourceClient {
   private static final String JSON = "application/json";
 
-  private final Target target;
+  private final RequestTarget target;
 
-  ResourceClient(Target target) {
+  ResourceClient(RequestTarget target) {
     this.target = target;
   }
 
   /** A client in the connection's default namespace. An object that names its own goes there. */
   public static ResourceClient of(Connection connection, ResourceType type) {
-    return new ResourceClient(new Target(connection, type));
+    return new ResourceClient(new RequestTarget(connection, type));
   }
 
   public ResourceType type() {
@@ -238,7 +238,7 @@ public final class ResourceClient {
    */
   public PatchResult patch(String name, Patch patch) {
     KubeObject applied = patch.applied().orElse(null);
-    Target aimed = applied == null ? target : target.holding(applied);
+    RequestTarget aimed = applied == null ? target : target.holding(applied);
     ApiRequest request = aimed.object("PATCH", applied == null ? "patch" : "apply", name, applied);
     try {
       ApiResponse response = send(patch.addTo(aimed.writing(request, patch.isRepeatable())));
@@ -312,12 +312,12 @@ public final class ResourceClient {
     return target.toString();
   }
 
-  Target target() {
+  RequestTarget target() {
     return target;
   }
 
   private KubeObject write(String method, String verb, KubeObject object) {
-    Target aimed = target.holding(object);
+    RequestTarget aimed = target.holding(object);
     ApiRequest request =
         aimed.object(method, verb, object.name(), object).body(JSON, object.toJson());
     return written(send(aimed.writing(request, false)));
@@ -341,7 +341,7 @@ public final class ResourceClient {
     return target.connection.transport().send(request);
   }
 
-  private ResourceClient with(Consumer<Target> change) {
+  private ResourceClient with(Consumer<RequestTarget> change) {
     return new ResourceClient(target.with(change));
   }
 }

@@ -16,12 +16,12 @@ final class WatchRequest implements AutoCloseable {
   /** An event. A bookmark has only a version. */
   record Event(String resourceVersion, @Nullable KubeObject object, boolean deleted) {}
 
-  private final Target target;
+  private final RequestTarget target;
   private final ApiRequest request;
   private final EventStream stream;
 
   /** Opens a watch that the server is to end after {@code length}. */
-  WatchRequest(Target target, String resourceVersion, Duration length) {
+  WatchRequest(RequestTarget target, String resourceVersion, Duration length) {
     this.target = target;
     long seconds = Math.max(1, length.toSeconds());
     this.request =

@@ -98,7 +98,11 @@ final class Conventions {
         .or(
             () ->
                 Stream.concat(conditions.stream(), nestedConditions().stream())
-                    .filter(c -> c.isTrue() && !isStale(c, it) && Tone.of(c.type()) == Tone.GOOD)
+                    .filter(
+                        c ->
+                            c.isTrue()
+                                && !isStale(c, it)
+                                && StatusVocabulary.of(c.type()) == StatusVocabulary.GOOD)
                     .findFirst()
                     .map(StatusCondition::asCurrent));
   }
@@ -142,8 +146,8 @@ final class Conventions {
           case "Complete", "Completed" -> condition.isTrue();
           default -> false;
         };
-    return (condition.isTrue() && Tone.of(condition.type()) == Tone.FAILED)
-        || (ended && Tone.of(condition.reason()) == Tone.FAILED)
+    return (condition.isTrue() && StatusVocabulary.of(condition.type()) == StatusVocabulary.FAILED)
+        || (ended && StatusVocabulary.of(condition.reason()) == StatusVocabulary.FAILED)
         || condition.reason().equals("ProgressDeadlineExceeded");
   }
 
@@ -153,10 +157,11 @@ final class Conventions {
       return !condition.isTrue();
     }
     // A Deployment, and whatever imitates it, stays Progressing=True once it is done.
-    if (condition.type().equals("Progressing") && Tone.of(condition.reason()) == Tone.GOOD) {
+    if (condition.type().equals("Progressing")
+        && StatusVocabulary.of(condition.reason()) == StatusVocabulary.GOOD) {
       return false;
     }
-    return Tone.of(condition.type()).isBad()
+    return StatusVocabulary.of(condition.type()).isBad()
         && (condition.isTrue() || condition.status().isEmpty());
   }
 
@@ -167,9 +172,10 @@ final class Conventions {
         || NOT_WANTED.matcher(condition.reason()).find()) {
       return false;
     }
-    Tone type = Tone.of(condition.type());
-    return type == Tone.GOOD
-        || (type == Tone.NEUTRAL && Tone.of(condition.reason()) == Tone.FAILED);
+    StatusVocabulary type = StatusVocabulary.of(condition.type());
+    return type == StatusVocabulary.GOOD
+        || (type == StatusVocabulary.NEUTRAL
+            && StatusVocabulary.of(condition.reason()) == StatusVocabulary.FAILED);
   }
 
   private static Optional<Assessment> firstInProgress(

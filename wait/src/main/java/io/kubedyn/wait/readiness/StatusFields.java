@@ -58,7 +58,8 @@ final class StatusFields {
   }
 
   Optional<Assessment> failedPhase() {
-    return phase(value -> Tone.of(value) == Tone.FAILED).map(Assessment::failed);
+    return phase(value -> StatusVocabulary.of(value) == StatusVocabulary.FAILED)
+        .map(Assessment::failed);
   }
 
   Optional<Assessment> unreadyPhase() {
@@ -66,7 +67,8 @@ final class StatusFields {
   }
 
   Optional<Assessment> goodPhase() {
-    return phase(value -> Tone.of(value) == Tone.GOOD).map(Assessment::current);
+    return phase(value -> StatusVocabulary.of(value) == StatusVocabulary.GOOD)
+        .map(Assessment::current);
   }
 
   /** A good phase outweighs the parts, which may be optional or long past. */
@@ -138,10 +140,10 @@ final class StatusFields {
 
   /** An unknown phase that starts with a word in -ing is taken for work under way. */
   private static boolean isUnreadyPhase(String value) {
-    Tone tone = Tone.of(value);
+    StatusVocabulary tone = StatusVocabulary.of(value);
     return tone.isBad()
-        || (tone == Tone.NEUTRAL
-            && Tone.words(value).stream()
+        || (tone == StatusVocabulary.NEUTRAL
+            && StatusVocabulary.words(value).stream()
                 .limit(1)
                 .anyMatch(w -> w.endsWith("ing") || w.equals("new")));
   }
@@ -156,10 +158,11 @@ final class StatusFields {
     }
     boolean holdsState =
         STATE_NAME.matcher(field.name()).matches()
-            || (Tone.words(field.name()).size() == 1 && Tone.of(field.name()) == Tone.GOOD);
+            || (StatusVocabulary.words(field.name()).size() == 1
+                && StatusVocabulary.of(field.name()) == StatusVocabulary.GOOD);
     // Controllers leave Unknown in what they do not check.
     return holdsState
-        && Tone.of(field.value()).isBad()
+        && StatusVocabulary.of(field.value()).isBad()
         && !field.value().equalsIgnoreCase("unknown");
   }
 }

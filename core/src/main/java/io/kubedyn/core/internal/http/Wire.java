@@ -25,7 +25,7 @@ public final class Wire {
   final Throttle throttle;
   final AnswerLimit answerLimit;
   final HeapAllowance heap = new HeapAllowance();
-  final Doubts doubts = new Doubts();
+  final RestartDetector doubts = new RestartDetector();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
   /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */

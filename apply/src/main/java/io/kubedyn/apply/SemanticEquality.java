@@ -14,11 +14,11 @@ import java.util.regex.Pattern;
  * @hidden
  */
 @Internal
-public final class Semantics {
+public final class SemanticEquality {
   /** Empty, these say "select everything" or "of this type", which absent does not. */
   private static final Pattern MEANT_WHEN_EMPTY = Pattern.compile("selector|.*Selector|emptyDir");
 
-  private Semantics() {}
+  private SemanticEquality() {}
 
   /** Whether the two differ only in spelling: {@code 1000m} is {@code 1}, and empty is absent. */
   public static boolean equal(KubeObject a, KubeObject b) {
@@ -34,7 +34,7 @@ public final class Semantics {
 
   /** An object that was read from a server, in a form that can be created. */
   public static KubeObject withoutServerFields(KubeObject object) {
-    return Exports.withoutServerFields(object);
+    return ServerSetFields.withoutServerFields(object);
   }
 
   private static JsonElement meaning(KubeObject object) {
@@ -45,9 +45,9 @@ public final class Semantics {
 
   private static void dropEmpty(JsonElement value) {
     if (value instanceof JsonArray list) {
-      list.forEach(Semantics::dropEmpty);
+      list.forEach(SemanticEquality::dropEmpty);
     } else if (value instanceof JsonObject object) {
-      object.asMap().values().forEach(Semantics::dropEmpty);
+      object.asMap().values().forEach(SemanticEquality::dropEmpty);
       object
           .entrySet()
           .removeIf(

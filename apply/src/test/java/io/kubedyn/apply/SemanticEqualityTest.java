@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SemanticsTest {
+class SemanticEqualityTest {
   @ParameterizedTest(name = "{0}: {1} and {2}")
   @CsvSource(
       delimiter = '|',
@@ -25,6 +25,7 @@ class SemanticsTest {
       Secret    | stringData: {k: b}             | data: {k: YQ==}                   | false
       """)
   void comparesByMeaning(String kind, String a, String b, boolean expected) {
-    assertThat(Semantics.equal(object("v1", kind, a), object("v1", kind, b))).isEqualTo(expected);
+    assertThat(SemanticEquality.equal(object("v1", kind, a), object("v1", kind, b)))
+        .isEqualTo(expected);
   }
 }

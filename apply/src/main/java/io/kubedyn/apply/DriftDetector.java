@@ -12,8 +12,8 @@ import java.util.function.Predicate;
  * Judges an apply by content. A new {@code resourceVersion} proves nothing, because controllers
  * write at the same time; only the fields that our manager owns are looked at.
  */
-final class Comparison {
-  private Comparison() {}
+final class DriftDetector {
+  private DriftDetector() {}
 
   /**
    * Whether applying would surely change nothing: the manager owns exactly the fields asked for,
@@ -76,9 +76,9 @@ final class Comparison {
     FieldSet owned = FieldSet.of(ours, was, is);
     if (owned.isEmpty() && Json.at(is, "metadata", "managedFields") == null) {
       // Some aggregated APIs record no ownership.
-      return !Exports.withoutServerFields(before)
+      return !ServerSetFields.withoutServerFields(before)
           .without("status")
-          .equals(Exports.withoutServerFields(after).without("status"));
+          .equals(ServerSetFields.withoutServerFields(after).without("status"));
     }
     FieldSet others = FieldSet.of(ours.negate(), was, is);
     return !Json.equal(owned.project(was, others), owned.project(is, others));
@@ -99,10 +99,10 @@ final class Comparison {
 
   private static boolean holdsNull(JsonElement value) {
     if (value instanceof JsonObject object) {
-      return object.asMap().values().stream().anyMatch(Comparison::holdsNull);
+      return object.asMap().values().stream().anyMatch(DriftDetector::holdsNull);
     }
     return value instanceof JsonArray list
-        ? list.asList().stream().anyMatch(Comparison::holdsNull)
+        ? list.asList().stream().anyMatch(DriftDetector::holdsNull)
         : value.isJsonNull();
   }
 }

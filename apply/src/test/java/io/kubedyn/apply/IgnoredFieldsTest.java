@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LeftFieldsTest {
+class IgnoredFieldsTest {
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiter = '|',
@@ -36,7 +36,7 @@ class LeftFieldsTest {
             .with("metadata.resourceVersion", "7");
 
     KubeObject result =
-        LeftFields.leave(
+        IgnoredFields.leave(
             object("v1", "Pod", "spec: {m: {r: 1}}"),
             live,
             List.of(FieldPath.parse("spec.m.r")),
@@ -56,7 +56,7 @@ class LeftFieldsTest {
             "{'f:l': {'k:{\"name\":\"a\"}': {'f:v': {}}}}");
     KubeObject desired = object("v1", "Pod", "l: [{name: b, v: 1}]");
 
-    assertThat(LeftFields.leave(desired, live, List.of(FieldPath.parse("l[name=a].v")), "us"))
+    assertThat(IgnoredFields.leave(desired, live, List.of(FieldPath.parse("l[name=a].v")), "us"))
         .isEqualTo(desired);
   }
 }

@@ -12,7 +12,7 @@ import io.kubedyn.core.rest.ResourceClient;
  * @hidden
  */
 @Internal
-public record Shelf(ResourceType type, String namespace) {
+public record TypeInNamespace(ResourceType type, String namespace) {
   public ResourceClient client(Connection connection) {
     ResourceClient client = ResourceClient.of(connection, type);
     return namespace.isEmpty() ? client.inAllNamespaces() : client.inNamespace(namespace);

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * Retries work that meets an obstacle which may pass. Objects behind the same obstacle share one
  * allowance, so that a hundred of them do not wait a hundred times as long.
  */
-final class Patience {
+final class TransientRetry {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
   /** What the server says when something that a controller or a pod provides is not there yet. */
@@ -31,7 +31,7 @@ final class Patience {
   private final Consumer<String> waiting;
   private final Map<String, Deadline> allowances = new ConcurrentHashMap<>();
 
-  Patience(ApplySettings settings, Consumer<String> waiting) {
+  TransientRetry(ApplySettings settings, Consumer<String> waiting) {
     this.settings = settings;
     this.waiting = waiting;
   }

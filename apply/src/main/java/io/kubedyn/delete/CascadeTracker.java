@@ -26,17 +26,17 @@ import java.util.Set;
 /**
  * Follows the deletion of some owners until they and all that they own are gone.
  *
- * <p>It takes a census, watches what it found, and takes another. It ends only on a census that
+ * <p>It takes a snapshot, watches what it found, and takes another. It ends only on a snapshot that
  * began when all it knew of was gone and found nothing new. The owners' finalizers are not relied
  * on: they wait only for dependents that block, of kinds that the garbage collector has noticed.
  */
-final class Cascade {
+final class CascadeTracker {
   private static final Duration FIRST_SLICE = Duration.ofMillis(500);
   private static final Duration LONGEST_SLICE = Duration.ofSeconds(8);
 
   private final Cluster cluster;
   private final List<ObjectRef> places;
-  private final Census first;
+  private final OwnershipSnapshot first;
   private final boolean orphaning;
 
   /** UIDs that are gone or going for certain: the owners, and dependents seen to go. */
@@ -46,16 +46,16 @@ final class Cascade {
   private final Map<String, KubeObject> remaining = new LinkedHashMap<>();
   private final Map<String, ObjectRef> dependents = new LinkedHashMap<>();
   private final Set<String> owners = new HashSet<>();
-  private Census latest;
+  private OwnershipSnapshot latest;
 
   /**
-   * Takes the first census, which must precede the deletes: those cut the links between objects.
+   * Takes the first snapshot, which must precede the deletes: those cut the links between objects.
    */
-  Cascade(Cluster cluster, List<ObjectRef> places, boolean orphaning) {
+  CascadeTracker(Cluster cluster, List<ObjectRef> places, boolean orphaning) {
     this.cluster = cluster;
     this.places = places;
     this.orphaning = orphaning;
-    this.first = new Census(cluster, places);
+    this.first = new OwnershipSnapshot(cluster, places);
     this.latest = first;
   }
 
@@ -85,7 +85,7 @@ final class Cascade {
     }
   }
 
-  /** Notes the dependents that the first census shows, without waiting. */
+  /** Notes the dependents that the first snapshot shows, without waiting. */
   void preview() {
     absorb(first);
   }
@@ -95,7 +95,7 @@ final class Cascade {
     Duration slice = FIRST_SLICE;
     while (!condemned.isEmpty()) {
       boolean clear = watchRemaining(slice);
-      latest = new Census(cluster, places);
+      latest = new OwnershipSnapshot(cluster, places);
       traceStrangers();
       absorb(latest);
       if (remaining.isEmpty() && clear && isConclusive(latest)) {
@@ -110,7 +110,7 @@ final class Cascade {
     }
   }
 
-  Census first() {
+  OwnershipSnapshot first() {
     return first;
   }
 
@@ -156,20 +156,21 @@ final class Cascade {
     return remaining.isEmpty();
   }
 
-  private void absorb(Census census) {
+  private void absorb(OwnershipSnapshot snapshot) {
     for (KubeObject object : List.copyOf(remaining.values())) {
       String uid = OwnerGraph.uid(object);
-      boolean gone = census != first && census.find(uid).isEmpty() && census.covers(object.ref());
-      if (gone || census.find(uid).filter(KubeObject::isBeingDeleted).isPresent()) {
+      boolean gone =
+          snapshot != first && snapshot.find(uid).isEmpty() && snapshot.covers(object.ref());
+      if (gone || snapshot.find(uid).filter(KubeObject::isBeingDeleted).isPresent()) {
         condemned.add(uid);
       }
       if (gone) {
         remaining.remove(uid);
       }
     }
-    Map<String, KubeObject> doomed = orphaning ? Map.of() : census.doomedBy(condemned);
+    Map<String, KubeObject> doomed = orphaning ? Map.of() : snapshot.doomedBy(condemned);
     for (String uid : List.copyOf(remaining.keySet())) {
-      if (!condemned.contains(uid) && !doomed.containsKey(uid) && census.find(uid).isPresent()) {
+      if (!condemned.contains(uid) && !doomed.containsKey(uid) && snapshot.find(uid).isPresent()) {
         remaining.remove(uid); // A living owner has adopted it.
         dependents.remove(uid);
       }
@@ -183,7 +184,7 @@ final class Cascade {
         });
   }
 
-  /** A new object whose owner came and went between two censuses may descend from ours. */
+  /** A new object whose owner came and went between two snapshots may descend from ours. */
   private void traceStrangers() {
     for (KubeObject object : latest.objects()) {
       if (first.find(OwnerGraph.uid(object)).isEmpty()) {
@@ -209,8 +210,8 @@ final class Cascade {
   }
 
   /** A kind that could be read before and cannot now may hide a dependent. */
-  private boolean isConclusive(Census census) {
-    return census.gaps().stream()
+  private boolean isConclusive(OwnershipSnapshot snapshot) {
+    return snapshot.gaps().stream()
         .noneMatch(gap -> !first.gaps().contains(gap) && first.hasRead(gap));
   }
 

@@ -17,7 +17,7 @@ import java.util.List;
 import javax.annotation.Nullable;
 
 /** What a {@link ResourceClient} is aimed at, and the requests and objects that follow from it. */
-final class Target extends Settings<Target> {
+final class RequestTarget extends Settings<RequestTarget> {
   Connection connection;
   final ResourceType type;
 
@@ -35,13 +35,13 @@ final class Target extends Settings<Target> {
   String fieldManager = "";
   FieldValidation validation = FieldValidation.STRICT;
 
-  Target(Connection connection, ResourceType type) {
+  RequestTarget(Connection connection, ResourceType type) {
     this.connection = connection;
     this.type = type;
   }
 
   /** This target, in the namespace that an object to be written names. */
-  Target holding(KubeObject object) {
+  RequestTarget holding(KubeObject object) {
     if (object.isMetadataOnly()) {
       throw new InvalidInputException(
           object

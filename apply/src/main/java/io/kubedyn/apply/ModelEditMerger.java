@@ -16,12 +16,12 @@ import javax.annotation.Nullable;
  * Carries an edit that was made to a lossy copy of a tree over to the tree itself. What the copy
  * lacked, or only spelled differently, stays as it is.
  */
-final class Rebase {
+final class ModelEditMerger {
   /** Fields that tell the elements of a list apart. */
   private static final List<String> KEYS =
       List.of("mountPath", "name", "uid", "type", "key", "topologyKey", "ip", "host", "path");
 
-  private Rebase() {}
+  private ModelEditMerger() {}
 
   /** {@code live}, with what changed from {@code before} to {@code after}. */
   static JsonElement onto(

@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
  * What a dry run would have created so far, which excuses the objects that the server refuses for
  * lack of it.
  */
-final class Foresight {
+final class DryRunState {
   private static final Pattern MISSING =
       Pattern.compile("\"([^\"]+)\" not found|no PriorityClass with name (\\S+) was found");
 

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class MirrorTest {
+class WatchEventSourceTest {
   @Test
   void aNewListTellsWhatHappenedUnseenAndIgnoredSelectorsAreApplied() {
     List<String> events = new ArrayList<>();
-    Mirror mirror =
-        new Mirror(
+    WatchEventSource mirror =
+        new WatchEventSource(
             "configmaps",
             "",
             object -> !object.name().equals("foreign"),

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** Leaves fields of a live object as they are. */
-final class LeftFields {
-  private LeftFields() {}
+final class IgnoredFields {
+  private IgnoredFields() {}
 
   /**
    * The object to send. A field is left out, unless our manager alone owns it: the server would
@@ -24,11 +24,11 @@ final class LeftFields {
     if (paths.isEmpty()) {
       return desired;
     }
-    Map<FieldPath, Set<String>> owners = Owners.of(live);
+    Map<FieldPath, Set<String>> owners = ManagedFields.of(live);
     Set<FieldPath> applied =
-        Owners.entries(live).stream()
+        ManagedFields.entries(live).stream()
             .filter(FieldSet.appliedBy(manager))
-            .flatMap(entry -> Owners.fieldsOf(entry).stream())
+            .flatMap(entry -> ManagedFields.fieldsOf(entry).stream())
             .collect(toSet());
     KubeObject result = desired;
     for (FieldPath path : paths) {

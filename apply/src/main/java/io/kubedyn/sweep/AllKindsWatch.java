@@ -30,14 +30,19 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
-/** Keeps a stream running for each shelf of a scope, as kinds are installed and removed. */
-final class Supervisor {
+/**
+ * Keeps a stream running for each type and namespace of a scope, as kinds are installed and
+ * removed.
+ */
+final class AllKindsWatch {
   private static final ResourceType CRDS =
       ResourceType.clusterScoped(
           GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
           "customresourcedefinitions");
 
-  /** Between looks at discovery when nothing stirs. All that a user gets who may not watch CRDs. */
+  /**
+   * Between looks at discovery while no CRD changes. All that a user gets who may not watch CRDs.
+   */
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
   private static final Duration RETRY_REFUSED = Duration.ofSeconds(30);
@@ -48,12 +53,12 @@ final class Supervisor {
   private final ServedTypes initial;
   private final Map<String, Member> members = new HashMap<>();
   private final Set<Gap> discoveryGaps = new HashSet<>();
-  private final Semaphore stirred = new Semaphore(0);
+  private final Semaphore crdChanged = new Semaphore(0);
 
   /**
    * Reads discovery on the caller's thread, so that a bad name or a dead server is thrown there.
    */
-  Supervisor(Scope unresolved, Watch watch) {
+  AllKindsWatch(Scope unresolved, Watch watch) {
     this.initial = unresolved.discover();
     this.scope = unresolved.resolved();
     this.watch = watch;
@@ -69,15 +74,17 @@ final class Supervisor {
     try {
       var unused =
           watch.start(
-              connection, () -> ResourceClient.of(connection, CRDS).metadataOnly(), new Bell());
+              connection,
+              () -> ResourceClient.of(connection, CRDS).metadataOnly(),
+              new CrdListener());
       Backoff backoff = new Backoff(LONGEST_PAUSE);
       align(initial);
       while (true) {
-        // Discovery lags behind a CRD, so a stir starts a series of looks.
-        if (stirred.tryAcquire(backoff.next().toMillis(), TimeUnit.MILLISECONDS)) {
+        // Discovery lags behind a CRD, so a change starts a series of looks.
+        if (crdChanged.tryAcquire(backoff.next().toMillis(), TimeUnit.MILLISECONDS)) {
           backoff.reset();
           connection.operations().pause("watch", backoff.next());
-          stirred.drainPermits();
+          crdChanged.drainPermits();
         }
         lookAgain();
       }
@@ -101,16 +108,16 @@ final class Supervisor {
   private void align(ServedTypes served) {
     reportGaps(scope.gaps(served));
     Set<String> gone = new HashSet<>(members.keySet());
-    for (Shelf shelf : scope.shelves(served, "watch")) {
-      gone.remove(shelf.key());
-      members.computeIfAbsent(shelf.key(), key -> new Member(shelf)).keepRunning(shelf);
+    for (TypeInNamespace source : scope.sources(served, "watch")) {
+      gone.remove(source.key());
+      members.computeIfAbsent(source.key(), key -> new Member(source)).keepRunning(source);
     }
     for (String key : gone) {
       Member member = requireNonNull(members.get(key));
       // A kind that is only missing from discovery may be broken or starting, not removed.
       boolean broken =
           served.gaps().stream()
-              .anyMatch(gap -> gap.group().equals(member.shelf.type().gvk().group()));
+              .anyMatch(gap -> gap.group().equals(member.source.type().gvk().group()));
       if (!broken && (member.unserved || member.refusal != null)) {
         members.remove(key);
         member.retire();
@@ -128,21 +135,21 @@ final class Supervisor {
         .forEach(gap -> watch.emit(new WatchEvent(WatchEvent.Type.GAP, null, gap)));
   }
 
-  /** One shelf's stream. */
+  /** One type's stream. */
   private final class Member {
-    final Mirror mirror;
-    volatile Shelf shelf;
+    final WatchEventSource events;
+    volatile TypeInNamespace source;
     volatile boolean unserved;
     @Nullable volatile RuntimeException refusal;
     @Nullable ListWatch stream;
     Deadline retry = Deadline.after(Duration.ZERO);
 
-    Member(Shelf shelf) {
-      this.shelf = shelf;
-      this.mirror =
-          new Mirror(
-              shelf.type().groupResource(),
-              shelf.namespace(),
+    Member(TypeInNamespace source) {
+      this.source = source;
+      this.events =
+          new WatchEventSource(
+              source.type().groupResource(),
+              source.namespace(),
               scope::selects,
               watch::emit,
               this::refused) {
@@ -150,7 +157,7 @@ final class Supervisor {
             public void troubled(KubeException trouble) {
               unserved = trouble instanceof KindNotServedException;
               if (unserved) {
-                stirred.release(); // A removed kind is no gap.
+                crdChanged.release(); // A removed kind is no gap.
               } else {
                 super.troubled(trouble);
               }
@@ -158,30 +165,30 @@ final class Supervisor {
           };
     }
 
-    void keepRunning(Shelf current) {
-      shelf = current;
+    void keepRunning(TypeInNamespace current) {
+      source = current;
       RuntimeException refused = refusal;
       if (refused != null) {
         stop();
-        mirror.openGap(refused);
+        events.openGap(refused);
       }
       if (stream == null && retry.hasPassed()) {
         refusal = null;
         retry = Deadline.after(RETRY_REFUSED);
         // Small pages, because under a slow reader each stream holds one.
-        stream = watch.start(connection, () -> scope.client(shelf).pageSize(100), mirror);
+        stream = watch.start(connection, () -> scope.client(source).pageSize(100), events);
       }
     }
 
     /** The objects went with their kind. */
     void retire() {
       stop();
-      mirror.listed(Stream.empty());
+      events.listed(Stream.empty());
     }
 
     private void refused(RuntimeException failure) {
       refusal = failure;
-      stirred.release();
+      crdChanged.release();
     }
 
     private void stop() {
@@ -192,8 +199,8 @@ final class Supervisor {
     }
   }
 
-  /** Rings when a CRD changes. Where CRDs may not be watched, the regular looks must do. */
-  private final class Bell implements WatchSink {
+  /** Signals that a CRD has changed. Where CRDs may not be watched, the regular looks must do. */
+  private final class CrdListener implements WatchSink {
     @Override
     public void listed(Stream<KubeObject> crds) {
       crds.forEach(this::changed);
@@ -201,12 +208,12 @@ final class Supervisor {
 
     @Override
     public void changed(KubeObject crd) {
-      stirred.release();
+      crdChanged.release();
     }
 
     @Override
     public void deleted(KubeObject crd) {
-      stirred.release();
+      crdChanged.release();
     }
 
     @Override

@@ -11,9 +11,9 @@ import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.sweep.AllKindsList;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.Scope;
-import io.kubedyn.sweep.Survey;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,28 +22,28 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The metadata of everything that some owners could own, read at about one moment. */
-final class Census {
+final class OwnershipSnapshot {
   private final Cluster cluster;
-  private final Survey survey;
+  private final AllKindsList lists;
   private final Map<String, KubeObject> byUid = new LinkedHashMap<>();
   private final Map<String, Boolean> living = new HashMap<>();
   final OwnerGraph graph;
 
   /** A namespaced owner can own only in its namespace, and a cluster-scoped one anywhere. */
-  Census(Cluster cluster, Collection<ObjectRef> owners) {
+  OwnershipSnapshot(Cluster cluster, Collection<ObjectRef> owners) {
     this.cluster = cluster;
     boolean everywhere = owners.stream().anyMatch(owner -> owner.namespace().isEmpty());
     List<String> namespaces =
         everywhere
             ? List.of()
             : owners.stream().flatMap(owner -> owner.namespace().stream()).toList();
-    this.survey = Survey.of(new Scope(cluster).in(namespaces).metadataOnly(), "delete");
-    survey.objects().forEach(object -> byUid.put(OwnerGraph.uid(object), object));
+    this.lists = AllKindsList.of(new Scope(cluster).in(namespaces).metadataOnly(), "delete");
+    lists.objects().forEach(object -> byUid.put(OwnerGraph.uid(object), object));
     this.graph = new OwnerGraph(byUid.values().stream().filter(this::isCollectable).toList());
   }
 
   List<Gap> gaps() {
-    return survey.gaps();
+    return lists.gaps();
   }
 
   Collection<KubeObject> objects() {
@@ -60,7 +60,7 @@ final class Census {
 
   /** Whether the object would be here if it existed. */
   boolean covers(ObjectRef ref) {
-    if (shelfOf(ref).isPresent()) {
+    if (listOf(ref).isPresent()) {
       return true;
     }
     boolean broken =
@@ -72,10 +72,10 @@ final class Census {
     return !broken && typeOf(ref.gvk()).isEmpty(); // Its kind has been removed.
   }
 
-  /** Whether what is a gap now could be read in this census. */
+  /** Whether what is a gap now could be read in this snapshot. */
   boolean hasRead(Gap gap) {
-    return survey.found().stream()
-        .map(found -> found.shelf().type())
+    return lists.found().stream()
+        .map(found -> found.source().type())
         .anyMatch(
             type ->
                 gap.subject().equals(type.groupResource())
@@ -87,12 +87,12 @@ final class Census {
     return find(owner.uid()).isEmpty() && !keeps(dependent, owner);
   }
 
-  /** The states that an owner went through since this census, if it has come and gone. */
+  /** The states that an owner went through since this snapshot, if it has come and gone. */
   List<KubeObject> historyOf(KubeObject dependent, OwnerReference owner) {
     return refOf(dependent, owner)
         .flatMap(
             ref ->
-                shelfOf(ref)
+                listOf(ref)
                     .map(
                         found -> {
                           KubeObject stub =
@@ -100,7 +100,7 @@ final class Census {
                                   .with("metadata.uid", owner.uid())
                                   .with("metadata.resourceVersion", found.resourceVersion());
                           return ListWatch.history(
-                              ResourceClient.of(cluster.connection(), found.shelf().type())
+                              ResourceClient.of(cluster.connection(), found.source().type())
                                   .beside(ref)
                                   .metadataOnly(),
                               stub);
@@ -145,13 +145,13 @@ final class Census {
             .noneMatch(owner -> typeOf(owner).filter(ResourceType::isNamespaced).isPresent());
   }
 
-  private Optional<Survey.Found> shelfOf(ObjectRef ref) {
-    return survey.found().stream()
-        .filter(found -> found.shelf().type().gvk().groupKind().equals(ref.gvk().groupKind()))
+  private Optional<AllKindsList.Found> listOf(ObjectRef ref) {
+    return lists.found().stream()
+        .filter(found -> found.source().type().gvk().groupKind().equals(ref.gvk().groupKind()))
         .filter(
             found ->
-                found.shelf().namespace().isEmpty()
-                    || ref.namespace().equals(Optional.of(found.shelf().namespace())))
+                found.source().namespace().isEmpty()
+                    || ref.namespace().equals(Optional.of(found.source().namespace())))
         .findFirst();
   }
 
@@ -174,6 +174,6 @@ final class Census {
   }
 
   private Optional<ResourceType> typeOf(GroupVersionKind gvk) {
-    return survey.typeOf(gvk.groupKind());
+    return lists.typeOf(gvk.groupKind());
   }
 }

@@ -6,10 +6,10 @@ import javax.annotation.Nullable;
 /**
  * A failure that is worth another try. Objects behind an obstacle of one name share their patience.
  */
-final class Obstacle extends KubeException {
+final class TransientFailure extends KubeException {
   final String name;
 
-  Obstacle(String name, String message, @Nullable Throwable cause) {
+  TransientFailure(String name, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.name = name;
   }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ComparisonTest {
+class DriftDetectorTest {
   private static final ResourceType PODS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods")
           .withSubresources(List.of("status"));
@@ -39,7 +39,7 @@ class ComparisonTest {
       String name, String asked, String held, String owned, boolean expected) {
     KubeObject live = managed(object("v1", "Pod", held), "us", "Apply", owned);
 
-    assertThat(Comparison.isAsAsked(object("v1", "Pod", asked), live, "us", PODS))
+    assertThat(DriftDetector.isAsAsked(object("v1", "Pod", asked), live, "us", PODS))
         .isEqualTo(expected);
   }
 
@@ -50,7 +50,7 @@ class ComparisonTest {
         managed(desired, "us", "Apply", "{'f:spec': {'f:a': {}}}")
             .with("metadata.managedFields[0].apiVersion", "v0");
 
-    assertThat(Comparison.isAsAsked(desired, live, "us", PODS)).isFalse();
+    assertThat(DriftDetector.isAsAsked(desired, live, "us", PODS)).isFalse();
   }
 
   @ParameterizedTest(name = "{0}")
@@ -67,6 +67,6 @@ class ComparisonTest {
     KubeObject was = managed(object("v1", "Pod", "spec: {a: 1, b: 1}"), "us", "Apply", owned);
     KubeObject is = managed(object("v1", "Pod", after), "us", "Apply", owned);
 
-    assertThat(Comparison.changed(was, is, "us", PODS)).isEqualTo(expected);
+    assertThat(DriftDetector.changed(was, is, "us", PODS)).isEqualTo(expected);
   }
 }

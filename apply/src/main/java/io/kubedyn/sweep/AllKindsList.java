@@ -24,16 +24,16 @@ import java.util.Set;
  * @hidden
  */
 @Internal
-public final class Survey {
+public final class AllKindsList {
   /**
-   * What one shelf held.
+   * What one type and namespace held.
    *
    * @param exact whether the server applied the selector itself
    * @hidden
    */
   @Internal
   public record Found(
-      Shelf shelf, List<KubeObject> objects, String resourceVersion, boolean exact) {}
+      TypeInNamespace source, List<KubeObject> objects, String resourceVersion, boolean exact) {}
 
   private record Read(Optional<Found> found, List<Gap> gaps) {}
 
@@ -41,16 +41,19 @@ public final class Survey {
   private final List<Gap> gaps;
   private final Map<String, ResourceType> types = new HashMap<>();
 
-  /** Lists the kinds that also offer this verb. Costs discovery, and a list for each shelf. */
-  public static Survey of(Scope scope, String verb) {
+  /**
+   * Lists the kinds that also offer this verb. Costs discovery, and a list for each type and
+   * namespace.
+   */
+  public static AllKindsList of(Scope scope, String verb) {
     return scope
         .cluster()
         .connection()
         .operations()
-        .run("sweep", scope.toString(), () -> new Survey(scope, verb));
+        .run("sweep", scope.toString(), () -> new AllKindsList(scope, verb));
   }
 
-  private Survey(Scope unresolved, String verb) {
+  private AllKindsList(Scope unresolved, String verb) {
     ServedTypes served = unresolved.discover();
     Scope scope = unresolved.resolved();
     served.types().forEach(type -> types.put(type.gvk().groupKind(), type));
@@ -60,7 +63,7 @@ public final class Survey {
             .cluster()
             .connection()
             .operations()
-            .map(scope.shelves(served, verb), shelf -> read(scope, shelf))) {
+            .map(scope.sources(served, verb), source -> read(scope, source))) {
       read.found().ifPresent(found::add);
       gaps.addAll(read.gaps());
     }
@@ -74,7 +77,7 @@ public final class Survey {
     return gaps;
   }
 
-  /** How a kind was served when the survey began, whether or not it was listed. */
+  /** How a kind was served when the lists began, whether or not it was listed. */
   public Optional<ResourceType> typeOf(String groupKind) {
     return Optional.ofNullable(types.get(groupKind));
   }
@@ -83,7 +86,7 @@ public final class Survey {
   public List<KubeObject> objects() {
     Set<String> uids = new HashSet<>();
     return found.stream()
-        .flatMap(shelf -> shelf.objects().stream())
+        .flatMap(source -> source.objects().stream())
         .filter(object -> object.uid().map(uids::add).orElse(true))
         .toList();
   }
@@ -92,16 +95,19 @@ public final class Survey {
     return new SweepResult(objects(), gaps);
   }
 
-  private static Read read(Scope scope, Shelf shelf) {
+  private static Read read(Scope scope, TypeInNamespace source) {
     Connection connection = scope.cluster().connection();
     try {
       ObjectList list =
-          connection.operations().within(scope.listDeadline(shelf), scope.client(shelf)::list);
+          connection.operations().within(scope.listDeadline(source), scope.client(source)::list);
       List<KubeObject> selected = list.items().stream().filter(scope::selects).toList();
       return new Read(
           Optional.of(
               new Found(
-                  shelf, selected, list.resourceVersion(), selected.size() == list.items().size())),
+                  source,
+                  selected,
+                  list.resourceVersion(),
+                  selected.size() == list.items().size())),
           List.of());
     } catch (KindNotServedException removedMeanwhile) {
       return new Read(Optional.empty(), List.of());
@@ -111,13 +117,14 @@ public final class Survey {
           || connection.operations().deadline().hasPassed()) {
         throw e;
       }
-      Gap gap = Gap.of(shelf.type().groupResource(), shelf.namespace(), e);
+      Gap gap = Gap.of(source.type().groupResource(), source.namespace(), e);
       boolean tenant =
-          gap.isForbidden() && shelf.namespace().isEmpty() && shelf.type().isNamespaced();
+          gap.isForbidden() && source.namespace().isEmpty() && source.type().isNamespaced();
       // A user who may not list everywhere still gets what is in their own namespace.
       return new Read(
           tenant
-              ? read(scope, new Shelf(shelf.type(), connection.defaultNamespace())).found()
+              ? read(scope, new TypeInNamespace(source.type(), connection.defaultNamespace()))
+                  .found()
               : Optional.empty(),
           List.of(gap));
     }

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What a phase, a reason or a condition's type says, judged by its English words. */
-enum Tone {
+enum StatusVocabulary {
   GOOD,
   /** On its way. */
   BUSY,
@@ -25,7 +25,7 @@ enum Tone {
   /** What follows these is the goal, not the state: WaitingForPodsReady. */
   private static final Set<String> GOALS = Set.of("for", "to", "until");
 
-  private static final Map<String, Tone> VOCABULARY =
+  private static final Map<String, StatusVocabulary> VOCABULARY =
       Map.of(
               GOOD,
               """
@@ -61,15 +61,15 @@ enum Tone {
    * A word of failure decides; otherwise the last known word does, as in ScalingComplete. A
    * negation turns the next known word round.
    */
-  static Tone of(String phrase) {
-    Tone tone = NEUTRAL;
+  static StatusVocabulary of(String phrase) {
+    StatusVocabulary tone = NEUTRAL;
     boolean negated = false;
     for (String word : words(phrase)) {
       if (GOALS.contains(word) && tone != NEUTRAL) {
         break;
       }
       negated |= NEGATIONS.contains(word);
-      Tone next = ofWord(word);
+      StatusVocabulary next = ofWord(word);
       if (next != NEUTRAL) {
         tone = negated ? next.opposite() : next;
         negated = false;
@@ -90,11 +90,11 @@ enum Tone {
     return this != GOOD && this != NEUTRAL;
   }
 
-  private Tone opposite() {
+  private StatusVocabulary opposite() {
     return this == GOOD ? UNWELL : NEUTRAL;
   }
 
-  private static Tone ofWord(String word) {
+  private static StatusVocabulary ofWord(String word) {
     boolean undone = word.startsWith("un") && VOCABULARY.get(word.substring(2)) == GOOD;
     return VOCABULARY.getOrDefault(word, undone ? UNWELL : NEUTRAL);
   }

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * Turns one shelf's lists and changes into events. It remembers each object's name and version, to
+ * Turns one type's lists and changes into events. It remembers each object's name and version, to
  * tell after a new list what happened unseen. Used by one thread at a time.
  */
-class Mirror implements WatchSink {
+class WatchEventSource implements WatchSink {
   private record Known(ObjectRef ref, String uid, String version) {}
 
   private final String subject;
@@ -30,7 +30,7 @@ class Mirror implements WatchSink {
   private final Map<String, Known> known = new HashMap<>();
   @Nullable private Gap gap;
 
-  Mirror(
+  WatchEventSource(
       String subject,
       String namespace,
       Predicate<KubeObject> selects,

@@ -4,7 +4,7 @@ import io.kubedyn.core.ResourceType;
 import java.util.List;
 
 /** What a caller asks for: an exact kind, or a name that a person typed. */
-interface Wanted {
+interface TypeQuery {
   /** The kind or name without its group and version. */
   String word();
 

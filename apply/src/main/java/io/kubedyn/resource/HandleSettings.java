@@ -17,8 +17,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
-/** What a handle is aimed at. The type is resolved anew by each verb, from the mapper's cache. */
-final class Aim extends Settings<Aim> {
+/** What a handle refers to. The type is resolved anew by each verb, from the mapper's cache. */
+final class HandleSettings extends Settings<HandleSettings> {
   final Cluster cluster;
   final String typeName;
   private final Function<RestMapper, ResourceType> resolver;
@@ -37,28 +37,30 @@ final class Aim extends Settings<Aim> {
   @Nullable String fieldManager;
   UnaryOperator<ResourceClient> reading = UnaryOperator.identity();
 
-  private Aim(Cluster cluster, String typeName, Function<RestMapper, ResourceType> resolver) {
+  private HandleSettings(
+      Cluster cluster, String typeName, Function<RestMapper, ResourceType> resolver) {
     this.cluster = cluster;
     this.typeName = typeName;
     this.resolver = resolver;
   }
 
-  static Aim at(Cluster cluster, String typeName) {
-    return new Aim(cluster, requireNonNull(typeName, "type"), mapper -> mapper.resolve(typeName));
+  static HandleSettings at(Cluster cluster, String typeName) {
+    return new HandleSettings(
+        cluster, requireNonNull(typeName, "type"), mapper -> mapper.resolve(typeName));
   }
 
-  static Aim at(Cluster cluster, GroupVersionKind gvk) {
-    return new Aim(cluster, gvk.groupKind(), mapper -> mapper.resolve(gvk))
-        .with(aim -> aim.gvk = gvk);
+  static HandleSettings at(Cluster cluster, GroupVersionKind gvk) {
+    return new HandleSettings(cluster, gvk.groupKind(), mapper -> mapper.resolve(gvk))
+        .with(settings -> settings.gvk = gvk);
   }
 
-  static Aim at(Cluster cluster, Class<? extends KubernetesObject> model) {
+  static HandleSettings at(Cluster cluster, Class<? extends KubernetesObject> model) {
     return GroupVersionKind.ofBuiltInModel(model)
         .or(() -> ModelKinds.declaredBy(model))
         .map(gvk -> at(cluster, gvk))
         .orElseGet(
             () ->
-                new Aim(
+                new HandleSettings(
                     cluster,
                     model.getSimpleName(),
                     mapper -> ModelKinds.byClassName(model, mapper)));

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Knows what the server and its controllers add to an object, and so what an export must lose. */
-final class Exports {
+final class ServerSetFields {
   private static final List<FieldPath> SET_BY_SERVER =
       Stream.of(
               "resourceVersion",
@@ -33,7 +33,7 @@ final class Exports {
   private static final List<String> JOB_UID_LABELS =
       List.of("controller-uid", "batch.kubernetes.io/controller-uid");
 
-  private Exports() {}
+  private ServerSetFields() {}
 
   static KubeObject withoutServerFields(KubeObject object) {
     KubeObject result = without(object, SET_BY_SERVER);

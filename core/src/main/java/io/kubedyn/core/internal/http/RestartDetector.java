@@ -12,7 +12,7 @@ import okhttp3.Response;
  * Counts the signs that the server may have been restarted. As a network interceptor it sees the
  * one that fails no request: a closed socket, which OkHttp replaces silently.
  */
-final class Doubts implements Interceptor {
+final class RestartDetector implements Interceptor {
   private long count;
   @Nullable private Socket lastUsed;
 

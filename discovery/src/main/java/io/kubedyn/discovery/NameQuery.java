@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** A name as people type it: {@code word}, {@code word.group} or {@code word.version.group}. */
-final class WantedName implements Wanted {
+final class NameQuery implements TypeQuery {
   /** The groups with a dot that kube-apiserver serves itself. CRDs use {@code k8s.io} too. */
   private static final Set<String> BUILT_IN =
       Set.of(
@@ -46,7 +46,7 @@ final class WantedName implements Wanted {
   private final String version;
   private final String versionedGroup;
 
-  WantedName(String name) {
+  NameQuery(String name) {
     this.text = name.strip();
     String[] parts = text.split("\\.", 2);
     this.word = parts[0];

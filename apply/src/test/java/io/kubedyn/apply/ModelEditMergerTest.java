@@ -7,7 +7,7 @@ import io.kubedyn.core.internal.json.Json;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RebaseTest {
+class ModelEditMergerTest {
   /** The model never sees x. */
   @ParameterizedTest
   @CsvSource(
@@ -25,7 +25,8 @@ class RebaseTest {
       """,
       quoteCharacter = '"')
   void carriesOverOnlyTheEdit(String live, String before, String after, String expected) {
-    assertThat(Rebase.onto(json(live), json(before), json(after))).isEqualTo(json(expected));
+    assertThat(ModelEditMerger.onto(json(live), json(before), json(after)))
+        .isEqualTo(json(expected));
   }
 
   private static JsonElement json(String text) {

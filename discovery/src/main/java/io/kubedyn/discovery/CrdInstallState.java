@@ -1,7 +1,7 @@
 package io.kubedyn.discovery;
 
 /** What the CRDs say of a kind that is not served. The note is for people, and may be empty. */
-record Prospect(State state, String note) {
+record CrdInstallState(State state, String note) {
   /** From the best news to the worst. */
   enum State {
     /** A CRD is on its way to being served. */
@@ -12,15 +12,15 @@ record Prospect(State state, String note) {
     ABSENT
   }
 
-  static Prospect coming(String note) {
-    return new Prospect(State.COMING, note);
+  static CrdInstallState coming(String note) {
+    return new CrdInstallState(State.COMING, note);
   }
 
-  static Prospect hopeless(String note) {
-    return new Prospect(State.HOPELESS, note);
+  static CrdInstallState hopeless(String note) {
+    return new CrdInstallState(State.HOPELESS, note);
   }
 
-  static Prospect absent(String note) {
-    return new Prospect(State.ABSENT, note);
+  static CrdInstallState absent(String note) {
+    return new CrdInstallState(State.ABSENT, note);
   }
 }

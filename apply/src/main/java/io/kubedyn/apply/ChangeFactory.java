@@ -6,12 +6,12 @@ import java.util.List;
 import javax.annotation.Nullable;
 
 /** Turns an object's states before and after into its line of the report. */
-final class Judge {
+final class ChangeFactory {
   record Written(KubeObject object, boolean created, List<String> warnings) {}
 
   private final ApplySettings settings;
 
-  Judge(ApplySettings settings) {
+  ChangeFactory(ApplySettings settings) {
     this.settings = settings;
   }
 
@@ -35,8 +35,8 @@ final class Judge {
     }
     KubeObject baseline =
         settings.ownership.adopts() ? Adoption.migrated(before, settings.fieldManager) : before;
-    boolean changed = Comparison.changed(baseline, after, settings.fieldManager, type);
-    List<FieldMove> moves = Owners.moves(before, after, settings.fieldManager);
+    boolean changed = DriftDetector.changed(baseline, after, settings.fieldManager, type);
+    List<FieldMove> moves = ManagedFields.moves(before, after, settings.fieldManager);
     Change change =
         Change.of(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)
             .withObject(after)
@@ -61,7 +61,7 @@ final class Judge {
         Change.of(desired, action),
         new Diff(
             desired.ref(),
-            live == null ? null : Comparison.ownedPart(live, settings.fieldManager),
+            live == null ? null : DriftDetector.ownedPart(live, settings.fieldManager),
             desired.without("status")));
   }
 

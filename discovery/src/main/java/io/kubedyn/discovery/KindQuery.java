@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A kind as a manifest names it, to the letter. */
-record WantedKind(GroupVersionKind gvk) implements Wanted {
+record KindQuery(GroupVersionKind gvk) implements TypeQuery {
   @Override
   public String word() {
     return gvk.kind();

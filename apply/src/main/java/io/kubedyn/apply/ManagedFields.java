@@ -14,8 +14,8 @@ import java.util.TreeSet;
 import javax.annotation.Nullable;
 
 /** Reads from {@code managedFields} who owns each field. */
-final class Owners {
-  private Owners() {}
+final class ManagedFields {
+  private ManagedFields() {}
 
   /** The managers of each field that has no owned fields below it. */
   static Map<FieldPath, Set<String>> of(KubeObject object) {
