@@ -2,6 +2,8 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
@@ -258,7 +260,7 @@ public final class Applier {
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
-    return new ObjectApplier(settings, new LiveState(settings), why -> {})
+    return new ObjectApplier(settings, settings.liveState(), why -> {})
         .applyOver(Desired.of(object, settings.labels), live);
   }
 

@@ -1,5 +1,12 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.SetParent;
+import io.kubedyn.apply.internal.live.LiveState;
+import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.order.Stage;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
@@ -42,7 +49,7 @@ final class ApplyRun {
     this.settings = settings;
     this.input = input;
     this.bundle = new Bundle(input);
-    this.liveState = new LiveState(settings);
+    this.liveState = settings.liveState();
     this.planned = input;
   }
 
@@ -72,7 +79,7 @@ final class ApplyRun {
     ApplySet set = settings.set;
     if (set != null && !input.isEmpty()) {
       if (planned.stream().anyMatch(object -> set.isParent(object.ref()))) {
-        new SetParent(set, settings).checkUsable();
+        new SetParent(set, settings.cluster.connection(), settings.dryRun).checkUsable();
       }
       // The parent comes before any member, and its namespace before it.
       applyStage(

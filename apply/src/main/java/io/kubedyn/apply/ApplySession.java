@@ -2,6 +2,9 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.Inventory;
+import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
@@ -118,7 +121,7 @@ public final class ApplySession {
   /** Has the set's parent cover these objects, before they are written. */
   void enlist(ApplySettings settings, ApplySet set, Collection<ObjectRef> objects) {
     if (parent == null) {
-      parent = new SetParent(set, settings);
+      parent = new SetParent(set, settings.cluster.connection(), settings.dryRun);
       pruneSettings = settings;
     }
     enlistedAt = System.nanoTime();

@@ -1,5 +1,8 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.live.LiveState;
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
@@ -58,6 +61,10 @@ final class ApplySettings extends Settings<ApplySettings> {
     return cluster.connection().operations();
   }
 
+  LiveState liveState() {
+    return new LiveState(cluster, namespace, listLife);
+  }
+
   Waiter waiter() {
     Waiter waiter = cluster.waiter();
     for (Map.Entry<String, Explainer> explainer : explainers) {
@@ -72,7 +79,7 @@ final class ApplySettings extends Settings<ApplySettings> {
       return labels;
     }
     Map<String, String> all = new TreeMap<>(labels);
-    all.put(ApplySet.PART_OF, set.id());
+    all.put(SetMarks.PART_OF, set.id());
     return all;
   }
 

@@ -1,5 +1,9 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.fields.Adoption;
+import io.kubedyn.apply.internal.fields.Diff;
+import io.kubedyn.apply.internal.fields.DriftDetector;
+import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import java.util.List;
@@ -36,7 +40,10 @@ final class ChangeFactory {
     KubeObject baseline =
         settings.ownership.adopts() ? Adoption.migrated(before, settings.fieldManager) : before;
     boolean changed = DriftDetector.changed(baseline, after, settings.fieldManager, type);
-    List<FieldMove> moves = ManagedFields.moves(before, after, settings.fieldManager);
+    List<FieldMove> moves =
+        ManagedFields.moves(before, after, settings.fieldManager).stream()
+            .map(move -> new FieldMove(move.path(), move.from(), move.to()))
+            .toList();
     Change change =
         Change.of(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)
             .withObject(after)
@@ -73,6 +80,10 @@ final class ChangeFactory {
   }
 
   private Change described(Change change, Diff diff) {
-    return change.withDiff(diff.fields(), settings.dryRun ? diff.unified() : "");
+    return change.withDiff(
+        diff.fields().stream()
+            .map(field -> new FieldChange(field.path(), field.before(), field.after()))
+            .toList(),
+        settings.dryRun ? diff.unified() : "");
   }
 }

@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;

@@ -1,5 +1,15 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.fields.Adoption;
+import io.kubedyn.apply.internal.fields.CreateOnly;
+import io.kubedyn.apply.internal.fields.DriftDetector;
+import io.kubedyn.apply.internal.fields.IgnoredFields;
+import io.kubedyn.apply.internal.live.LiveState;
+import io.kubedyn.apply.internal.live.TransientFailure;
+import io.kubedyn.apply.internal.live.TransientRetry;
+import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
@@ -12,7 +22,7 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.PatchResult;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.DeleteRun;
+import io.kubedyn.delete.internal.request.ConditionalDelete;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +51,7 @@ final class ObjectApplier {
   ObjectApplier(ApplySettings settings, LiveState liveState, Consumer<String> waiting) {
     this.settings = settings;
     this.liveState = liveState;
-    this.retry = new TransientRetry(settings, waiting);
+    this.retry = new TransientRetry(settings.operations(), settings.patience, waiting);
     this.changeFactory = new ChangeFactory(settings);
   }
 
@@ -167,7 +177,7 @@ final class ObjectApplier {
     if (settings.dryRun) {
       return changeFactory.foreseen(replacement, Action.CREATED, live);
     }
-    DeleteRun.byUid(client, live, DeleteOptions.defaults());
+    ConditionalDelete.byUid(client, live, DeleteOptions.defaults());
     return applyTo(client, object);
   }
 

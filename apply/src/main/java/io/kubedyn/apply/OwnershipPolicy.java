@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;

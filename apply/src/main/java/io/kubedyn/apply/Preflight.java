@@ -1,5 +1,9 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.live.ServerKnowledge;
+import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;

@@ -1,8 +1,16 @@
 package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.Inventory;
+import io.kubedyn.apply.internal.applyset.Members;
+import io.kubedyn.apply.internal.applyset.PrunePolicy;
+import io.kubedyn.apply.internal.applyset.SetParent;
+import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -10,7 +18,8 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.DataLoss;
+import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.delete.internal.run.DataLoss;
 import io.kubedyn.wait.Conditions;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -57,7 +66,7 @@ final class Pruning {
         applied.stream().map(change -> Identity.of(change.ref())).collect(toSet());
     Set<String> uids = new HashSet<>(alsoKept);
     List<KubeObject> former =
-        new Members(settings, parent)
+        new Members(settings.cluster, parent)
             .list().stream()
                 .filter(
                     member ->
@@ -71,7 +80,18 @@ final class Pruning {
             .toList();
 
     Map<ObjectRef, String> spared =
-        new HashMap<>(PrunePolicy.toSpare(set, whole, applied, settings.allowDataLoss));
+        new HashMap<>(
+            PrunePolicy.toSpare(
+                set,
+                whole,
+                applied.stream()
+                    .collect(
+                        toMap(
+                            Change::ref,
+                            change ->
+                                change.object().map(KubeObject::ownerReferences).orElse(List.of()),
+                            (first, last) -> last)),
+                settings.allowDataLoss));
     if (!settings.allowDataLoss) {
       spared.putAll(
           DataLoss.toSpare(
@@ -163,12 +183,11 @@ final class Pruning {
       Optional<KubeObject> current = Optional.of(member);
       for (int tries = 1; current.isPresent(); tries++) {
         try {
-          DeleteOptions options =
-              DeleteOptions.defaults()
-                  .ifUid(member.uid().orElseThrow())
-                  .ifResourceVersion(current.get().resourceVersion().orElse(""));
           DeleteOutcome outcome =
-              (settings.dryRun ? client.dryRun() : client).delete(member.name(), options);
+              ConditionalDelete.ifUnchanged(
+                  settings.dryRun ? client.dryRun() : client,
+                  current.get(),
+                  DeleteOptions.defaults());
           Change pruned = changeFactory.pruned(member);
           changes.put(member.ref(), pruned);
           progress.done(pruned);

@@ -4,7 +4,7 @@ import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.DataLoss;
+import io.kubedyn.delete.internal.run.DataLoss;
 import java.util.List;
 import java.util.regex.Pattern;
 

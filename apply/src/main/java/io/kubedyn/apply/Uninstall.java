@@ -2,13 +2,21 @@ package io.kubedyn.apply;
 
 import static java.util.function.Predicate.not;
 
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.Members;
+import io.kubedyn.apply.internal.applyset.PrunePolicy;
+import io.kubedyn.apply.internal.applyset.SetParent;
+import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.order.Stage;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
-import io.kubedyn.delete.DeleteRun;
+import io.kubedyn.delete.internal.run.DeleteRun;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -47,7 +55,7 @@ final class Uninstall {
   }
 
   DeleteReport of(ApplySet set) {
-    SetParent parent = new SetParent(set, settings);
+    SetParent parent = new SetParent(set, settings.cluster.connection(), settings.dryRun);
     return run.run(
         set.toString(),
         settings.timeout,
@@ -60,7 +68,7 @@ final class Uninstall {
   private void deleteSet(SetParent parent, KubeObject stored) {
     List<KubeObject> members = membersOf(parent);
     Map<ObjectRef, String> spared =
-        PrunePolicy.toSpare(parent.set, members, List.of(), settings.allowDataLoss);
+        PrunePolicy.toSpare(parent.set, members, Map.of(), settings.allowDataLoss);
     spared.forEach(run::noteSkipped);
     List<Lookup> going =
         members.stream()
@@ -84,7 +92,7 @@ final class Uninstall {
 
   /** Each once, though it may be served under two groups. */
   private List<KubeObject> membersOf(SetParent parent) {
-    List<KubeObject> listed = new Members(settings, parent).list();
+    List<KubeObject> listed = new Members(settings.cluster, parent).list();
     Set<String> uids = new HashSet<>();
     List<KubeObject> distinct =
         listed.stream().filter(member -> uids.add(member.uid().orElseThrow())).toList();

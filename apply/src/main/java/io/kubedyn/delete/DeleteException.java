@@ -1,6 +1,7 @@
 package io.kubedyn.delete;
 
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 
 /**
@@ -10,7 +11,8 @@ import io.kubedyn.core.KubeException;
 public final class DeleteException extends KubeException {
   private final transient DeleteReport report;
 
-  DeleteException(DeleteReport report, KubeException cause) {
+  @Internal
+  public DeleteException(DeleteReport report, KubeException cause) {
     super(String.valueOf(cause.getMessage()), cause);
     this.report = report;
   }

@@ -2,6 +2,7 @@ package io.kubedyn.delete;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.sweep.Gap;
@@ -18,7 +19,8 @@ public final class DeleteReport {
   private final List<KubeObject> remaining;
   private final List<Gap> gaps;
 
-  DeleteReport(
+  @Internal
+  public DeleteReport(
       boolean dryRun,
       Collection<Deletion> deletions,
       Collection<ObjectRef> dependents,

@@ -1,5 +1,6 @@
 package io.kubedyn.delete;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
@@ -29,7 +30,8 @@ public final class Deletion {
   private final Outcome outcome;
   private final String reason;
 
-  Deletion(ObjectRef ref, Outcome outcome, String reason) {
+  @Internal
+  public Deletion(ObjectRef ref, Outcome outcome, String reason) {
     this.ref = ref;
     this.outcome = outcome;
     this.reason = reason;

@@ -3,6 +3,8 @@ package io.kubedyn.delete;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.delete.internal.owners.OwnerGraph;
+import io.kubedyn.delete.internal.owners.OwnershipSnapshot;
 import io.kubedyn.sweep.Gap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -40,7 +41,7 @@ final class PhaseRun {
       List<KubeObject> objects = objects();
       phase.fields.after.forEach(wait -> checkHeld(wait, objects));
       if (!objects.isEmpty()) {
-        awaitKinds(NeededKinds.of(objects));
+        awaitKinds(Bundle.neededKinds(objects));
         apply(objects);
       } else if (!phase.fields.objects.isEmpty() && plan.targets.prunes()) {
         plan.emptied.put(site().address(), site().session());

@@ -2,7 +2,7 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.apply.Edits;
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;

@@ -3,14 +3,15 @@ package io.kubedyn.reconcile;
 import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
-import io.kubedyn.apply.Edits;
-import io.kubedyn.apply.SemanticEquality;
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.normalize.SemanticEquality;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.State;
@@ -69,12 +70,7 @@ final class Convergence {
     if (live.isBeingDeleted()) {
       return result(Outcome.UNCHANGED, false, "it is disabled, and still being deleted");
     }
-    DeleteOutcome outcome =
-        client.delete(
-            live.name(),
-            DeleteOptions.defaults()
-                .ifUid(live.uid().orElseThrow())
-                .ifResourceVersion(live.resourceVersion().orElse("")));
+    DeleteOutcome outcome = ConditionalDelete.ifUnchanged(client, live, DeleteOptions.defaults());
     return result(
         outcome == DeleteOutcome.ABSENT ? Outcome.UNCHANGED : Outcome.DELETED,
         outcome != DeleteOutcome.DELETING,

@@ -2,7 +2,7 @@ package io.kubedyn.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kubedyn.apply.Edits;
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeException;

@@ -3,7 +3,7 @@ package io.kubedyn.reconcile;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import io.kubedyn.apply.Edits;
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;

@@ -1,6 +1,6 @@
 package io.kubedyn.resource;
 
-import io.kubedyn.apply.Edits;
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -16,8 +16,9 @@ import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
-import io.kubedyn.delete.DeleteRun;
 import io.kubedyn.delete.DependentTree;
+import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Waiter;
@@ -161,7 +162,7 @@ public sealed class Resource permits ObjectResource {
             client ->
                 given == null
                     ? client.delete(name, options)
-                    : DeleteRun.byUid(client, given, options));
+                    : ConditionalDelete.byUid(client, given, options));
   }
 
   /** As {@link #deleteAndAwait(DeleteOptions, Duration)}, with the default options. */

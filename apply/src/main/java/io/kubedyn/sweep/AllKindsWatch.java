@@ -19,6 +19,8 @@ import io.kubedyn.core.rest.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.core.rest.WatchSink;
 import io.kubedyn.discovery.ServedTypes;
+import io.kubedyn.sweep.internal.scope.Scope;
+import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -106,7 +108,7 @@ final class AllKindsWatch {
   }
 
   private void align(ServedTypes served) {
-    reportGaps(scope.gaps(served));
+    reportGaps(scope.gaps(served).stream().map(Gap::of).toList());
     Set<String> gone = new HashSet<>(members.keySet());
     for (TypeInNamespace source : scope.sources(served, "watch")) {
       gone.remove(source.key());

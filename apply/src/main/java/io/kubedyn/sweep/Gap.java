@@ -1,6 +1,7 @@
 package io.kubedyn.sweep;
 
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.discovery.DiscoveryGap;
 import java.util.Objects;
@@ -21,11 +22,23 @@ public final class Gap {
     this.reason = reason;
   }
 
-  static Gap of(DiscoveryGap gap) {
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public static Gap of(DiscoveryGap gap) {
     return new Gap(gap.apiVersion(), "", gap.isForbidden(), gap.reason());
   }
 
-  static Gap of(String subject, String namespace, RuntimeException failure) {
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public static Gap of(String subject, String namespace, RuntimeException failure) {
     return new Gap(
         subject,
         namespace,

@@ -1,5 +1,6 @@
 package io.kubedyn.sweep;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import java.util.List;
 
@@ -8,7 +9,8 @@ public final class SweepResult {
   private final List<KubeObject> objects;
   private final List<Gap> gaps;
 
-  SweepResult(List<KubeObject> objects, List<Gap> gaps) {
+  @Internal
+  public SweepResult(List<KubeObject> objects, List<Gap> gaps) {
     this.objects = List.copyOf(objects);
     this.gaps = List.copyOf(gaps);
   }

@@ -9,6 +9,7 @@ import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.rest.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.core.rest.WatchSink;
+import io.kubedyn.sweep.internal.scope.Scope;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
+import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.RequestEvent;
@@ -43,7 +45,7 @@ class PruneIT extends OnCluster {
             KubeObject.of("v1", "Endpoints", "manual"));
     kube.resources("endpoints").named("web").await(Conditions.exists(), Duration.ofMinutes(1));
     KubeObject labelled =
-        configMap("copy").withLabel(ApplySet.PART_OF, new ApplySet(namespace, "set").id());
+        configMap("copy").withLabel(SetMarks.PART_OF, new ApplySet(namespace, "set").id());
     kube.resource(labelled).patch(Patch.apply(labelled, "copycat"));
     kube.applier().apply(labelled.withName("export"));
 
@@ -54,7 +56,7 @@ class PruneIT extends OnCluster {
         .containsExactlyInAnyOrder("far", "manual", namespace)
         .isEqualTo(pruned(preview));
     assertThat(preview.diff()).contains("-  name: far\n");
-    assertThat(kubectl("get", "endpoints,cm", "-l", ApplySet.PART_OF, "-o", "name").lines())
+    assertThat(kubectl("get", "endpoints,cm", "-l", SetMarks.PART_OF, "-o", "name").lines())
         .containsExactly("endpoints/web", "configmap/copy", "configmap/kept");
     RequestLog log = plane.requests();
     pruning(kube).apply(KEPT, service);
@@ -76,7 +78,7 @@ class PruneIT extends OnCluster {
         "-");
 
     assertThat(stored("cm", "kept").orElseThrow().labels())
-        .containsEntry(ApplySet.PART_OF, new ApplySet(namespace, "set").id());
+        .containsEntry(SetMarks.PART_OF, new ApplySet(namespace, "set").id());
     assertThatThrownBy(() -> pruning(kube).apply(secret("s")))
         .hasMessageContaining("another set or tool");
     assertThatThrownBy(() -> kube.applier().prune(namespace, "kept").apply(secret("s")))
@@ -226,7 +228,7 @@ class PruneIT extends OnCluster {
       assertThat(
               kube.allKinds()
                   .inNamespace(namespace, other)
-                  .selecting(ApplySet.PART_OF)
+                  .selecting(SetMarks.PART_OF)
                   .list()
                   .objects())
           .as("death %d", deaths)

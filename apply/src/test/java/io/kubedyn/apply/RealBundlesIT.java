@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.Kube;
+import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;

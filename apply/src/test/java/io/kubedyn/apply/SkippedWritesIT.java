@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonObject;
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
+import io.kubedyn.apply.internal.fields.FieldSet;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.rest.ResourceClient;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -44,7 +45,7 @@ class PlanTest {
     KubeObject elsewhere = KubeObject.of("example.com/v2", "Widget", "b");
 
     assertThat(
-            NeededKinds.of(
+            Bundle.neededKinds(
                 List.of(KubeObject.of("example.com/v1", "Widget", "a"), service, elsewhere)))
         .containsExactly(service.gvk(), elsewhere.gvk());
   }

@@ -1,0 +1,70 @@
+package io.kubedyn.apply.internal.applyset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.kubedyn.apply.internal.fields.FieldSet;
+import io.kubedyn.apply.internal.fields.ManagedFields;
+import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.Set;
+
+/** A prune set's name, and the marks that it leaves in the cluster. Users store these: format 1. */
+public record ApplySet(String namespace, String name) {
+
+  static final String ID = "applyset.kubernetes.io/id";
+  public static final String OPT_OUT = "kubedyn.io/prune";
+
+  public ApplySet {
+    Names.checkDnsLabel("the prune set's namespace", namespace);
+    Names.checkDnsSubdomain("the prune set's name", name);
+  }
+
+  /** As Kubernetes' ApplySet specification derives it from the parent. */
+  public String id() {
+    try {
+      byte[] digest =
+          MessageDigest.getInstance("SHA-256")
+              .digest((name + "." + namespace + ".ConfigMap.").getBytes(UTF_8));
+      return "applyset-" + Base64.getUrlEncoder().withoutPadding().encodeToString(digest) + "-v1";
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public boolean isParent(ObjectRef ref) {
+    return Identity.of(ref).equals(new Identity("ConfigMap", namespace, name));
+  }
+
+  /** Whether this is the parent's namespace. */
+  public boolean isHome(ObjectRef ref) {
+    return ref.gvk().groupKind().equals("Namespace") && ref.name().equals(namespace);
+  }
+
+  /** A label alone proves nothing: controllers copy labels to the objects that they make. */
+  public boolean hasMember(KubeObject object, Set<String> managers) {
+    return id().equals(object.labels().get(SetMarks.PART_OF))
+        && ManagedFields.entries(object).stream()
+            .anyMatch(
+                entry ->
+                    managers.stream().anyMatch(manager -> FieldSet.appliedBy(manager).test(entry))
+                        && Json.at(
+                                entry,
+                                "fieldsV1",
+                                "f:metadata",
+                                "f:labels",
+                                "f:" + SetMarks.PART_OF)
+                            != null);
+  }
+
+  @Override
+  public String toString() {
+    return "prune set " + namespace + "/" + name;
+  }
+}

@@ -1,0 +1,92 @@
+package io.kubedyn.apply.internal.applyset;
+
+import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.discovery.DiscoveryGap;
+import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.discovery.ServedTypes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the members of a set, in the kinds and namespaces that its parent records. */
+public final class Members {
+  private final Cluster cluster;
+  private final SetParent parent;
+  private final ApplySet set;
+
+  public Members(Cluster cluster, SetParent parent) {
+    this.cluster = cluster;
+    this.parent = parent;
+    this.set = parent.set;
+  }
+
+  /** Their metadata. */
+  public List<KubeObject> list() {
+    Inventory inventory = parent.inventory();
+    List<ResourceClient> clients = new ArrayList<>();
+    for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
+      typeOf(groupKind)
+          .map(
+              type ->
+                  ResourceClient.of(cluster.connection(), type)
+                      .metadataOnly()
+                      .withoutWarnings()
+                      .selecting(Selector.of(SetMarks.PART_OF, set.id())))
+          .ifPresent(
+              client -> {
+                if (client.type().isNamespaced()) {
+                  Stream.concat(
+                          Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
+                      .map(client::inNamespace)
+                      .forEach(clients::add);
+                } else {
+                  clients.add(client);
+                }
+              });
+    }
+    return cluster.connection().operations().map(clients, Members::list).stream()
+        .flatMap(List::stream)
+        .filter(object -> set.hasMember(object, inventory.managers()))
+        .toList();
+  }
+
+  private static List<KubeObject> list(ResourceClient client) {
+    try {
+      return client.list().items();
+    } catch (KindNotServedException removedMeanwhile) {
+      return List.of();
+    }
+  }
+
+  /**
+   * Empty only if the kind is known to be gone, because it is then dropped from the parent for
+   * good.
+   */
+  private Optional<ResourceType> typeOf(String groupKind) {
+    RestMapper mapper = cluster.mapper();
+    Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
+    if (mapper.types().types().stream().noneMatch(wanted)) {
+      cluster.distrustDiscovery();
+    }
+    ServedTypes served = mapper.types();
+    Optional<ResourceType> type = served.types().stream().filter(wanted).findFirst();
+    String group = groupKind.contains(".") ? groupKind.substring(groupKind.indexOf('.') + 1) : "";
+    Optional<DiscoveryGap> gap =
+        served.gaps().stream().filter(g -> g.group().equals(group)).findFirst();
+    if (type.isEmpty() && gap.isPresent()) {
+      throw new UnavailableException(
+          "cannot prune " + set + ": it may hold a " + groupKind + ", and " + gap.get(), null);
+    }
+    return type;
+  }
+}

@@ -1,0 +1,123 @@
+package io.kubedyn.apply.internal.edit;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.rest.Patch;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Read, change, write: sends only what a function changed. */
+public final class Edits {
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
+
+  private Edits() {}
+
+  /** Edits an object, starting over on each conflict for as long as a request may take. */
+  public static KubeObject untilWritten(
+      Connection connection, ResourceClient client, String name, UnaryOperator<KubeObject> change) {
+    return retryingConflicts(
+        connection,
+        () -> {
+          KubeObject live =
+              client
+                  .get(name)
+                  .orElseThrow(
+                      () -> {
+                        String message = "edit " + name + " among " + client + ": not found";
+                        return new NotFoundException(
+                            message, new ApiStatus(404, "NotFound", message, List.of()));
+                      });
+          return write(client, live, change.apply(live));
+        });
+  }
+
+  public static <T> T retryingConflicts(Connection connection, Supplier<T> attempt) {
+    Deadline deadline = connection.operations().deadline(connection.transport().timeout());
+    Backoff backoff = new Backoff(LONGEST_PAUSE);
+    while (true) {
+      try {
+        return attempt.get();
+      } catch (ConflictException e) {
+        Duration pause = backoff.next();
+        if (!e.fieldsByManager().isEmpty()
+            || e.status().reason().equals("Refused")
+            || pause.compareTo(deadline.remaining()) >= 0) {
+          throw e;
+        }
+        connection.operations().pause("edit", pause);
+      }
+    }
+  }
+
+  /**
+   * Sends the difference on condition that the object is still as read. With none, sends nothing.
+   */
+  public static KubeObject write(ResourceClient client, KubeObject live, KubeObject edited) {
+    if (live.isMetadataOnly() || !edited.ref().equals(live.ref())) {
+      throw new InvalidInputException(
+          "an edit of "
+              + live
+              + (live.isMetadataOnly()
+                  ? " needs the whole object, not its metadata"
+                  : " cannot turn it into " + edited.ref()));
+    }
+    JsonObject patch = mergePatch(live.toJsonTree(), edited.toJsonTree());
+    if (patch.isEmpty()) {
+      return live;
+    }
+    JsonObject metadata =
+        patch.get("metadata") instanceof JsonObject changed ? changed : new JsonObject();
+    live.resourceVersion().ifPresent(version -> metadata.addProperty("resourceVersion", version));
+    patch.add("metadata", metadata);
+    return client.patch(live.name(), Patch.merge(Json.write(patch))).object();
+  }
+
+  /** The live object with the changes that a function makes to a model of it, and no others. */
+  public static <T> KubeObject throughModel(KubeObject live, Class<T> type, Consumer<T> change) {
+    T model = live.as(type);
+    JsonElement before = treeOf(model);
+    change.accept(model);
+    return KubeObject.fromJson(
+        ModelEditMerger.onto(live.toJsonTree(), before, treeOf(model)).getAsJsonObject());
+  }
+
+  private static JsonElement treeOf(Object model) {
+    return Models.toTree(
+        model instanceof DynamicKubernetesObject dynamic ? dynamic.getRaw() : model);
+  }
+
+  private static JsonObject mergePatch(JsonObject from, JsonObject to) {
+    JsonObject patch = new JsonObject();
+    from.keySet().stream()
+        .filter(key -> !to.has(key))
+        .forEach(key -> patch.add(key, JsonNull.INSTANCE));
+    to.asMap()
+        .forEach(
+            (key, value) -> {
+              if (!Json.equal(from.get(key), value)) {
+                patch.add(
+                    key,
+                    from.get(key) instanceof JsonObject was && value instanceof JsonObject is
+                        ? mergePatch(was, is)
+                        : value);
+              }
+            });
+    return patch;
+  }
+}

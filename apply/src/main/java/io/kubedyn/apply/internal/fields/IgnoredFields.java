@@ -1,0 +1,81 @@
+package io.kubedyn.apply.internal.fields;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.gson.JsonElement;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Leaves fields of a live object as they are. */
+public final class IgnoredFields {
+  private IgnoredFields() {}
+
+  /**
+   * The object to send. A field is left out, unless our manager alone owns it: the server would
+   * then reset it, so its live value is sent, on condition that the object has not changed.
+   */
+  public static KubeObject leave(
+      KubeObject desired, KubeObject live, List<FieldPath> paths, String manager) {
+    if (paths.isEmpty()) {
+      return desired;
+    }
+    Map<FieldPath, Set<String>> owners = ManagedFields.of(live);
+    Set<FieldPath> applied =
+        ManagedFields.entries(live).stream()
+            .filter(FieldSet.appliedBy(manager))
+            .flatMap(entry -> ManagedFields.fieldsOf(entry).stream())
+            .collect(toSet());
+    KubeObject result = desired;
+    for (FieldPath path : paths) {
+      JsonElement value = live.get(path).orElse(null);
+
+      // Inside a value that is owned whole, leaving a field out would remove it.
+      boolean insideWhole =
+          owners.keySet().stream()
+              .anyMatch(
+                  field ->
+                      path.startsWith(field)
+                          && !path.equals(field)
+                          && live.get(field).filter(whole -> !Json.isEmpty(whole)).isPresent());
+      boolean oursAlone =
+          value != null
+              && applied.stream()
+                  .anyMatch(
+                      field ->
+                          isAtOrBelow(field, path, live)
+                              && owners.getOrDefault(field, Set.of()).size() == 1);
+      if (value != null && (oursAlone || insideWhole) && canHold(desired, path)) {
+        result =
+            result
+                .with(path, value)
+                .with("metadata.resourceVersion", live.resourceVersion().orElse(null));
+      } else {
+        result = result.without(path);
+      }
+    }
+    return result;
+  }
+
+  /**
+   * The two may name a list element differently, by position and by key, so this goes by effect.
+   */
+  private static boolean isAtOrBelow(FieldPath field, FieldPath path, KubeObject live) {
+    return field.startsWith(path)
+        || (live.get(field).isPresent()
+            && live.with(path, null).get(field).filter(value -> !value.isJsonNull()).isEmpty());
+  }
+
+  /** Not if the list element that it is in has been dropped. */
+  private static boolean canHold(KubeObject desired, FieldPath path) {
+    try {
+      return desired.with(path, null).get(path).isPresent();
+    } catch (InvalidInputException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.kubedyn.apply.internal.live;
+
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Operations;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Retries work that meets an obstacle which may pass. Objects behind the same obstacle share one
+ * allowance, so that a hundred of them do not wait a hundred times as long.
+ */
+public final class TransientRetry {
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
+  /** What the server says when something that a controller or a pod provides is not there yet. */
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "failed calling webhook \"[^\"]*\"|conversion webhook for \\S+|serviceaccount \"default\" not found|status unknown for quota: [\\w.-]+");
+
+  private final Operations operations;
+  private final Duration patience;
+  private final Consumer<String> waiting;
+  private final Map<String, Deadline> allowances = new ConcurrentHashMap<>();
+
+  public TransientRetry(Operations operations, Duration patience, Consumer<String> waiting) {
+    this.operations = operations;
+    this.patience = patience;
+    this.waiting = waiting;
+  }
+
+  /** Names the obstacle behind a failure, if it is one that any object may meet. */
+  public static Optional<String> commonObstacle(KubeException failure) {
+    Matcher obstacle = PASSING.matcher(String.valueOf(failure.getMessage()));
+    return obstacle.find() ? Optional.of(obstacle.group()) : Optional.empty();
+  }
+
+  /** Runs the work until it succeeds, fails for another reason, or the allowance is used up. */
+  public <T> T retry(Supplier<T> work, Function<KubeException, Optional<String>> obstacleOf) {
+    Backoff backoff = new Backoff(LONGEST_PAUSE);
+    Set<String> met = new HashSet<>();
+    while (true) {
+      try {
+        T result = work.get();
+        met.forEach(allowances::remove);
+        return result;
+      } catch (KubeException e) {
+        String obstacle = obstacleOf.apply(e).orElseThrow(() -> e);
+        Deadline allowance =
+            allowances.computeIfAbsent(obstacle, o -> operations.deadline(patience));
+        Duration pause = backoff.next();
+        if (pause.compareTo(allowance.remaining()) >= 0) {
+          throw e;
+        }
+        if (met.add(obstacle)) {
+          waiting.accept("waiting up to " + allowance + ": " + e.getMessage());
+        }
+        operations.pause(obstacle, pause);
+      }
+    }
+  }
+}

@@ -1,0 +1,11 @@
+package io.kubedyn.apply.internal.normalize;
+
+import io.kubedyn.core.FieldPath;
+
+/** The marks of a prune set that input must not carry, because only the library sets them. */
+public final class SetMarks {
+  public static final String PART_OF = "applyset.kubernetes.io/part-of";
+  public static final FieldPath MEMBER_LABEL = FieldPath.of("metadata", "labels", PART_OF);
+
+  private SetMarks() {}
+}

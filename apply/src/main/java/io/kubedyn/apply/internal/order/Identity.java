@@ -1,0 +1,10 @@
+package io.kubedyn.apply.internal.order;
+
+import io.kubedyn.core.ObjectRef;
+
+/** What makes two manifests the same object, whatever version each is written in. */
+public record Identity(String groupKind, String namespace, String name) {
+  public static Identity of(ObjectRef ref) {
+    return new Identity(ref.gvk().groupKind(), ref.namespace().orElse(""), ref.name());
+  }
+}

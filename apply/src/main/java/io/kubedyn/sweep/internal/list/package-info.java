@@ -1,0 +1,5 @@
+/** Listing all kinds. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.sweep.internal.list;
+
+import javax.annotation.ParametersAreNonnullByDefault;
