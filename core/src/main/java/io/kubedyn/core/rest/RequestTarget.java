@@ -32,6 +32,7 @@ final class RequestTarget extends Settings<RequestTarget> {
   int pageSize = 500;
   boolean dryRun;
   boolean quiet;
+  Runnable beforeWrite = () -> {};
   String fieldManager = "";
   FieldValidation validation = FieldValidation.STRICT;
 
@@ -75,7 +76,8 @@ final class RequestTarget extends Settings<RequestTarget> {
       if (!subresource.isEmpty()) {
         path.add(subresource);
       }
-      return new ApiRequest(method, what, path).about(type);
+      ApiRequest request = new ApiRequest(method, what, path).about(type);
+      return dryRun || method.equals("GET") ? request : request.beforeSend(beforeWrite);
     } catch (InvalidInputException e) {
       throw new InvalidInputException(what + ": " + e.getMessage(), e);
     }

@@ -141,6 +141,16 @@ public final class ResourceClient {
     return with(t -> t.quiet = true);
   }
 
+  /**
+   * Runs a check before each attempt to write or delete one object, but not in a dry run.
+   *
+   * @hidden
+   */
+  @Internal
+  public ResourceClient beforeEachWrite(Runnable check) {
+    return with(t -> t.beforeWrite = check);
+  }
+
   /** The number of objects to ask for at a time; 500 by default. */
   public ResourceClient pageSize(int objects) {
     if (objects < 1) {

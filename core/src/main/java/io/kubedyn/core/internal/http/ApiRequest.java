@@ -19,6 +19,7 @@ public final class ApiRequest {
   String contentType = "application/json";
   boolean repeatable;
   boolean quiet;
+  Runnable beforeSend = () -> {};
   @Nullable ResourceType type;
 
   /** Null unless the answer is a stream. */
@@ -73,6 +74,12 @@ public final class ApiRequest {
    */
   public ApiRequest streaming(Duration longestSilence) {
     this.longestSilence = longestSilence;
+    return this;
+  }
+
+  /** Sets a check that runs before each attempt, and stops the request by throwing. */
+  public ApiRequest beforeSend(Runnable check) {
+    this.beforeSend = check;
     return this;
   }
 

@@ -92,6 +92,7 @@ public final class Transport {
     for (int number = 1; ; number++) {
       wire.operations.checkOpen();
       Interrupts.check(request.description);
+      request.beforeSend.run();
       if (deadline.hasPassed()) {
         throw new DeadlineException(
             request.description + ": not sent, as the " + deadline + " allowed had passed");
