@@ -30,7 +30,7 @@ class DiffIT extends OnCluster {
         .hasToString("spec.template.spec.containers[name=main].image: \"web:1\" -> \"web:2\"");
     assertThat(report.diff())
         .contains(
-            "+++ applied/ConfigMap/" + namespace + "/new\nio.kubedyn.apply.ChangeFactory -0,0 +1,",
+            "+++ applied/ConfigMap/" + namespace + "/new\n@@ -0,0 +1,",
             "- image: web:1\n+",
             "- image: web:2\n")
         .doesNotContain("resourceVersion", "generation", "managedFields", "uid", "status");

@@ -79,12 +79,8 @@ public final class Diff {
                   "--- live/" + file,
                   "+++ applied/" + file,
                   was.isEmpty()
-                      ? "io.kubedyn.apply.ChangeFactory -0,0 +1,"
-                          + is.size()
-                          + " io.kubedyn.apply.ChangeFactory"
-                      : "io.kubedyn.apply.ChangeFactory -1,"
-                          + was.size()
-                          + " +0,0 io.kubedyn.apply.ChangeFactory"));
+                      ? "@@ -0,0 +1," + is.size() + " @@"
+                      : "@@ -1," + was.size() + " +0,0 @@"));
       was.stream().map(line -> "-" + line).forEach(diff::add);
       is.stream().map(line -> "+" + line).forEach(diff::add);
     } else {

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.order;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
@@ -17,6 +18,8 @@ import java.util.stream.Collectors;
 /** What a set of objects says about itself: the kinds that it defines, and so its order. */
 public final class Bundle {
   public static final String CRD = "CustomResourceDefinition.apiextensions.k8s.io";
+
+  public static final String API_SERVICE = "APIService.apiregistration.k8s.io";
 
   private final Map<String, KubeObject> crdsByGroupKind = new HashMap<>();
   private final Set<String> aggregatedApiVersions = new HashSet<>();
@@ -38,25 +41,30 @@ public final class Bundle {
 
   /** What an APIService hands to another server. */
   public static Optional<String> aggregatedApiVersion(KubeObject object) {
-    if (!object.gvk().groupKind().equals("APIService.apiregistration.k8s.io")) {
+    if (!object.gvk().groupKind().equals(API_SERVICE)) {
       return Optional.empty();
     }
-    return object
-        .string("spec.service.name")
-        .map(
-            service ->
-                object.string("spec.group").orElse("")
-                    + "/"
-                    + object.string("spec.version").orElse(""));
+    return object.string("spec.service.name").map(service -> apiVersionOf(object));
+  }
+
+  private static String apiVersionOf(KubeObject apiService) {
+    return apiService.string("spec.group").orElse("")
+        + "/"
+        + apiService.string("spec.version").orElse("");
   }
 
   /** The objects' kinds, less those that they define: waiting for those first would never end. */
   public static List<GroupVersionKind> neededKinds(List<KubeObject> objects) {
     Bundle bundle = new Bundle(objects);
+    Set<String> registered =
+        objects.stream()
+            .filter(object -> object.gvk().groupKind().equals(API_SERVICE))
+            .map(Bundle::apiVersionOf)
+            .collect(toSet());
     return objects.stream()
         .map(KubeObject::gvk)
         .distinct()
-        .filter(gvk -> bundle.crdOf(gvk).isEmpty() && bundle.stageOf(gvk) != Stage.AGGREGATED)
+        .filter(gvk -> bundle.crdOf(gvk).isEmpty() && !registered.contains(gvk.apiVersion()))
         .toList();
   }
 

@@ -54,11 +54,9 @@ class DiffTest {
 
     assertThat(new Diff(was.ref(), was, was).unified()).isEmpty();
     assertThat(new Diff(was.ref(), was, was.with("data.k", "two")).unified())
-        .startsWith(
-            "--- live/ConfigMap/a\n+++ applied/ConfigMap/a\nio.kubedyn.apply.ChangeFactory ")
+        .startsWith("--- live/ConfigMap/a\n+++ applied/ConfigMap/a\n@@ ")
         .contains("\n-  k: one\n+  k: two\n");
     assertThat(new Diff(was.ref(), null, was).unified())
-        .contains(
-            "io.kubedyn.apply.ChangeFactory -0,0 +1,6 io.kubedyn.apply.ChangeFactory\n+apiVersion: v1");
+        .contains("@@ -0,0 +1,6 @@\n+apiVersion: v1");
   }
 }
