@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /**
  * Works on many items with a bounded number of threads, and gives the results in the items' order.
  *
- * <p>After the first exception no further item is begun, and it is thrown. An interrupt is passed
+ * <p>After the first Throwable no further item is begun, and it is thrown. An interrupt is passed
  * on to the workers. Either way, no work is still running when the call returns.
  */
 final class FanOut<T, R> {
@@ -36,7 +36,11 @@ final class FanOut<T, R> {
 
   List<R> run(Operations operations, int parallelism) {
     if (items.size() <= 1) {
-      return items.stream().map(work).toList();
+      try {
+        return items.stream().map(work).toList();
+      } catch (Exception e) {
+        throw Failures.unchecked("the call", e);
+      }
     }
     int started = 0;
     try {
@@ -49,11 +53,9 @@ final class FanOut<T, R> {
     } catch (CancelledException e) {
       abort(e, started);
     }
-    if (failure.get() instanceof Error error) {
-      throw error;
-    }
-    if (failure.get() instanceof RuntimeException exception) {
-      throw exception;
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw Failures.unchecked("the call", thrown);
     }
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
   }
@@ -68,7 +70,7 @@ final class FanOut<T, R> {
           i = next.getAndIncrement()) {
         results.set(i, work.apply(items.get(i)));
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       failure.compareAndSet(null, e);
     } finally {
       synchronized (working) {
