@@ -74,7 +74,7 @@ final class ApplyRun {
     if (!inputFaults.isEmpty()) {
       throw inputFaults.get(0).failure().orElseThrow();
     }
-    Progress progress = new Progress(settings.listener, planned.size());
+    Progress progress = new Progress(settings.operations(), settings.listener, planned.size());
     ObjectApplier applier = new ObjectApplier(settings, liveState, progress::waiting);
     ApplySet set = settings.set;
     if (set != null && !input.isEmpty()) {
@@ -115,7 +115,7 @@ final class ApplyRun {
             .flatMap(change -> change.object().stream())
             .filter(object -> !ready.evaluate(Optional.of(object)).isMet())
             .toList();
-    Progress progress = new Progress(settings.listener, unready.size());
+    Progress progress = new Progress(settings.operations(), settings.listener, unready.size());
     if (!unready.isEmpty()) {
       progress.stage("waiting for the objects that are not ready yet");
     }

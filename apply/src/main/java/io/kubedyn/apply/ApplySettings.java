@@ -50,7 +50,7 @@ final class ApplySettings extends Settings<ApplySettings> {
 
   Readiness readiness = Readiness.standard();
   List<Map.Entry<String, Explainer>> explainers = List.of();
-  Consumer<ApplyEvent> listener = event -> {};
+  @Nullable Consumer<ApplyEvent> listener;
 
   ApplySettings(Cluster cluster) {
     this.cluster = cluster;

@@ -1,6 +1,7 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.internal.Operations;
 import io.kubedyn.wait.WaitEvent;
 import java.util.function.Consumer;
 import javax.annotation.Nullable;
@@ -11,8 +12,8 @@ final class Progress {
   private final int total;
   private int done;
 
-  Progress(Consumer<ApplyEvent> listener, int total) {
-    this.listener = listener;
+  Progress(Operations operations, @Nullable Consumer<ApplyEvent> listener, int total) {
+    this.listener = listener == null ? event -> {} : listener;
     this.total = total;
   }
 

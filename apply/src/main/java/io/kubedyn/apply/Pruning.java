@@ -112,7 +112,9 @@ final class Pruning {
                 .inStages(
                     whole.stream().filter(object -> !spared.containsKey(object.ref())).toList())
                 .values());
-    Progress progress = new Progress(settings.listener, stages.stream().mapToInt(List::size).sum());
+    Progress progress =
+        new Progress(
+            settings.operations(), settings.listener, stages.stream().mapToInt(List::size).sum());
     if (!stages.isEmpty()) {
       progress.stage("pruning");
     }

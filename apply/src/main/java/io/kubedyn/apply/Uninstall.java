@@ -125,7 +125,7 @@ final class Uninstall {
       return doomed;
     }
 
-    Progress progress = new Progress(settings.listener, lookups.size());
+    Progress progress = new Progress(settings.operations(), settings.listener, lookups.size());
     for (Stage stage : Stream.of(Stage.values()).sorted(Comparator.reverseOrder()).toList()) {
       List<KubeObject> objects =
           doomed.stream().filter(object -> bundle.stageOf(object.gvk()) == stage).toList();
