@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.gson.JsonObject;
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
-import io.kubedyn.apply.internal.fields.FieldSet;
+import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.rest.ResourceClient;
@@ -187,6 +187,6 @@ class SkippedWritesIT extends OnCluster {
   }
 
   private static JsonObject ours(KubeObject object) {
-    return FieldSet.of(FieldSet.appliedBy("kubedyn"), object.toJsonTree()).toFieldsV1();
+    return ManagedFields.fields(ManagedFields.appliedBy("kubedyn"), object).toFieldsV1();
   }
 }

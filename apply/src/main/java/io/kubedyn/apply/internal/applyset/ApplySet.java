@@ -2,14 +2,12 @@ package io.kubedyn.apply.internal.applyset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kubedyn.apply.internal.fields.FieldSet;
 import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.internal.json.Json;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -50,17 +48,8 @@ public record ApplySet(String namespace, String name) {
   /** A label alone proves nothing: controllers copy labels to the objects that they make. */
   public boolean hasMember(KubeObject object, Set<String> managers) {
     return id().equals(object.labels().get(SetMarks.PART_OF))
-        && ManagedFields.entries(object).stream()
-            .anyMatch(
-                entry ->
-                    managers.stream().anyMatch(manager -> FieldSet.appliedBy(manager).test(entry))
-                        && Json.at(
-                                entry,
-                                "fieldsV1",
-                                "f:metadata",
-                                "f:labels",
-                                "f:" + SetMarks.PART_OF)
-                            != null);
+        && ManagedFields.appliersOf(object, SetMarks.MEMBER_LABEL).stream()
+            .anyMatch(managers::contains);
   }
 
   @Override

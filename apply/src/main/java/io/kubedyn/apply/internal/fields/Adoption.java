@@ -1,6 +1,6 @@
 package io.kubedyn.apply.internal.fields;
 
-import com.google.gson.JsonObject;
+import io.kubedyn.apply.internal.fields.ManagedFields.Entry;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
@@ -30,18 +30,20 @@ public final class Adoption {
    * move.
    */
   public static KubeObject migrated(KubeObject live, String manager) {
-    List<JsonObject> entries = ManagedFields.entries(live);
+    List<Entry> entries = ManagedFields.entries(live);
     if (entries.stream().noneMatch(Adoption::isClientSide)) {
       return live;
     }
-    Predicate<JsonObject> merged = FieldSet.appliedBy(manager).or(Adoption::isClientSide);
-    JsonObject ours = entries.stream().filter(merged).findFirst().orElseThrow().deepCopy();
-    ours.addProperty("manager", manager);
-    ours.addProperty("operation", "Apply");
-    ours.add("fieldsV1", FieldSet.of(merged, live.toJsonTree()).toFieldsV1());
-    return live.with(
-        "metadata.managedFields",
-        Stream.concat(entries.stream().filter(merged.negate()), Stream.of(ours)).toList());
+    Predicate<Entry> merged = ManagedFields.appliedBy(manager).or(Adoption::isClientSide);
+    Entry ours =
+        entries.stream()
+            .filter(merged)
+            .findFirst()
+            .orElseThrow()
+            .asAppliedBy(manager)
+            .withFields(ManagedFields.fields(merged, live));
+    return ManagedFields.withEntries(
+        live, Stream.concat(entries.stream().filter(merged.negate()), Stream.of(ours)).toList());
   }
 
   /**
@@ -53,9 +55,7 @@ public final class Adoption {
     Set<FieldPath> kept = new HashSet<>();
     Set<FieldPath> clientSide = new LinkedHashSet<>();
     ManagedFields.entries(result)
-        .forEach(
-            entry ->
-                (isClientSide(entry) ? clientSide : kept).addAll(ManagedFields.fieldsOf(entry)));
+        .forEach(entry -> (isClientSide(entry) ? clientSide : kept).addAll(entry.fields().paths()));
     KubeObject cleaned = migrated(result, manager);
     for (FieldPath field : clientSide) {
       // What was never written down is a default, which would come back.
@@ -86,11 +86,9 @@ public final class Adoption {
     }
   }
 
-  private static boolean isClientSide(JsonObject entry) {
-    return Json.text(entry, "operation").equals("Update")
-        && Json.text(entry, "subresource").isEmpty()
-        && (Set.of("kubectl-client-side-apply", "before-first-apply")
-                .contains(Json.text(entry, "manager"))
-            || ManagedFields.fieldsOf(entry).contains(LAST_APPLIED));
+  private static boolean isClientSide(Entry entry) {
+    return entry.isUpdate()
+        && (Set.of("kubectl-client-side-apply", "before-first-apply").contains(entry.manager())
+            || entry.fields().paths().contains(LAST_APPLIED));
   }
 }

@@ -26,17 +26,18 @@ public final class DriftDetector {
   public static boolean isAsAsked(
       KubeObject desired, KubeObject live, String manager, ResourceType type) {
     JsonObject stored = live.toJsonTree();
-    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
+    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
     // Fields that were recorded under another version may have other paths in this one.
     FieldSet owned =
-        FieldSet.of(
-            ours.and(entry -> Json.text(entry, "apiVersion").equals(desired.apiVersion())), stored);
-    if (owned.isEmpty() && !FieldSet.of(ours, stored).isEmpty()) {
+        ManagedFields.fields(
+            ours.and(entry -> entry.apiVersion().equals(desired.apiVersion())), live);
+    if (owned.isEmpty() && !ManagedFields.fields(ours, live).isEmpty()) {
       return false;
     }
     JsonObject asked = comparable(withoutIdentity(desired.toJsonTree()), type);
-    JsonObject held = comparable(owned.project(stored, FieldSet.of(ours.negate(), stored)), type);
-    return !holdsNull(asked) && Json.equal(asked, held) && !owned.isVagueAbout(asked);
+    JsonObject held =
+        comparable(Projection.of(stored, owned, ManagedFields.fields(ours.negate(), live)), type);
+    return !holdsNull(asked) && Json.equal(asked, held) && !Projection.isVague(asked, owned);
   }
 
   /**
@@ -56,8 +57,10 @@ public final class DriftDetector {
   /** What the manager applied last, as far as the live object shows it. */
   public static KubeObject ownedPart(KubeObject live, String manager) {
     JsonObject stored = live.toJsonTree();
-    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
-    JsonObject part = FieldSet.of(ours, stored).project(stored, FieldSet.of(ours.negate(), stored));
+    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
+    JsonObject part =
+        Projection.of(
+            stored, ManagedFields.fields(ours, live), ManagedFields.fields(ours.negate(), live));
     part.addProperty("apiVersion", live.apiVersion());
     part.addProperty("kind", live.kind());
     KubeObject named = KubeObject.fromJson(part).withName(live.name());
@@ -78,16 +81,15 @@ public final class DriftDetector {
       was.remove("status");
       is.remove("status");
     }
-    Predicate<JsonObject> ours = FieldSet.appliedBy(manager);
-    FieldSet owned = FieldSet.of(ours, was, is);
-    if (owned.isEmpty() && Json.at(is, "metadata", "managedFields") == null) {
-      // Some aggregated APIs record no ownership.
+    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
+    FieldSet owned = ManagedFields.fields(ours, before, after);
+    if (owned.isEmpty() && !ManagedFields.areRecorded(after)) {
       return !ServerSetFields.withoutServerFields(before)
           .without("status")
           .equals(ServerSetFields.withoutServerFields(after).without("status"));
     }
-    FieldSet others = FieldSet.of(ours.negate(), was, is);
-    return !Json.equal(owned.project(was, others), owned.project(is, others));
+    FieldSet others = ManagedFields.fields(ours.negate(), before, after);
+    return !Json.equal(Projection.of(was, owned, others), Projection.of(is, owned, others));
   }
 
   /** No manager owns what names the object. */

@@ -1,169 +1,121 @@
 package io.kubedyn.apply.internal.fields;
 
-import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.internal.json.Json;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
-/**
- * A set of fields, as {@code managedFields} records them: a tree whose keys are {@code f:name} for
- * a field, {@code k:{…}} for a list element by its key fields, {@code v:…} for one by its value,
- * and {@code .} for the node itself.
- */
+/** An immutable tree of fields. The only class that reads or writes the {@code fieldsV1} format. */
 public final class FieldSet {
-  /** The mappings that Kubernetes lets a manager own only as a whole. */
-  private static final Pattern ATOMIC =
-      Pattern.compile("f:(selector|\\w+(Selector|Ref|Reference))");
+  static final FieldSet EMPTY = new FieldSet(Map.of());
 
-  private final JsonObject tree;
+  /**
+   * A step in the tree: {@code f:name} for a field, {@code k:{…}} for a list element by its key
+   * fields, {@code v:…} for one by its value, and {@code .} for the node itself.
+   */
+  record Step(String text) {
+    private static final Step SELF = new Step(".");
 
-  private FieldSet(JsonObject tree) {
-    this.tree = tree;
-  }
-
-  /** The fields of the chosen {@code managedFields} entries of these objects, together. */
-  public static FieldSet of(Predicate<JsonObject> entries, JsonObject... objects) {
-    JsonObject union = new JsonObject();
-    for (JsonObject object : objects) {
-      for (JsonObject entry : Json.objects(object, "metadata", "managedFields")) {
-        if (entries.test(entry) && entry.get("fieldsV1") instanceof JsonObject fields) {
-          merge(fields, union);
-        }
-      }
+    boolean isField() {
+      return text.startsWith("f:");
     }
-    return new FieldSet(union);
+
+    boolean isKeyedElement() {
+      return text.startsWith("k:");
+    }
+
+    boolean isElement() {
+      return isKeyedElement() || text.startsWith("v:");
+    }
+
+    String fieldName() {
+      return text.substring(2);
+    }
+
+    /** An element's key fields, or its value. */
+    JsonElement selector() {
+      return isElement() ? Json.parse(text.substring(2)) : JsonNull.INSTANCE;
+    }
   }
 
-  /** Chooses the entry of a manager's applies to the object itself. */
-  public static Predicate<JsonObject> appliedBy(String manager) {
-    return entry ->
-        Json.text(entry, "manager").equals(manager)
-            && Json.text(entry, "operation").equals("Apply")
-            && Json.text(entry, "subresource").isEmpty();
+  private final Map<Step, FieldSet> children;
+
+  private FieldSet(Map<Step, FieldSet> children) {
+    this.children = Collections.unmodifiableMap(children);
+  }
+
+  static FieldSet parse(@Nullable JsonElement fieldsV1) {
+    if (!(fieldsV1 instanceof JsonObject tree) || tree.isEmpty()) {
+      return EMPTY;
+    }
+    Map<Step, FieldSet> children = new LinkedHashMap<>();
+    tree.asMap().forEach((key, below) -> children.put(new Step(key), parse(below)));
+    return new FieldSet(children);
   }
 
   public JsonObject toFieldsV1() {
-    return tree.deepCopy();
+    JsonObject tree = new JsonObject();
+    children.forEach((step, below) -> tree.add(step.text(), below.toFieldsV1()));
+    return tree;
   }
 
-  public boolean isEmpty() {
-    return tree.isEmpty();
+  boolean isEmpty() {
+    return children.isEmpty();
   }
 
-  /**
-   * The part of an object that lies in this set, with lists in their order. A field of the set that
-   * the object lacks comes out as null.
-   *
-   * @param others the other managers' fields, which tell a mapping that is owned whole from one
-   *     that was applied empty and that others have filled
-   */
-  JsonObject project(JsonObject object, FieldSet others) {
-    return isEmpty() ? new JsonObject() : project(object, tree, others.tree).getAsJsonObject();
+  /** Whether it holds anything but the node itself. */
+  boolean hasChildren() {
+    return children.size() > (children.containsKey(Step.SELF) ? 1 : 0);
   }
 
-  /**
-   * Whether the set leaves open who owns the content of one of the object's mappings. One that was
-   * applied empty and filled with defaults is recorded just like one that is owned whole.
-   */
-  boolean isVagueAbout(JsonObject object) {
-    return isVague(object, tree);
+  Map<Step, FieldSet> children() {
+    return children;
   }
 
-  private static boolean isVague(@Nullable JsonElement value, JsonObject fields) {
-    for (String key : fields.keySet()) {
-      JsonObject below = child(fields, key);
-      if (key.startsWith("f:") && value instanceof JsonObject object) {
-        JsonElement member = object.get(key.substring(2));
-        boolean opaque =
-            below.isEmpty() && member instanceof JsonObject mapping && !mapping.isEmpty();
-        if (opaque ? !ATOMIC.matcher(key).matches() : isVague(member, below)) {
-          return true;
-        }
-      } else if (key.startsWith("k:") && value instanceof JsonArray list) {
-        JsonElement selector = Json.parse(key.substring(2));
-        if (list.asList().stream()
-            .anyMatch(element -> selects(key, selector, element) && isVague(element, below))) {
-          return true;
-        }
-      }
+  FieldSet child(Step step) {
+    return children.getOrDefault(step, EMPTY);
+  }
+
+  FieldSet union(FieldSet other) {
+    if (isEmpty() || other.isEmpty()) {
+      return isEmpty() ? other : this;
     }
-    return false;
+    Map<Step, FieldSet> both = new LinkedHashMap<>(children);
+    other.children.forEach((step, below) -> both.merge(step, below, FieldSet::union));
+    return new FieldSet(both);
   }
 
-  private static JsonElement project(JsonElement value, JsonObject fields, JsonObject others) {
-    if (fields.isEmpty() && !hasChildren(others)) {
-      return value;
-    }
-    if (value instanceof JsonObject object) {
-      JsonObject part = new JsonObject();
-      for (String key : fields.keySet()) {
-        if (key.startsWith("f:")) {
-          JsonElement member = object.get(key.substring(2));
-          part.add(
-              key.substring(2),
-              member == null
-                  ? JsonNull.INSTANCE
-                  : project(member, child(fields, key), child(others, key)));
-        }
-      }
-      return part;
-    }
-    return value instanceof JsonArray list ? projectList(list, fields, others) : value;
+  /** The fields that have none below them. A set's values count as the list itself. */
+  Set<FieldPath> paths() {
+    Set<FieldPath> paths = new LinkedHashSet<>();
+    children.forEach(
+        (step, below) -> {
+          if (step.isField()) {
+            below.collect(FieldPath.of(step.fieldName()), paths);
+          }
+        });
+    return paths;
   }
 
-  private static JsonArray projectList(JsonArray list, JsonObject fields, JsonObject others) {
-    Map<String, JsonElement> selectors = new LinkedHashMap<>();
-    for (String key : fields.keySet()) {
-      if (key.startsWith("k:") || key.startsWith("v:")) {
-        selectors.put(key, Json.parse(key.substring(2)));
-      }
+  private void collect(FieldPath path, Set<FieldPath> paths) {
+    if (children.keySet().stream().noneMatch(step -> step.isField() || step.isKeyedElement())) {
+      paths.add(path);
     }
-    Set<String> unmatched = new HashSet<>(selectors.keySet());
-    JsonArray part = new JsonArray();
-    for (JsonElement element : list) {
-      selectors.entrySet().stream()
-          .filter(selector -> selects(selector.getKey(), selector.getValue(), element))
-          .map(Map.Entry::getKey)
-          .findFirst()
-          .ifPresent(
-              key -> {
-                unmatched.remove(key);
-                part.add(project(element, child(fields, key), child(others, key)));
-              });
-    }
-    unmatched.forEach(key -> part.add(JsonNull.INSTANCE));
-    return part;
-  }
-
-  private static boolean selects(String key, JsonElement selector, JsonElement element) {
-    if (key.startsWith("k:") && selector instanceof JsonObject keyFields) {
-      return keyFields.entrySet().stream()
-          .allMatch(field -> Json.equal(field.getValue(), Json.at(element, field.getKey())));
-    }
-    return Json.equal(selector, element);
-  }
-
-  private static boolean hasChildren(JsonObject fields) {
-    return fields.size() > (fields.has(".") ? 1 : 0);
-  }
-
-  private static JsonObject child(JsonObject fields, String key) {
-    return fields.get(key) instanceof JsonObject child ? child : new JsonObject();
-  }
-
-  private static void merge(JsonObject from, JsonObject into) {
-    for (String key : from.keySet()) {
-      JsonObject merged = child(into, key);
-      merge(child(from, key), merged);
-      into.add(key, merged);
-    }
+    children.forEach(
+        (step, below) -> {
+          if (step.isField()) {
+            below.collect(path.child(step.fieldName()), paths);
+          } else if (step.isKeyedElement()) {
+            Map<String, String> keys = Json.stringMap(step.selector());
+            below.collect(keys.isEmpty() ? path : path.element(keys), paths);
+          }
+        });
   }
 }

@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.fields;
 
-import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonElement;
 import io.kubedyn.core.FieldPath;
@@ -25,11 +24,7 @@ public final class IgnoredFields {
       return desired;
     }
     Map<FieldPath, Set<String>> owners = ManagedFields.of(live);
-    Set<FieldPath> applied =
-        ManagedFields.entries(live).stream()
-            .filter(FieldSet.appliedBy(manager))
-            .flatMap(entry -> ManagedFields.fieldsOf(entry).stream())
-            .collect(toSet());
+    Set<FieldPath> applied = ManagedFields.fields(ManagedFields.appliedBy(manager), live).paths();
     KubeObject result = desired;
     for (FieldPath path : paths) {
       JsonElement value = live.get(path).orElse(null);

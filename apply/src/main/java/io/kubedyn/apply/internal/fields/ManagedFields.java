@@ -1,49 +1,122 @@
 package io.kubedyn.apply.internal.fields;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import javax.annotation.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Reads from {@code managedFields} who owns each field. */
+/** Who owns each field. The only class here that reads or writes {@code managedFields}. */
 public final class ManagedFields {
+  private static final FieldPath PATH = FieldPath.of("metadata", "managedFields");
+
   /** A field with its managers before and after an apply. */
   public record Move(FieldPath path, List<String> from, List<String> to) {}
 
+  /** What one manager owns through one kind of write. */
+  public static final class Entry {
+    private final JsonObject json;
+
+    private Entry(JsonObject json) {
+      this.json = json;
+    }
+
+    String manager() {
+      return Json.text(json, "manager");
+    }
+
+    String apiVersion() {
+      return Json.text(json, "apiVersion");
+    }
+
+    /** Whether it records applies to the object itself, and not to a subresource. */
+    boolean isApply() {
+      return records("Apply");
+    }
+
+    /** Whether it records other writes to the object itself. */
+    boolean isUpdate() {
+      return records("Update");
+    }
+
+    FieldSet fields() {
+      return FieldSet.parse(json.get("fieldsV1"));
+    }
+
+    Entry withFields(FieldSet fields) {
+      JsonObject copy = json.deepCopy();
+      copy.add("fieldsV1", fields.toFieldsV1());
+      return new Entry(copy);
+    }
+
+    Entry asAppliedBy(String manager) {
+      JsonObject copy = json.deepCopy();
+      copy.addProperty("manager", manager);
+      copy.addProperty("operation", "Apply");
+      return new Entry(copy);
+    }
+
+    private boolean records(String operation) {
+      return Json.text(json, "operation").equals(operation)
+          && Json.text(json, "subresource").isEmpty();
+    }
+  }
+
   private ManagedFields() {}
+
+  static List<Entry> entries(KubeObject object) {
+    return Json.objects(object.get(PATH).orElse(null)).stream().map(Entry::new).toList();
+  }
+
+  static KubeObject withEntries(KubeObject object, List<Entry> entries) {
+    return object.with(PATH, entries.stream().map(entry -> entry.json).toList());
+  }
+
+  /** Whether the server records ownership for this object. Some aggregated APIs do not. */
+  static boolean areRecorded(KubeObject object) {
+    return object.get(PATH).isPresent();
+  }
+
+  /** Chooses the entry of a manager's applies to the object itself. */
+  public static Predicate<Entry> appliedBy(String manager) {
+    return entry -> entry.isApply() && entry.manager().equals(manager);
+  }
+
+  /** The fields of the chosen entries of these objects, together. */
+  public static FieldSet fields(Predicate<Entry> chosen, KubeObject... objects) {
+    return Stream.of(objects)
+        .flatMap(object -> entries(object).stream())
+        .filter(chosen)
+        .map(Entry::fields)
+        .reduce(FieldSet.EMPTY, FieldSet::union);
+  }
+
+  /** The managers that own a field because they applied it. */
+  public static Set<String> appliersOf(KubeObject object, FieldPath field) {
+    return entries(object).stream()
+        .filter(entry -> entry.isApply() && entry.fields().paths().contains(field))
+        .map(Entry::manager)
+        .collect(toSet());
+  }
 
   /** The managers of each field that has no owned fields below it. */
   public static Map<FieldPath, Set<String>> of(KubeObject object) {
     Map<FieldPath, Set<String>> owners = new LinkedHashMap<>();
-    for (JsonObject entry : entries(object)) {
-      fieldsOf(entry)
-          .forEach(
-              field ->
-                  owners
-                      .computeIfAbsent(field, f -> new TreeSet<>())
-                      .add(Json.text(entry, "manager")));
+    for (Entry entry : entries(object)) {
+      for (FieldPath field : entry.fields().paths()) {
+        owners.computeIfAbsent(field, f -> new TreeSet<>()).add(entry.manager());
+      }
     }
     return owners;
-  }
-
-  public static List<JsonObject> entries(KubeObject object) {
-    return Json.objects(object.get("metadata.managedFields").orElse(null));
-  }
-
-  static Set<FieldPath> fieldsOf(JsonObject entry) {
-    Set<FieldPath> fields = new LinkedHashSet<>();
-    if (entry.get("fieldsV1") instanceof JsonObject tree) {
-      collect(tree, null, fields);
-    }
-    return fields;
   }
 
   /**
@@ -69,32 +142,5 @@ public final class ManagedFields {
               }
             });
     return moves;
-  }
-
-  private static void collect(JsonObject node, @Nullable FieldPath path, Set<FieldPath> fields) {
-    boolean leaf = true;
-    for (String key : node.keySet()) {
-      // A set's values and a list's positions count as the list itself.
-      if (node.get(key) instanceof JsonObject child
-          && (key.startsWith("f:") || (key.startsWith("k:") && path != null))) {
-        leaf = false;
-        collect(child, step(path, key), fields);
-      }
-    }
-    if (leaf && path != null) {
-      fields.add(path);
-    }
-  }
-
-  private static FieldPath step(@Nullable FieldPath path, String key) {
-    String rest = key.substring(2);
-    if (path == null) {
-      return FieldPath.of(rest);
-    }
-    if (key.startsWith("f:")) {
-      return path.child(rest);
-    }
-    Map<String, String> keyFields = Json.stringMap(Json.parse(rest));
-    return keyFields.isEmpty() ? path : path.element(keyFields);
   }
 }

@@ -1,0 +1,113 @@
+package io.kubedyn.apply.internal.fields;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.kubedyn.apply.internal.fields.FieldSet.Step;
+import io.kubedyn.core.internal.json.Json;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import javax.annotation.Nullable;
+
+/** Finds the values of an object that a {@link FieldSet} covers. */
+final class Projection {
+  /** The mappings that Kubernetes lets a manager own only as a whole. */
+  private static final Pattern ATOMIC = Pattern.compile("selector|\\w+(Selector|Ref|Reference)");
+
+  private Projection() {}
+
+  /**
+   * The part of an object that lies in a set, with lists in their order. A field of the set that
+   * the object lacks comes out as null.
+   *
+   * @param others the other managers' fields, which tell a mapping that is owned whole from one
+   *     that was applied empty and that others have filled
+   */
+  static JsonObject of(JsonObject object, FieldSet fields, FieldSet others) {
+    return fields.isEmpty() ? new JsonObject() : project(object, fields, others).getAsJsonObject();
+  }
+
+  /**
+   * Whether the set leaves open who owns the content of one of the value's mappings. One that was
+   * applied empty and filled with defaults is recorded just like one that is owned whole.
+   */
+  static boolean isVague(@Nullable JsonElement value, FieldSet fields) {
+    for (Step step : fields.children().keySet()) {
+      FieldSet below = fields.child(step);
+      if (step.isField() && value instanceof JsonObject object) {
+        JsonElement member = object.get(step.fieldName());
+        boolean opaque =
+            below.isEmpty() && member instanceof JsonObject mapping && !mapping.isEmpty();
+        if (opaque ? !ATOMIC.matcher(step.fieldName()).matches() : isVague(member, below)) {
+          return true;
+        }
+      } else if (step.isKeyedElement()
+          && value instanceof JsonArray list
+          && list.asList().stream()
+              .filter(selecting(step))
+              .anyMatch(element -> isVague(element, below))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Chooses the list element that a step names. */
+  static Predicate<JsonElement> selecting(Step step) {
+    JsonElement selector = step.selector();
+    if (step.isKeyedElement() && selector instanceof JsonObject keyFields) {
+      return element ->
+          keyFields.entrySet().stream()
+              .allMatch(field -> Json.equal(field.getValue(), Json.at(element, field.getKey())));
+    }
+    return element -> Json.equal(selector, element);
+  }
+
+  private static JsonElement project(JsonElement value, FieldSet fields, FieldSet others) {
+    if (fields.isEmpty() && !others.hasChildren()) {
+      return value;
+    }
+    if (value instanceof JsonObject object) {
+      JsonObject part = new JsonObject();
+      for (Step step : fields.children().keySet()) {
+        if (step.isField()) {
+          JsonElement member = object.get(step.fieldName());
+          part.add(
+              step.fieldName(),
+              member == null
+                  ? JsonNull.INSTANCE
+                  : project(member, fields.child(step), others.child(step)));
+        }
+      }
+      return part;
+    }
+    return value instanceof JsonArray list ? projectList(list, fields, others) : value;
+  }
+
+  private static JsonArray projectList(JsonArray list, FieldSet fields, FieldSet others) {
+    Map<Step, Predicate<JsonElement>> selectors = new LinkedHashMap<>();
+    fields.children().keySet().stream()
+        .filter(Step::isElement)
+        .forEach(step -> selectors.put(step, selecting(step)));
+    Set<Step> unmatched = new HashSet<>(selectors.keySet());
+    JsonArray part = new JsonArray();
+    for (JsonElement element : list) {
+      selectors.entrySet().stream()
+          .filter(selector -> selector.getValue().test(element))
+          .map(Map.Entry::getKey)
+          .findFirst()
+          .ifPresent(
+              step -> {
+                unmatched.remove(step);
+                part.add(project(element, fields.child(step), others.child(step)));
+              });
+    }
+    unmatched.forEach(step -> part.add(JsonNull.INSTANCE));
+    return part;
+  }
+}
