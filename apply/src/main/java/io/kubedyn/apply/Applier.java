@@ -192,7 +192,11 @@ public final class Applier {
     return with(s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer)));
   }
 
-  /** Tells a listener of each step. It is called from the working threads, one call at a time. */
+  /**
+   * Tells a listener of each step, on a thread of its own and one call at a time. The work waits
+   * for it, and fails if it has not returned by the deadline. A RuntimeException is logged, and any
+   * other Throwable fails the call.
+   */
   public Applier onProgress(Consumer<ApplyEvent> listener) {
     return with(s -> s.listener = requireNonNull(listener, "listener"));
   }

@@ -21,6 +21,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,13 @@ final class ApplyRun {
       ApplyReport report =
           settings.operations().within(Deadline.after(settings.timeout), this::checkAndApply);
       if (settings.readyTimeout != null && !settings.dryRun) {
-        awaitReady(report, settings.readyTimeout);
+        Duration timeout = settings.readyTimeout;
+        // The wait has a deadline of its own. This one holds for the listener before it.
+        Duration limit =
+            timeout.isZero() ? settings.cluster.connection().transport().timeout() : timeout;
+        return settings
+            .operations()
+            .within(Deadline.after(limit), () -> awaitReady(report, timeout));
       }
       return report;
     } catch (KubeException e) {
@@ -107,7 +114,7 @@ final class ApplyRun {
     }
   }
 
-  private void awaitReady(ApplyReport report, Duration timeout) {
+  private ApplyReport awaitReady(ApplyReport report, Duration timeout) {
     Condition ready = Conditions.ready(settings.readiness);
     // What was ready as applied needs no stream, nor the right to open one.
     List<KubeObject> unready =
@@ -119,7 +126,10 @@ final class ApplyRun {
     if (!unready.isEmpty()) {
       progress.stage("waiting for the objects that are not ready yet");
     }
-    settings.waiter().onProgress(progress::readiness).awaitAll(unready, ready, timeout);
+    Waiter waiter = settings.waiter();
+    (settings.listener == null ? waiter : waiter.onProgress(progress::readiness))
+        .awaitAll(unready, ready, timeout);
+    return report;
   }
 
   private void applyStage(

@@ -1,19 +1,33 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.ListenerThread;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.wait.WaitEvent;
+import java.time.Duration;
 import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
-/** Counts what is done and tells the listener, one event at a time. */
+/**
+ * Counts what is done and tells the listener, one event at a time. It waits for the listener until
+ * the deadline of the enclosing work, and then fails.
+ */
 final class Progress {
-  private final Consumer<ApplyEvent> listener;
+  private final Operations operations;
+  @Nullable private final Consumer<ApplyEvent> listener;
+  private final ListenerThread thread = ListenerThread.of("the progress listener");
   private final int total;
   private int done;
+  private boolean overdue;
+
+  /** Set when the work has missed its deadline by itself, which the listener should still hear. */
+  @Nullable private Deadline late;
 
   Progress(Operations operations, @Nullable Consumer<ApplyEvent> listener, int total) {
-    this.listener = listener == null ? event -> {} : listener;
+    this.operations = operations;
+    this.listener = listener;
     this.total = total;
   }
 
@@ -33,7 +47,7 @@ final class Progress {
             null,
             event.met(),
             event.total());
-    Callbacks.safely(() -> listener.accept(translated));
+    deliver(translated);
   }
 
   synchronized void done(Change change) {
@@ -43,6 +57,28 @@ final class Progress {
 
   private synchronized void tell(ApplyEvent.Type type, String message, @Nullable Change change) {
     ApplyEvent event = new ApplyEvent(type, message, change, done, total);
-    Callbacks.safely(() -> listener.accept(event));
+    deliver(event);
+  }
+
+  private void deliver(ApplyEvent event) {
+    Consumer<ApplyEvent> target = listener;
+    if (target == null || overdue) {
+      return;
+    }
+    Deadline deadline = operations.deadline();
+    if (late == null && deadline.hasPassed()) {
+      late = Deadline.after(Duration.ZERO);
+    }
+    Runnable call = operations.inCurrentScope(() -> target.accept(event));
+    if (!thread.call(call, late == null ? deadline : late)) {
+      overdue = true;
+      thread.interrupt();
+      Interrupts.check("the progress listener");
+      // The call ends here, so that its next step does not call the listener a second time at once.
+      if (late == null) {
+        throw new DeadlineException(
+            "the progress listener had not returned when the " + deadline + " allowed had passed");
+      }
+    }
   }
 }

@@ -10,6 +10,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.plan.PhaseReport.Outcome;
 import io.kubedyn.plan.Targets.Site;
@@ -48,7 +49,8 @@ final class PhaseRun {
       }
       phase.fields.after.forEach(wait -> await(wait, false));
       outcome = Outcome.DONE;
-    } catch (RuntimeException e) {
+    } catch (Throwable thrown) {
+      RuntimeException e = Failures.unchecked("its function threw", thrown);
       reason = PlanRun.describe(e);
       boolean lacks =
           e instanceof NotEvaluatedException

@@ -12,6 +12,7 @@ import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.plan.PhaseReport.Outcome;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +55,8 @@ final class PlanRun {
       if (unfinished().isEmpty()) {
         targets.sessions().forEach(this::prune);
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable thrown) {
+      RuntimeException e = Failures.unchecked("its function threw", thrown);
       throw new PlanException(report(step + " failed: " + describe(e)), secrets.strikeFrom(e));
     }
     return report("");

@@ -8,6 +8,7 @@ import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.plan.Targets.Site;
 import io.kubedyn.wait.Condition;
@@ -52,7 +53,8 @@ final class WaitStep {
       List<KubeObject> objects = await(changes, appliedHere).objects();
       met = true;
       wait.fields.captures.forEach((name, path) -> capture(name, path, objects));
-    } catch (RuntimeException e) {
+    } catch (Throwable thrown) {
+      RuntimeException e = Failures.unchecked("its function threw", thrown);
       reason = PlanRun.describe(e);
       boolean unmet = e instanceof WaitTimeoutException || e instanceof WaitFailedException;
       if (!unmet || !(wait.fields.bestEffort || plan.isDryRun())) {

@@ -6,6 +6,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.wait.readiness.Assessment;
@@ -123,9 +124,11 @@ final class Pass {
           "its kind, " + wanted.gvk() + ", is not served",
           null,
           null);
-    } catch (CancelledException e) {
-      throw e;
-    } catch (RuntimeException e) {
+    } catch (Throwable thrown) {
+      RuntimeException e = Failures.unchecked(wanted.toString(), thrown);
+      if (e instanceof CancelledException) {
+        throw e;
+      }
       return new ComponentResult(
           wanted,
           Outcome.FAILED,

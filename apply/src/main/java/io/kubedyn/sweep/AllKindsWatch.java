@@ -13,6 +13,7 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ListWatch;
@@ -92,7 +93,7 @@ final class AllKindsWatch {
       }
     } catch (InterruptedException e) {
       watch.fail(Interrupts.cancelled("watch " + scope, e));
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       watch.fail(e);
     }
     return true;
@@ -188,9 +189,13 @@ final class AllKindsWatch {
       events.listed(Stream.empty());
     }
 
-    private void refused(RuntimeException failure) {
-      refusal = failure;
-      crdChanged.release();
+    private void refused(Throwable failure) {
+      if (failure instanceof KubeException refused && !Failures.isFromCode(failure)) {
+        refusal = refused;
+        crdChanged.release();
+      } else {
+        watch.fail(failure);
+      }
     }
 
     private void stop() {
@@ -225,6 +230,10 @@ final class AllKindsWatch {
     public void recovered() {}
 
     @Override
-    public void failed(RuntimeException failure) {}
+    public void failed(Throwable failure) {
+      if (Failures.isFromCode(failure)) {
+        watch.fail(failure);
+      }
+    }
   }
 }

@@ -5,6 +5,7 @@ import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.rest.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
@@ -47,7 +48,10 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   @Nullable private Future<?> supervisor;
 
   private volatile boolean closed;
-  @Nullable private volatile RuntimeException failure;
+  @Nullable private volatile Throwable failure;
+
+  /** Whether the reader has reached the failure. */
+  private volatile boolean ended;
 
   private Watch() {}
 
@@ -82,15 +86,18 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   /**
    * The next event; empty if none comes in time, or the watch is closed.
    *
-   * @throws KubeException if the watch has failed for good, or the thread is interrupted
+   * @throws KubeException if the watch has failed for good, or the thread is interrupted. An Error
+   *     on one of the watch's threads is thrown as it is
    */
   public Optional<WatchEvent> next(Duration timeout) {
     Optional<Optional<WatchEvent>> next =
-        closed ? Optional.empty() : events.poll("watch", Deadline.after(timeout).remaining());
-    RuntimeException failed = failure;
-    if (next.isPresent() && next.get().isEmpty() && failed != null && !closed) {
-      events.putLast(Optional.empty()); // For the next call.
-      throw failed;
+        closed || ended
+            ? Optional.empty()
+            : events.poll("watch", Deadline.after(timeout).remaining());
+    Throwable failed = failure;
+    if ((ended || (next.isPresent() && next.get().isEmpty())) && failed != null && !closed) {
+      ended = true;
+      throw Failures.unchecked("watch", failed);
     }
     return next.flatMap(event -> event);
   }
@@ -128,7 +135,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
 
   synchronized ListWatch start(
       Connection connection, Supplier<ResourceClient> client, WatchSink sink) {
-    if (closed) {
+    if (closed || failure != null) {
       throw new CancelledException("the watch is closed");
     }
     ListWatch stream = ListWatch.start(connection, client, sink);
@@ -138,6 +145,9 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
 
   synchronized void adopt(Future<?> supervisor) {
     this.supervisor = supervisor;
+    if (failure != null) {
+      supervisor.cancel(true);
+    }
   }
 
   void stop(ListWatch stream) {
@@ -151,8 +161,15 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
     events.put(Optional.of(event));
   }
 
-  void fail(RuntimeException cause) {
-    failure = cause;
-    events.putLast(Optional.empty());
+  /** Ends the streams. The reader gets the events so far, and then the first failure. */
+  synchronized void fail(Throwable cause) {
+    if (failure == null) {
+      failure = cause;
+      events.putLast(Optional.empty());
+      streams.forEach(ListWatch::cancel);
+      if (supervisor != null) {
+        supervisor.cancel(true);
+      }
+    }
   }
 }

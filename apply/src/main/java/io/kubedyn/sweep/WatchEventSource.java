@@ -26,7 +26,7 @@ class WatchEventSource implements WatchSink {
   private final String namespace;
   private final Predicate<KubeObject> selects;
   private final Consumer<WatchEvent> events;
-  private final Consumer<RuntimeException> onFailure;
+  private final Consumer<Throwable> onFailure;
   private final Map<String, Known> known = new HashMap<>();
   @Nullable private Gap gap;
 
@@ -35,7 +35,7 @@ class WatchEventSource implements WatchSink {
       String namespace,
       Predicate<KubeObject> selects,
       Consumer<WatchEvent> events,
-      Consumer<RuntimeException> onFailure) {
+      Consumer<Throwable> onFailure) {
     this.subject = subject;
     this.namespace = namespace;
     this.selects = selects;
@@ -97,7 +97,7 @@ class WatchEventSource implements WatchSink {
   }
 
   @Override
-  public void failed(RuntimeException failure) {
+  public void failed(Throwable failure) {
     onFailure.accept(failure);
   }
 

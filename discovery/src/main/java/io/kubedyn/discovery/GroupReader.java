@@ -11,6 +11,7 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.ApiResponse;
@@ -55,6 +56,9 @@ final class GroupReader {
     } catch (CancelledException | ConfigException e) {
       throw e;
     } catch (KubeException e) {
+      if (Failures.isFromCode(e)) {
+        throw e;
+      }
       ApiVersion gap = unread(listed.group(), listed.version(), e);
       if (e instanceof DeadlineException) {
         hung.put(listed.name(), new Hung(gap, Deadline.after(REST)));

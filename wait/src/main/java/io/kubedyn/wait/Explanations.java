@@ -109,7 +109,7 @@ final class Explanations {
                       .explain(inquiry.object(), settings.connection.withMaxRetries(0))));
     } catch (CancelledException e) {
       throw e;
-    } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+    } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
       inquiry
           .lines()
           .set(

@@ -117,7 +117,7 @@ abstract class Feed implements WatchSink {
   }
 
   @Override
-  public final void failed(RuntimeException failure) {
+  public final void failed(Throwable failure) {
     run.abort(this, failure);
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
-import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.ListenerThread;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -28,6 +28,7 @@ final class PollRun implements AutoCloseable {
   private final boolean once;
   private final Deadline deadline;
   private final ExecutorService worker;
+  private final ListenerThread listenerThread = ListenerThread.of("the progress listener");
 
   PollRun(String subject, Duration timeout) {
     this.waiting = "waiting for " + subject;
@@ -50,13 +51,13 @@ final class PollRun implements AutoCloseable {
     }
   }
 
-  Verdict poll(Poller.Probe probe, Backoff backoff, Consumer<Verdict> listener) {
+  Verdict poll(Poller.Probe probe, Backoff backoff, @Nullable Consumer<Verdict> listener) {
     Answer last = null;
     do {
       Answer answer = ask(probe, last);
       Verdict verdict = answer.verdict();
-      if (last == null || !verdict.equals(last.verdict())) {
-        Callbacks.safely(() -> listener.accept(verdict));
+      if (listener != null && (last == null || !verdict.equals(last.verdict()))) {
+        listenerThread.call(() -> listener.accept(verdict), deadline);
       }
       if (verdict.isMet()) {
         return verdict;
@@ -78,6 +79,8 @@ final class PollRun implements AutoCloseable {
   @Override
   public void close() {
     worker.shutdownNow();
+    listenerThread.interrupt();
+    listenerThread.close();
   }
 
   private Answer ask(Poller.Probe probe, @Nullable Answer last) {

@@ -8,6 +8,7 @@ import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Durations;
 import java.time.Duration;
 import java.util.function.Consumer;
+import javax.annotation.Nullable;
 
 /**
  * Waits for what has no watch, such as an HTTP endpoint or a database. It needs no cluster.
@@ -39,18 +40,19 @@ public final class Poller {
   private final String subject;
   private final Step step;
   private final Duration maxInterval;
-  private final Consumer<Verdict> listener;
+  @Nullable private final Consumer<Verdict> listener;
 
-  private Poller(String subject, Step step, Duration maxInterval, Consumer<Verdict> listener) {
+  private Poller(
+      String subject, Step step, Duration maxInterval, @Nullable Consumer<Verdict> listener) {
     this.subject = requireNonNull(subject, "subject");
     this.step = requireNonNull(step, "step");
     this.maxInterval = Durations.positive("maxInterval", maxInterval);
-    this.listener = requireNonNull(listener, "listener");
+    this.listener = listener;
   }
 
   /** A poller whose errors name the subject, as in "waiting for the orders database". */
   public static Poller of(String subject) {
-    return new Poller(subject, () -> {}, Duration.ofSeconds(1), verdict -> {});
+    return new Poller(subject, () -> {}, Duration.ofSeconds(1), null);
   }
 
   /** Runs the step once in each wait, under the same deadline. Replaces an earlier step. */
@@ -64,11 +66,12 @@ public final class Poller {
   }
 
   /**
-   * Hears the first verdict and each that differs from the one before, on the waiting thread. What
-   * the listener throws is logged.
+   * Hears the first verdict and each that differs from the one before. The listener runs on a
+   * thread of its own, and the wait waits for it until its deadline. A RuntimeException is logged,
+   * and any other Throwable fails the wait.
    */
   public Poller onProgress(Consumer<Verdict> listener) {
-    return new Poller(subject, step, maxInterval, listener);
+    return new Poller(subject, step, maxInterval, requireNonNull(listener, "listener"));
   }
 
   /**

@@ -3,8 +3,9 @@ package io.kubedyn.wait;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.KubeException;
-import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.ListenerThread;
 import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ListWatch;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** One wait: its streams, its deadline, and its ending. Lives on the waiting thread. */
 final class WaitRun {
@@ -37,6 +39,8 @@ final class WaitRun {
   private final Mailbox<Work> mailbox = new Mailbox<>(256);
   private final Set<Tracked> objects = new LinkedHashSet<>();
   private final Map<Feed, ListWatch> unsatisfied = new LinkedHashMap<>();
+  private final ListenerThread listenerThread = ListenerThread.of("the progress listener");
+  private boolean listenerOverdue;
   private int met;
   private boolean failed;
 
@@ -62,6 +66,7 @@ final class WaitRun {
             }
             follow();
           } finally {
+            listenerThread.close();
             streams.forEach(ListWatch::cancel);
             // After a success they end in the background, so that the answer is not held up.
             if (!unsatisfied.isEmpty()) {
@@ -78,12 +83,12 @@ final class WaitRun {
   }
 
   /** From a stream's thread. */
-  void abort(Feed feed, RuntimeException failure) {
+  void abort(Feed feed, Throwable failure) {
     mailbox.putLast(
         new Work(
             feed,
             () -> {
-              throw failure;
+              throw Failures.unchecked("wait for " + subject, failure);
             }));
   }
 
@@ -113,8 +118,19 @@ final class WaitRun {
     if (!after.equals(before)) {
       met += after.isMet() ? 1 : 0;
       failed |= after.isFailed();
-      WaitEvent event = new WaitEvent(object.observation(null), met, objects.size());
-      Callbacks.safely(() -> settings.listener.accept(event));
+      tell(object);
+    }
+  }
+
+  private void tell(Tracked object) {
+    Consumer<WaitEvent> listener = settings.listener;
+    if (listener == null || listenerOverdue) {
+      return;
+    }
+    WaitEvent event = new WaitEvent(object.observation(null), met, objects.size());
+    if (!listenerThread.call(operations.inCurrentScope(() -> listener.accept(event)), deadline)) {
+      listenerOverdue = true;
+      listenerThread.interrupt();
     }
   }
 

@@ -8,6 +8,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import javax.annotation.Nullable;
 
 /** What a {@link Waiter} has been told. */
 final class WaitSettings extends Settings<WaitSettings> {
@@ -15,7 +16,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   final TypeResolver resolver;
   List<Map.Entry<String, Explainer>> explainers = List.of();
   boolean explains = true;
-  Consumer<WaitEvent> listener = event -> {};
+  @Nullable Consumer<WaitEvent> listener;
 
   WaitSettings(Connection connection, TypeResolver resolver) {
     this.connection = connection;

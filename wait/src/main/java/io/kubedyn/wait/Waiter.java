@@ -77,7 +77,11 @@ public final class Waiter {
     return new Waiter(settings.with(s -> s.explains = false));
   }
 
-  /** A waiter that tells a listener of each changed verdict, on the waiting thread. */
+  /**
+   * A waiter that tells a listener of each changed verdict. The listener runs on a thread of its
+   * own, one call at a time, and the wait waits for it until its deadline. A RuntimeException is
+   * logged, and any other Throwable fails the wait.
+   */
   public Waiter onProgress(Consumer<WaitEvent> listener) {
     return new Waiter(settings.with(s -> s.listener = requireNonNull(listener, "listener")));
   }

@@ -3,14 +3,21 @@ package io.kubedyn.core.internal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Calls observers, whose faults must not fail the work that they observe. */
+/** Calls listeners. */
 public final class Callbacks {
   private Callbacks() {}
 
-  public static void safely(Runnable callback) {
+  /**
+   * Logs a RuntimeException, and throws any other Throwable as {@link Failures} does. A failure
+   * that has been wrapped once is not swallowed by an enclosing call.
+   */
+  static void safely(Runnable callback) {
     try {
       callback.run();
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
+      if (!(e instanceof RuntimeException) || Failures.wrapsChecked(e)) {
+        throw Failures.unchecked("a listener threw", e);
+      }
       log().warn("A listener threw; carrying on", e);
     }
   }

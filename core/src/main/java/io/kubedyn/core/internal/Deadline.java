@@ -15,6 +15,11 @@ public final class Deadline {
     this.endNanos = System.nanoTime() + this.span.toNanos();
   }
 
+  private Deadline(long endNanos, Duration span) {
+    this.endNanos = endNanos;
+    this.span = span;
+  }
+
   public static Deadline after(Duration span) {
     return new Deadline(Durations.notNegative("timeout", span));
   }
@@ -25,6 +30,10 @@ public final class Deadline {
 
   public Deadline earlier(Deadline other) {
     return endNanos - other.endNanos <= 0 ? this : other;
+  }
+
+  Deadline plus(Duration extra) {
+    return new Deadline(endNanos + extra.toNanos(), span.plus(extra));
   }
 
   public long remainingNanos() {

@@ -36,11 +36,7 @@ final class FanOut<T, R> {
 
   List<R> run(Operations operations, int parallelism) {
     if (items.size() <= 1) {
-      try {
-        return items.stream().map(work).toList();
-      } catch (Exception e) {
-        throw Failures.unchecked("the call", e);
-      }
+      return Failures.call("the call", () -> items.stream().map(work).toList());
     }
     int started = 0;
     try {
@@ -50,7 +46,7 @@ final class FanOut<T, R> {
       finished.acquire(started);
     } catch (InterruptedException e) {
       abort(Interrupts.cancelled("the call", e), started);
-    } catch (CancelledException e) {
+    } catch (CancelledException | Error e) {
       abort(e, started);
     }
     Throwable thrown = failure.get();
@@ -71,7 +67,9 @@ final class FanOut<T, R> {
         results.set(i, work.apply(items.get(i)));
       }
     } catch (Throwable e) {
-      failure.compareAndSet(null, e);
+      // An Error outranks an exception, which callers may catch and report as one failed item.
+      failure.updateAndGet(
+          first -> first == null || (e instanceof Error && !(first instanceof Error)) ? e : first);
     } finally {
       synchronized (working) {
         working.remove(Thread.currentThread());
@@ -81,8 +79,8 @@ final class FanOut<T, R> {
     return true;
   }
 
-  private void abort(CancelledException cause, int started) {
-    failure.set(cause);
+  private void abort(Throwable cause, int started) {
+    failure.updateAndGet(first -> first instanceof Error ? first : cause);
     synchronized (working) {
       working.forEach(Thread::interrupt);
     }

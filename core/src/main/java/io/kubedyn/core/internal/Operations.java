@@ -2,7 +2,6 @@ package io.kubedyn.core.internal;
 
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.KubeException;
 import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.Operation;
 import java.time.Duration;
@@ -28,12 +27,15 @@ import javax.annotation.Nullable;
  * everything that a call sets off, even through a user's own resolver or hook.
  */
 public final class Operations {
+  /** For an operation's start and end, which lie outside the deadline that it sets itself. */
+  private static final Duration LONGEST_ANNOUNCEMENT = Duration.ofSeconds(1);
+
   private record Scope(@Nullable Operation operation, Deadline deadline) {}
 
   @SuppressWarnings("ThreadLocalUsage") // Per instance, because connections share nothing.
   private final ThreadLocal<Scope> scopes = new ThreadLocal<>();
 
-  private final List<ConnectionListener> listeners;
+  private final ConnectionListeners listeners;
   private final int parallelism;
   private final CountDownLatch closed = new CountDownLatch(1);
 
@@ -43,32 +45,23 @@ public final class Operations {
           0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), Operations::daemon);
 
   public Operations(List<ConnectionListener> listeners, int parallelism) {
-    this.listeners = List.copyOf(listeners);
+    this.listeners = new ConnectionListeners(listeners, this::inCurrentScope);
     this.parallelism = parallelism;
   }
 
-  /** Runs work as an operation that listeners hear of. */
+  /** Runs work as an operation that listeners hear of. It fails as {@link Failures#call} does. */
   public <T> T run(String name, String subject, Supplier<T> work) {
-    if (listeners.isEmpty()) {
-      return work.get();
-    }
-    Operation operation = new Operation(name, subject, current());
-    tell(listener -> listener.operationStarted(operation));
-    long start = System.nanoTime();
-    T result;
-    try {
-      result = in(new Scope(operation, deadline()), work);
-    } catch (RuntimeException | Error e) {
-      tell(listener -> listener.operationEnded(operation, since(start), e));
-      throw e;
-    }
-    tell(listener -> listener.operationEnded(operation, since(start), null));
-    return result;
+    Supplier<T> unchecked = () -> Failures.call(name + " " + subject, work);
+    return listeners.isEmpty()
+        ? unchecked.get()
+        : listeners.onOneThread(
+            () -> announced(new Operation(name, subject, current()), unchecked));
   }
 
   /** Runs work under this deadline or the enclosing one, whichever comes first. */
   public <T> T within(Deadline deadline, Supplier<T> work) {
-    return in(new Scope(current(), deadline.earlier(deadline())), work);
+    return Failures.call(
+        "the call", () -> in(new Scope(current(), deadline.earlier(deadline())), work));
   }
 
   /** Runs work under this deadline alone: for what outlives the call, or explains its timeout. */
@@ -93,10 +86,23 @@ public final class Operations {
     return scope == null ? null : scope.operation();
   }
 
-  public void tell(Consumer<ConnectionListener> message) {
-    for (ConnectionListener listener : listeners) {
-      Callbacks.safely(() -> message.accept(listener));
-    }
+  /** Tells the listeners, and waits for them until the deadline at most. */
+  public void tell(Consumer<ConnectionListener> message, Deadline deadline) {
+    listeners.tell(message, deadline);
+  }
+
+  /** Work that runs under this thread's operation and deadline, on whichever thread. */
+  public Runnable inCurrentScope(Runnable work) {
+    Scope scope = new Scope(current(), deadline());
+    return () -> {
+      var unused =
+          in(
+              scope,
+              () -> {
+                work.run();
+                return true;
+              });
+    };
   }
 
   /** Starts work on another thread, under this thread's operation and deadline. */
@@ -118,12 +124,7 @@ public final class Operations {
     } catch (TimeoutException e) {
       throw new DeadlineException(what + ": no answer within " + deadline);
     } catch (ExecutionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException thrown
-          ? thrown
-          : new KubeException(what + ": " + e.getCause(), e.getCause());
+      throw Failures.unchecked(what, e.getCause() == null ? e : e.getCause());
     }
   }
 
@@ -168,6 +169,30 @@ public final class Operations {
   public void close() {
     closed.countDown();
     threads.shutdownNow();
+  }
+
+  private <T> T announced(Operation operation, Supplier<T> work) {
+    long start = System.nanoTime();
+    T result;
+    try {
+      announce(listener -> listener.operationStarted(operation));
+      result = in(new Scope(operation, deadline()), work);
+    } catch (RuntimeException | Error e) {
+      Duration duration = since(start);
+      try {
+        announce(listener -> listener.operationEnded(operation, duration, e));
+      } catch (RuntimeException second) {
+        e.addSuppressed(second);
+      }
+      throw e;
+    }
+    Duration duration = since(start);
+    announce(listener -> listener.operationEnded(operation, duration, null));
+    return result;
+  }
+
+  private void announce(Consumer<ConnectionListener> message) {
+    tell(message, deadline(LONGEST_ANNOUNCEMENT));
   }
 
   private <T> T in(Scope scope, Supplier<T> work) {

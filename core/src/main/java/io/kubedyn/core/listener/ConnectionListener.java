@@ -14,8 +14,11 @@ import javax.annotation.Nullable;
  * }).build();
  * }</pre>
  *
- * <p>Methods are called from many threads at once, and hold up the work while they run. What they
- * throw is logged and otherwise ignored.
+ * <p>Methods are called from many threads at once. The work waits for them, but not past the
+ * request's deadline, and for a second at most at an operation's start and end. For that they run
+ * on threads of their own: an operation's start and end, and what its thread does in between, are
+ * heard in order on one thread. A RuntimeException is logged, and any other Throwable fails the
+ * call.
  */
 public interface ConnectionListener {
   /** An operation begins, on the thread that will also report its end. */
@@ -30,4 +33,13 @@ public interface ConnectionListener {
 
   /** The server sent a warning, such as that an API is deprecated. It is logged as well. */
   default void warning(String text, RequestEvent request) {}
+
+  /**
+   * Whether to be called on the thread that does the work, to use its thread-locals, such as the
+   * caller's current span. No deadline can end such a call, so the listener must not block. Asked
+   * once, when the connection is built.
+   */
+  default boolean needsWorkingThread() {
+    return false;
+  }
 }

@@ -139,7 +139,7 @@ public final class ListWatch implements AutoCloseable {
           operations.pause("watch", backoff.next());
         }
       }
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       if (!isCancelled()) {
         sink.failed(e);
       }

@@ -29,8 +29,8 @@ public interface WatchSink {
   /** Reading works again, and nothing was missed. */
   void recovered();
 
-  /** Reading has failed for good. Must not block. */
-  void failed(RuntimeException failure);
+  /** Reading has failed for good, with any Throwable. Must not block. */
+  void failed(Throwable failure);
 
   /** The names to get one by one if listing is not allowed; empty if that would not do. */
   default List<String> namesToPoll() {

@@ -154,7 +154,7 @@ class ListWatchTest {
     }
 
     @Override
-    public void failed(RuntimeException failure) {
+    public void failed(Throwable failure) {
       seen.add(failure.getClass().getSimpleName());
     }
   }

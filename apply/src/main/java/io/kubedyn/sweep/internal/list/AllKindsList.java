@@ -7,6 +7,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.rest.ObjectList;
 import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.sweep.Gap;
@@ -110,6 +111,7 @@ public final class AllKindsList {
     } catch (KubeException e) {
       if (e instanceof CancelledException
           || e instanceof ConfigException
+          || Failures.isFromCode(e)
           || connection.operations().deadline().hasPassed()) {
         throw e;
       }

@@ -77,20 +77,29 @@ final class Attempt {
     } catch (RuntimeException e) {
       RequestEvent event =
           event(OptionalInt.empty(), e instanceof UncheckedIOException ? e.getCause() : e);
-      wire.operations.tell(listener -> listener.requestEnded(event));
+      wire.operations.tell(listener -> listener.requestEnded(event), deadline);
       if (wire.operations.isClosed()) {
         throw new CancelledException(
             request.description + ": the connection is closed" + (bodySent ? OUTCOME_UNKNOWN : ""));
       }
       throw e;
     }
-    RequestEvent event = event(OptionalInt.of(response.code()), null);
-    wire.operations.tell(listener -> listener.requestEnded(event));
-    for (String warning : request.quiet ? List.<String>of() : response.warnings()) {
-      Callbacks.log().warn("{}: {}", request.description, Printable.line(warning));
-      wire.operations.tell(listener -> listener.warning(warning, event));
+    try {
+      announce(response, deadline);
+    } catch (RuntimeException | Error fromAListener) {
+      var unused = opened.thenAccept(EventStream::close);
+      throw fromAListener;
     }
     return response;
+  }
+
+  private void announce(ApiResponse response, Deadline deadline) {
+    RequestEvent event = event(OptionalInt.of(response.code()), null);
+    wire.operations.tell(listener -> listener.requestEnded(event), deadline);
+    for (String warning : request.quiet ? List.<String>of() : response.warnings()) {
+      Callbacks.log().warn("{}: {}", request.description, Printable.line(warning));
+      wire.operations.tell(listener -> listener.warning(warning, event), deadline);
+    }
   }
 
   /** Whether the server may have acted on a write. It cannot have, without the body. */

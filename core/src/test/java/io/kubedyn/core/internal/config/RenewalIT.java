@@ -164,7 +164,7 @@ class RenewalIT extends Fixture {
     public void recovered() {}
 
     @Override
-    public void failed(RuntimeException failure) {
+    public void failed(Throwable failure) {
       heard.add(failure.toString());
     }
   }
