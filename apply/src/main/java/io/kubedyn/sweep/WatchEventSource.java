@@ -20,7 +20,8 @@ import javax.annotation.Nullable;
  * tell after a new list what happened unseen. Used by one thread at a time.
  */
 class WatchEventSource implements WatchSink {
-  private record Known(ObjectRef ref, String uid, String version) {}
+  /** With a hash of the content, because a restored etcd gives out the same versions again. */
+  private record Known(ObjectRef ref, String uid, String version, int content) {}
 
   private final String subject;
   private final String namespace;
@@ -62,13 +63,17 @@ class WatchEventSource implements WatchSink {
       return;
     }
     Known now =
-        new Known(object.ref(), object.uid().orElse(""), object.resourceVersion().orElse(""));
+        new Known(
+            object.ref(),
+            object.uid().orElse(""),
+            object.resourceVersion().orElse(""),
+            object.toJsonTree().hashCode());
     Known before = known.get(key(object));
     if (before != null && !before.uid().equals(now.uid())) {
       vanished(key(object));
       before = null;
     }
-    if (before == null || !before.version().equals(now.version())) {
+    if (before == null || !before.equals(now)) {
       events.accept(
           new WatchEvent(
               before == null ? WatchEvent.Type.ADDED : WatchEvent.Type.MODIFIED, object, null));

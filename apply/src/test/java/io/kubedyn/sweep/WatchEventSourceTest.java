@@ -48,6 +48,19 @@ class WatchEventSourceTest {
             "GAP_CLOSED ");
   }
 
+  @Test
+  void otherContentUnderTheSameVersionIsAChange() {
+    List<WatchEvent.Type> events = new ArrayList<>();
+    WatchEventSource source =
+        new WatchEventSource(
+            "configmaps", "", object -> true, event -> events.add(event.type()), failure -> {});
+
+    source.listed(Stream.of(object("a", "u1", "7").with("data.key", "lost")));
+    source.listed(Stream.of(object("a", "u1", "7").with("data.key", "written anew")));
+
+    assertThat(events).containsExactly(WatchEvent.Type.ADDED, WatchEvent.Type.MODIFIED);
+  }
+
   private static KubeObject object(String name, String uid, String version) {
     return KubeObject.of("v1", "ConfigMap", name)
         .with("metadata.uid", uid)

@@ -1,5 +1,6 @@
 package io.kubedyn.core.rest;
 
+import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KindNotServedException;
@@ -25,7 +26,8 @@ import javax.annotation.Nullable;
 /**
  * The project's one list-then-watch loop, on a thread of its own until it is closed.
  *
- * <p>It resumes a broken stream where it left off, and lists again when that history is gone. It
+ * <p>It resumes a broken stream where it left off, and lists again when that history is gone or may
+ * have been replaced: a server whose etcd was restored accepts an old version without a word. It
  * outlasts outages and a kind that is not served. Where it may not watch it lists at intervals, and
  * where it may not list it gets.
  *
@@ -56,6 +58,16 @@ public final class ListWatch implements AutoCloseable {
   private boolean mayList = true;
   private boolean mayWatch = true;
   private boolean troubled;
+
+  /** Whether the server has accepted this step's watch request. */
+  private boolean opened;
+
+  /** Whether the sink kept this step from reading for so long that an outage could pass unseen. */
+  private boolean heldBack;
+
+  /** Whether to compare our version with the server's before resuming from it. */
+  private boolean inDoubt;
+
   private Deadline startingUp = Deadline.after(Duration.ZERO);
 
   private ListWatch(Operations operations, Supplier<ResourceClient> client, WatchSink sink) {
@@ -152,6 +164,8 @@ public final class ListWatch implements AutoCloseable {
 
   /** Lists if need be, then watches once. Returns whether to go on without a pause. */
   private boolean step() {
+    opened = false;
+    heldBack = false;
     try {
       if (target == null) {
         ResourceClient resolved = client.get();
@@ -159,6 +173,10 @@ public final class ListWatch implements AutoCloseable {
         target = resolved.target().with(t -> t.connection = t.connection.withMaxRetries(1));
         mayWatch &= resolved.type().verbs().contains("watch");
       }
+      if (inDoubt && !version.isEmpty() && mayBeRewound(target)) {
+        version = "";
+      }
+      inDoubt = false;
       if (version.isEmpty()) {
         list(target);
       }
@@ -172,21 +190,45 @@ public final class ListWatch implements AutoCloseable {
       report(e);
     } catch (UnavailableException | DeadlineException e) {
       startingUp = Deadline.after(START_UP);
-      if (e instanceof UnavailableException unavailable
-          && unavailable.status().filter(s -> s.code() == 504).isPresent()) {
-        version = ""; // "Too large resource version": the server's history has been rewound.
+      int code =
+          e instanceof UnavailableException unavailable
+              ? unavailable.status().map(ApiStatus::code).orElse(0)
+              : 0;
+      // After an outage, a restored etcd may have passed our version again, so no check would tell.
+      // A 504 is "Too large resource version".
+      if (code == 504 || heldBack || (!opened && code != 429)) {
+        version = "";
       }
+      inDoubt |= opened;
       report(e);
     } catch (StatusException e) {
       if (e.status().code() == 410) {
         version = "";
       } else if (e.status().code() == 500 || !startingUp.hasPassed()) {
+        version = ""; // As after any outage.
         report(e);
       } else {
         throw e;
       }
     }
     return false;
+  }
+
+  /** Whether the server's version is behind ours, or cannot be compared with it. One small list. */
+  private boolean mayBeRewound(RequestTarget target) {
+    Pager pager =
+        new Pager(
+            target.with(
+                t -> {
+                  t.pageSize = 1;
+                  t.metadataOnly = true;
+                }));
+    var unused = pager.page("");
+    try {
+      return Long.parseLong(pager.resourceVersion()) < Long.parseLong(version);
+    } catch (NumberFormatException opaque) {
+      return !pager.resourceVersion().equals(version);
+    }
   }
 
   private void list(RequestTarget target) {
@@ -219,9 +261,12 @@ public final class ListWatch implements AutoCloseable {
     boolean brought = false;
     try (WatchRequest watch = new WatchRequest(target, version, length)) {
       attach(Thread.currentThread(), watch);
+      opened = true;
       recover();
       for (var next = watch.next(); next.isPresent() && !isCancelled(); next = watch.next()) {
+        Deadline prompt = Deadline.after(LONGEST_PAUSE);
         deliver(next.get());
+        heldBack |= prompt.hasPassed();
         brought = true;
         backoff.reset();
       }
@@ -231,6 +276,8 @@ public final class ListWatch implements AutoCloseable {
       }
       mayWatch = false;
     }
+    // A watch from a future version brings nothing, not even a bookmark.
+    inDoubt = heldBack || (!brought && respectable.hasPassed());
     return brought || respectable.hasPassed();
   }
 

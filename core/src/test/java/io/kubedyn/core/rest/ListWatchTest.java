@@ -31,13 +31,40 @@ class ListWatchTest {
     cluster.answer(200, list("5"));
     cluster.answer(200, event("ADDED", "a", "6") + event("BOOKMARK", "", "9"));
     cluster.answer(200, event("MODIFIED", "a", "10") + "{\"type\":\"MODI");
+    cluster.answer(200, list("12"));
     cluster.answer(429, "Too many requests");
     cluster.answer(200, event("DELETED", "a", "11"));
 
     assertThat(follow(c -> c, 6))
         .containsExactly(
             "listed 0", "changed a", "changed a", "troubled", "recovered", "deleted a");
-    assertThat(versionsAskedFor(5)).containsExactly(null, "5", "9", "10", "10");
+    assertThat(versionsAskedFor(6)).containsExactly(null, "5", "9", null, "10", "10");
+  }
+
+  @Test
+  void listsAgainWhenAStreamBreaksAndTheServersVersionHasGoneBack() throws Exception {
+    cluster.answer(200, list("50"));
+    cluster.answer(200, "{\"type\":\"MODI");
+    cluster.answer(200, list("9"));
+    cluster.answer(200, list("9"));
+    cluster.answer(200, event("ADDED", "a", "10"));
+
+    assertThat(follow(c -> c, 5))
+        .containsExactly("listed 0", "troubled", "listed 0", "recovered", "changed a");
+    assertThat(versionsAskedFor(5)).containsExactly(null, "50", null, null, "9");
+  }
+
+  @Test
+  void listsAgainAfterAnOutageWhateverTheServersVersion() throws Exception {
+    cluster.answer(200, list("5"));
+    cluster.answer(502, "");
+    cluster.answer(502, "");
+    cluster.answer(200, list("90"));
+    cluster.answer(200, event("ADDED", "a", "91"));
+
+    assertThat(follow(c -> c, 5))
+        .containsExactly("listed 0", "troubled", "listed 0", "recovered", "changed a");
+    assertThat(versionsAskedFor(5)).containsExactly(null, "5", "5", null, "90");
   }
 
   @Test
@@ -59,6 +86,7 @@ class ListWatchTest {
             .body("never")
             .onResponseBody(SocketEffect.Stall.INSTANCE)
             .build());
+    cluster.answer(200, list("5"));
     cluster.answer(200, event("ADDED", "a", "6"));
 
     assertThat(follow(c -> c.requestTimeout(Duration.ofMillis(900)), 4))

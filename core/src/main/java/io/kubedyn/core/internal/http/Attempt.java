@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
@@ -25,6 +26,8 @@ import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okhttp3.internal.http2.ErrorCode;
+import okhttp3.internal.http2.StreamResetException;
 import okio.BufferedSink;
 
 /** One try at a request. */
@@ -102,7 +105,7 @@ final class Attempt {
     }
   }
 
-  /** Whether the server may have acted on a write. It cannot have, without the body. */
+  /** Whether the server may have acted on a write. It cannot have, if it did not take the body. */
   boolean mayHaveWritten() {
     return bodySent;
   }
@@ -137,7 +140,7 @@ final class Attempt {
     wire.openCalls.add(call);
     try {
       wire.operations.checkOpen();
-      Response response = call.execute();
+      Response response = openResponse();
       if (request.longestSilence != null && response.isSuccessful()) {
         EventStream stream = new EventStream(wire, request, call, response, request.longestSilence);
         opened.complete(stream);
@@ -160,6 +163,24 @@ final class Attempt {
         wire.release(call);
       }
     }
+  }
+
+  private Response openResponse() throws IOException {
+    try {
+      return call.execute();
+    } catch (IOException e) {
+      // A large body fails first on its closed stream, and the reason for that is suppressed.
+      if (isRefusedStream(e) || Stream.of(e.getSuppressed()).anyMatch(Attempt::isRefusedStream)) {
+        bodySent = false;
+      }
+      throw e;
+    }
+  }
+
+  /** HTTP/2's promise that a request was not processed. Streams past a GOAWAY end this way too. */
+  private static boolean isRefusedStream(Throwable failure) {
+    return failure instanceof StreamResetException reset
+        && reset.errorCode == ErrorCode.REFUSED_STREAM;
   }
 
   private RequestEvent event(OptionalInt status, @Nullable Throwable failure) {

@@ -23,6 +23,9 @@ public final class Refusals {
       Pattern.compile(
           "failed calling webhook|conversion webhook for .* failed|etcdserver:|rpc error:");
 
+  /** etcd's limits on an object's size, which are worded like its passing faults. */
+  private static final Pattern TOO_LARGE = Pattern.compile("request is too large|larger than max");
+
   private static final String NO_SUCH_PATH = "the server could not find the requested resource";
 
   private Refusals() {}
@@ -83,7 +86,7 @@ public final class Refusals {
       case 409 -> conflict(request, status);
       case 429, 502, 503, 504 -> new UnavailableException(status, message);
       case 500 ->
-          passing
+          passing && !TOO_LARGE.matcher(status.message()).find()
               ? new UnavailableException(status, message)
               : new StatusException(message, status);
       default -> new StatusException(message, status);
