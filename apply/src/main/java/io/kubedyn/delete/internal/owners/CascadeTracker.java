@@ -18,8 +18,6 @@ import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,14 +37,11 @@ public final class CascadeTracker {
   private final List<ObjectRef> places;
   private final OwnershipSnapshot first;
   private final boolean orphaning;
+  private final CascadeState state = new CascadeState();
 
-  /** UIDs that are gone or going for certain: the owners, and dependents seen to go. */
-  private final Set<String> condemned = new LinkedHashSet<>();
+  /** Unknown owners whose history has been read, at the cost of a request each. */
+  private final Set<String> traced = new HashSet<>();
 
-  private final Set<String> askedAbout = new HashSet<>();
-  private final Map<String, KubeObject> remaining = new LinkedHashMap<>();
-  private final Map<String, ObjectRef> dependents = new LinkedHashMap<>();
-  private final Set<String> owners = new HashSet<>();
   private OwnershipSnapshot latest;
 
   /**
@@ -62,9 +57,7 @@ public final class CascadeTracker {
 
   /** Follows an owner whose deletion the server has accepted. */
   public void follow(KubeObject owner) {
-    owners.add(OwnerGraph.uid(owner));
-    condemned.add(OwnerGraph.uid(owner));
-    remaining.put(OwnerGraph.uid(owner), owner);
+    state.ownerDeleted(owner);
   }
 
   /** Follows what is left of earlier owners of this name, as after a wait that timed out. */
@@ -80,7 +73,7 @@ public final class CascadeTracker {
         if (ours
             && (ref.namespace().isEmpty() || ref.namespace().equals(object.namespace()))
             && first.isGone(object, owner)) {
-          condemned.add(owner.uid());
+          state.gone(owner.uid());
         }
       }
     }
@@ -88,24 +81,25 @@ public final class CascadeTracker {
 
   /** Notes the dependents that the first snapshot shows, without waiting. */
   public void preview() {
-    absorb(first);
+    state.expect(doomedIn(first));
   }
 
+  /** After it has thrown, as at a deadline, it can be called again and goes on from there. */
   public void awaitGone() {
     preview();
     Duration slice = FIRST_SLICE;
-    while (!condemned.isEmpty()) {
+    while (!state.certain().isEmpty()) {
       boolean clear = watchRemaining(slice);
       latest = new OwnershipSnapshot(cluster, places);
       traceStrangers();
-      absorb(latest);
-      if (remaining.isEmpty() && clear && isConclusive(latest)) {
+      absorbLatest();
+      if (state.remaining().isEmpty() && clear && isConclusive(latest)) {
         return;
       }
       if (!collectGarbage() && slice.compareTo(LONGEST_SLICE) < 0) {
         slice = slice.multipliedBy(2);
       }
-      if (remaining.isEmpty() && clear) {
+      if (state.remaining().isEmpty() && clear) {
         cluster.connection().operations().pause("delete", FIRST_SLICE);
       }
     }
@@ -116,19 +110,16 @@ public final class CascadeTracker {
   }
 
   public boolean sawGo(KubeObject owner) {
-    return owners.contains(OwnerGraph.uid(owner)) && !remaining.containsKey(OwnerGraph.uid(owner));
+    return state.sawGo(owner);
   }
 
   public Collection<KubeObject> remaining() {
-    return remaining.values();
+    return state.remaining();
   }
 
   /** The dependents that are gone; or, with {@code expected}, also those still to go. */
   public List<ObjectRef> dependents(boolean expected) {
-    return dependents.entrySet().stream()
-        .filter(e -> expected || !remaining.containsKey(e.getKey()))
-        .map(Map.Entry::getValue)
-        .toList();
+    return state.dependents(expected);
   }
 
   public List<Gap> gaps() {
@@ -137,7 +128,7 @@ public final class CascadeTracker {
 
   /** Returns whether all that was known is gone. */
   private boolean watchRemaining(Duration slice) {
-    List<KubeObject> awaited = List.copyOf(remaining.values());
+    List<KubeObject> awaited = state.remaining();
     WaitReport report;
     try {
       report = cluster.waiter().unexplained().awaitAll(awaited, Conditions.deleted(), slice);
@@ -145,44 +136,25 @@ public final class CascadeTracker {
       report = e.report();
     }
     for (int i = 0; i < awaited.size(); i++) {
-      String uid = OwnerGraph.uid(awaited.get(i));
       Observation seen = report.observations().get(i);
       if (seen.verdict().isMet()) {
-        remaining.remove(uid);
-        condemned.add(uid);
+        state.gone(OwnerGraph.uid(awaited.get(i)));
       } else {
-        seen.object().ifPresent(object -> remaining.put(uid, object));
+        seen.object().ifPresent(state::seen);
       }
     }
-    return remaining.isEmpty();
+    return state.remaining().isEmpty();
   }
 
-  private void absorb(OwnershipSnapshot snapshot) {
-    for (KubeObject object : List.copyOf(remaining.values())) {
-      String uid = OwnerGraph.uid(object);
-      boolean gone =
-          snapshot != first && snapshot.find(uid).isEmpty() && snapshot.covers(object.ref());
-      if (gone || snapshot.find(uid).filter(KubeObject::isBeingDeleted).isPresent()) {
-        condemned.add(uid);
-      }
-      if (gone) {
-        remaining.remove(uid);
-      }
-    }
-    Map<String, KubeObject> doomed = orphaning ? Map.of() : snapshot.doomedBy(condemned);
-    for (String uid : List.copyOf(remaining.keySet())) {
-      if (!condemned.contains(uid) && !doomed.containsKey(uid) && snapshot.find(uid).isPresent()) {
-        remaining.remove(uid); // A living owner has adopted it.
-        dependents.remove(uid);
-      }
-    }
-    doomed.forEach(
-        (uid, object) -> {
-          remaining.put(uid, object);
-          if (!owners.contains(uid)) {
-            dependents.put(uid, object.ref());
-          }
-        });
+  private void absorbLatest() {
+    state.compare(latest::find, latest::covers);
+    Map<String, KubeObject> doomed = doomedIn(latest);
+    state.release(uid -> !doomed.containsKey(uid) && latest.find(uid).isPresent());
+    state.expect(doomed);
+  }
+
+  private Map<String, KubeObject> doomedIn(OwnershipSnapshot snapshot) {
+    return orphaning ? Map.of() : snapshot.doomedBy(state.certain());
   }
 
   /** A new object whose owner came and went between two snapshots may descend from ours. */
@@ -196,15 +168,25 @@ public final class CascadeTracker {
 
   private void trace(KubeObject object) {
     for (OwnerReference owner : object.ownerReferences()) {
-      if (!condemned.contains(owner.uid())
+      if (!state.isCertain(owner.uid())
           && latest.find(owner.uid()).isEmpty()
-          && askedAbout.add(owner.uid())
-          && latest.isGone(object, owner)) {
-        for (KubeObject state : first.historyOf(object, owner)) {
-          trace(state);
-          if (state.ownerReferences().stream().anyMatch(above -> condemned.contains(above.uid()))) {
-            condemned.add(owner.uid());
-          }
+          && traced.add(owner.uid())) {
+        try {
+          traceOwner(object, owner);
+        } catch (RuntimeException e) {
+          traced.remove(owner.uid()); // Not answered, so the next call must ask again.
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void traceOwner(KubeObject dependent, OwnerReference owner) {
+    if (latest.isGone(dependent, owner)) {
+      for (KubeObject past : first.historyOf(dependent, owner)) {
+        trace(past);
+        if (past.ownerReferences().stream().anyMatch(above -> state.isCertain(above.uid()))) {
+          state.gone(owner.uid());
         }
       }
     }
@@ -223,11 +205,11 @@ public final class CascadeTracker {
    */
   private boolean collectGarbage() {
     List<KubeObject> garbage =
-        remaining.values().stream()
+        state.remaining().stream()
             .filter(
                 object ->
                     !object.isBeingDeleted()
-                        && !condemned.contains(OwnerGraph.uid(object))
+                        && !state.isCertain(OwnerGraph.uid(object))
                         && latest.find(OwnerGraph.uid(object)).isPresent())
             .filter(
                 object ->
