@@ -3,10 +3,10 @@ package io.kubedyn.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
-import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -106,12 +106,16 @@ public final class Applier {
   /**
    * Sends a field only when the object is created, and never changes or resets it afterwards, as
    * {@code spec.replicas} under an autoscaler needs.
+   *
+   * @param fieldPath a {@link io.kubedyn.core.FieldPath}, in which {@code [*]} stands for every
+   *     element of a list. A new element is sent whole.
+   * @throws InvalidInputException if the path can never take effect
    */
   public Applier leaveToOthers(ObjectMatcher objects, String fieldPath) {
     return with(
         s ->
             s.leftFields =
-                Settings.plus(s.leftFields, Map.entry(objects, FieldPath.parse(fieldPath))));
+                Settings.plus(s.leftFields, Map.entry(objects, FieldPattern.parse(fieldPath))));
   }
 
   /**

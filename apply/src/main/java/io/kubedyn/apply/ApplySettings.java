@@ -1,10 +1,10 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.cluster.Cluster;
-import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
@@ -37,7 +37,7 @@ final class ApplySettings extends Settings<ApplySettings> {
   @Nullable ApplySet set;
   OwnershipPolicy ownership = OwnershipPolicy.share();
   List<Amender> amenders = List.of();
-  List<Map.Entry<ObjectMatcher, FieldPath>> leftFields = List.of();
+  List<Map.Entry<ObjectMatcher, FieldPattern>> leftFields = List.of();
   List<Map.Entry<ObjectMatcher, String>> createOnly = List.of();
   List<ObjectMatcher> recreated = List.of();
   FieldValidation validation = FieldValidation.STRICT;
@@ -83,7 +83,7 @@ final class ApplySettings extends Settings<ApplySettings> {
     return all;
   }
 
-  List<FieldPath> leftFields(KubeObject object) {
+  List<FieldPattern> leftFields(KubeObject object) {
     return leftFields.stream()
         .filter(rule -> rule.getKey().matches(object))
         .map(Map.Entry::getValue)

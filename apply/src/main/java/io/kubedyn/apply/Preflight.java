@@ -80,6 +80,7 @@ final class Preflight {
       desired.labels().keySet().forEach(Names::checkLabelKey);
       desired.labels().forEach(Names::checkLabelValue);
       checkName(desired);
+      settings.leftFields(desired).forEach(pattern -> pattern.check(desired));
       KubeObject twin = placedByIdentity.putIfAbsent(Identity.of(desired.ref()), desired);
       if (twin == null) {
         // The cached scope may be stale, so a written namespace stays until the object is sent.

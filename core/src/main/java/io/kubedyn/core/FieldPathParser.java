@@ -41,6 +41,9 @@ final class FieldPathParser {
     if (index != null) {
       return new PathStep.Index(Integer.parseInt(index.group(1)));
     }
+    if (text.startsWith("*]", position)) {
+      throw expected("one element, as in [0] or [name=web], and not [*],");
+    }
     boolean quoted = text.startsWith("\"", position);
     String key = word();
     if (quoted && skip(']')) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import javax.annotation.Nullable;
 
 /** An immutable tree of fields. The only class that reads or writes the {@code fieldsV1} format. */
@@ -95,26 +96,44 @@ public final class FieldSet {
   /** The fields that have none below them. A set's values count as the list itself. */
   Set<FieldPath> paths() {
     Set<FieldPath> paths = new LinkedHashSet<>();
-    children.forEach(
-        (step, below) -> {
-          if (step.isField()) {
-            below.collect(FieldPath.of(step.fieldName()), paths);
+    walk(
+        null,
+        (path, node) -> {
+          if (node.children.keySet().stream().noneMatch(s -> s.isField() || s.isKeyedElement())) {
+            paths.add(path);
           }
         });
     return paths;
   }
 
-  private void collect(FieldPath path, Set<FieldPath> paths) {
-    if (children.keySet().stream().noneMatch(step -> step.isField() || step.isKeyedElement())) {
-      paths.add(path);
+  /** For each list whose elements it names by key, the key fields. */
+  Map<FieldPath, Set<String>> listKeys() {
+    Map<FieldPath, Set<String>> keys = new LinkedHashMap<>();
+    walk(
+        null,
+        (path, node) ->
+            node.children.keySet().stream()
+                .filter(Step::isKeyedElement)
+                .forEach(
+                    step ->
+                        keys.computeIfAbsent(path, list -> new LinkedHashSet<>())
+                            .addAll(Json.stringMap(step.selector()).keySet())));
+    return keys;
+  }
+
+  private void walk(@Nullable FieldPath path, BiConsumer<FieldPath, FieldSet> visitor) {
+    if (path != null) {
+      visitor.accept(path, this);
     }
     children.forEach(
         (step, below) -> {
           if (step.isField()) {
-            below.collect(path.child(step.fieldName()), paths);
-          } else if (step.isKeyedElement()) {
+            below.walk(
+                path == null ? FieldPath.of(step.fieldName()) : path.child(step.fieldName()),
+                visitor);
+          } else if (step.isKeyedElement() && path != null) {
             Map<String, String> keys = Json.stringMap(step.selector());
-            below.collect(keys.isEmpty() ? path : path.element(keys), paths);
+            below.walk(keys.isEmpty() ? path : path.element(keys), visitor);
           }
         });
   }

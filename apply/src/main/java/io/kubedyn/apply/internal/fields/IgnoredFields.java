@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.fields;
 
-
 import com.google.gson.JsonElement;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
@@ -19,14 +18,16 @@ public final class IgnoredFields {
    * then reset it, so its live value is sent, on condition that the object has not changed.
    */
   public static KubeObject leave(
-      KubeObject desired, KubeObject live, List<FieldPath> paths, String manager) {
-    if (paths.isEmpty()) {
+      KubeObject desired, KubeObject live, List<FieldPattern> patterns, String manager) {
+    if (patterns.isEmpty()) {
       return desired;
     }
     Map<FieldPath, Set<String>> owners = ManagedFields.of(live);
     Set<FieldPath> applied = ManagedFields.fields(ManagedFields.appliedBy(manager), live).paths();
     KubeObject result = desired;
-    for (FieldPath path : paths) {
+    for (FieldPattern.Match match :
+        patterns.stream().flatMap(pattern -> pattern.matches(desired, live).stream()).toList()) {
+      FieldPath path = match.live();
       JsonElement value = live.get(path).orElse(null);
 
       // Inside a value that is owned whole, leaving a field out would remove it.
@@ -44,13 +45,13 @@ public final class IgnoredFields {
                       field ->
                           isAtOrBelow(field, path, live)
                               && owners.getOrDefault(field, Set.of()).size() == 1);
-      if (value != null && (oursAlone || insideWhole) && canHold(desired, path)) {
+      if (value != null && (oursAlone || insideWhole) && canHold(desired, match.desired())) {
         result =
             result
-                .with(path, value)
+                .with(match.desired(), value)
                 .with("metadata.resourceVersion", live.resourceVersion().orElse(null));
       } else {
-        result = result.without(path);
+        result = result.without(match.desired());
       }
     }
     return result;
