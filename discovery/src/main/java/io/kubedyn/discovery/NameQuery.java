@@ -2,39 +2,18 @@ package io.kubedyn.discovery;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** A name as people type it: {@code word}, {@code word.group} or {@code word.version.group}. */
 final class NameQuery implements TypeQuery {
-  /** The groups with a dot that kube-apiserver serves itself. CRDs use {@code k8s.io} too. */
-  private static final Set<String> BUILT_IN =
-      Set.of(
-          "admissionregistration.k8s.io",
-          "apiextensions.k8s.io",
-          "apiregistration.k8s.io",
-          "authentication.k8s.io",
-          "authorization.k8s.io",
-          "certificates.k8s.io",
-          "coordination.k8s.io",
-          "discovery.k8s.io",
-          "events.k8s.io",
-          "flowcontrol.apiserver.k8s.io",
-          "internal.apiserver.k8s.io",
-          "networking.k8s.io",
-          "node.k8s.io",
-          "rbac.authorization.k8s.io",
-          "resource.k8s.io",
-          "scheduling.k8s.io",
-          "storage.k8s.io",
-          "storagemigration.k8s.io");
 
   private final String text;
   private final String word;
@@ -63,7 +42,7 @@ final class NameQuery implements TypeQuery {
   }
 
   static boolean isBuiltIn(String group) {
-    return !group.contains(".") || BUILT_IN.contains(group);
+    return !group.contains(".") || BuiltInKinds.isGroup(group);
   }
 
   @Override

@@ -3,22 +3,15 @@ package io.kubedyn.wait.readiness;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonParseException;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a person means by ready, for the built-in kinds. */
 final class StandardRules {
-  /** Listed, because custom resources such as Gateways have groups under k8s.io too. */
-  private static final Pattern BUILT_IN_GROUP =
-      Pattern.compile(
-          "|apps|autoscaling|batch|extensions|policy|(admissionregistration|apiextensions"
-              + "|apiregistration|certificates|coordination|discovery|events|flowcontrol\\.apiserver"
-              + "|internal\\.apiserver|networking|node|rbac\\.authorization|resource|scheduling"
-              + "|storage)\\.k8s\\.io");
 
   private static final String AUTOSCALER_V1_CONDITIONS =
       "autoscaling.alpha.kubernetes.io/conditions";
@@ -26,7 +19,9 @@ final class StandardRules {
   private StandardRules() {}
 
   static Assessment assess(Observed it) {
-    return BUILT_IN_GROUP.matcher(it.object().gvk().group()).matches()
+    // A migration reports its end by the usual conditions.
+    return BuiltInKinds.isGroup(it.object().gvk().group())
+            && !it.object().kind().equals("StorageVersionMigration")
         ? KstatusRules.reconcilingOrStalled(it.conditions()).orElseGet(() -> builtIn(it))
         : Conventions.assess(it);
   }

@@ -1,7 +1,7 @@
 package io.kubedyn.apply.internal.order;
 
 import io.kubedyn.core.GroupVersionKind;
-import java.util.Set;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 
 /** The order in which a set is applied: each stage holds what the later ones need. */
 public enum Stage {
@@ -14,28 +14,6 @@ public enum Stage {
   EXTENSIONS("APIServices and webhooks"),
   AGGREGATED("objects of the set's own APIServices");
 
-  private static final Set<String> BUILT_IN_GROUPS =
-      Set.of(
-          "",
-          "admissionregistration.k8s.io",
-          "apiextensions.k8s.io",
-          "apiregistration.k8s.io",
-          "apps",
-          "autoscaling",
-          "batch",
-          "certificates.k8s.io",
-          "coordination.k8s.io",
-          "discovery.k8s.io",
-          "events.k8s.io",
-          "flowcontrol.apiserver.k8s.io",
-          "networking.k8s.io",
-          "node.k8s.io",
-          "policy",
-          "rbac.authorization.k8s.io",
-          "resource.k8s.io",
-          "scheduling.k8s.io",
-          "storage.k8s.io");
-
   public final String description;
 
   Stage(String description) {
@@ -44,7 +22,8 @@ public enum Stage {
 
   /** The stage of a kind that no APIService of the same set serves. */
   public static Stage of(GroupVersionKind gvk) {
-    if (!BUILT_IN_GROUPS.contains(gvk.group())) {
+    // A migration may need the conversion webhook among the workloads.
+    if (!BuiltInKinds.isGroup(gvk.group()) || gvk.kind().equals("StorageVersionMigration")) {
       return CUSTOM_RESOURCES;
     }
     if (gvk.group().equals("admissionregistration.k8s.io")) {
