@@ -8,6 +8,7 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.core.rest.ResourceClient;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -52,7 +53,7 @@ final class OwnerStatus {
       return live;
     }
     List<JsonObject> conditions =
-        new ArrayList<>(Json.objects(live.get("status.conditions").orElse(null)));
+        new ArrayList<>(StatusCondition.of(live).stream().map(StatusCondition::json).toList());
     JsonObject ready =
         conditions.stream()
             .filter(condition -> Json.text(condition, "type").equals("Ready"))

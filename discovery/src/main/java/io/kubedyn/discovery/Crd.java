@@ -3,6 +3,7 @@ package io.kubedyn.discovery;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.List;
 
 /**
@@ -22,11 +23,10 @@ record Crd(
   static Crd of(JsonObject json) {
     boolean established = false;
     String refusal = "";
-    for (JsonObject condition : Json.objects(json, "status", "conditions")) {
-      String state = Json.text(condition, "type") + "=" + Json.text(condition, "status");
-      established |= state.equals("Established=True");
-      if (state.equals("NamesAccepted=False")) {
-        refusal = Json.text(condition, "message") + " (" + Json.text(condition, "reason") + ")";
+    for (StatusCondition condition : StatusCondition.in(json.get("status"))) {
+      established |= condition.is("Established", "True");
+      if (condition.is("NamesAccepted", "False")) {
+        refusal = condition.message() + " (" + condition.reason() + ")";
       }
     }
     JsonElement names = Json.at(json, "spec", "names");

@@ -1,22 +1,17 @@
 package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
+import io.kubedyn.wait.internal.Causes;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import javax.annotation.Nullable;
 
 /**
  * The usual conditions. All but {@link #deleted} and {@link #notFailed} are pending while the
@@ -87,21 +82,19 @@ public final class Conditions {
     requireNonNull(value, "value");
     return onObject(
         object -> {
-          JsonObject entry =
-              conditions(object)
-                  .filter(c -> Json.text(c, "type").equalsIgnoreCase(type))
+          StatusCondition entry =
+              StatusCondition.of(object).stream()
+                  .filter(c -> c.type().equalsIgnoreCase(type))
                   .findFirst()
                   .orElse(null);
           if (entry == null) {
             return Verdict.pending("it has no condition " + type);
           }
-          String seen = Json.text(entry, "type") + "=" + Json.text(entry, "status") + detail(entry);
+          String seen = entry.type() + "=" + entry.status() + Causes.detail(entry.json());
           return unlessStale(
               object,
-              entry,
-              Json.text(entry, "status").equalsIgnoreCase(value)
-                  ? Verdict.met(seen)
-                  : Verdict.pending(seen));
+              entry.staleGeneration(object),
+              entry.status().equalsIgnoreCase(value) ? Verdict.met(seen) : Verdict.pending(seen));
         });
   }
 
@@ -113,7 +106,9 @@ public final class Conditions {
           String seen = object.string("status.phase").orElse("");
           String reason = seen.isEmpty() ? "it has no phase" : "its phase is " + seen;
           return unlessStale(
-              object, null, seen.equals(phase) ? Verdict.met(reason) : Verdict.pending(reason));
+              object,
+              StatusCondition.staleGenerationOfStatus(object),
+              seen.equals(phase) ? Verdict.met(reason) : Verdict.pending(reason));
         });
   }
 
@@ -126,7 +121,8 @@ public final class Conditions {
     return object ->
         failedPhase.evaluate(object).isMet()
             ? Verdict.failed(
-                "its phase is Failed" + detail(object.flatMap(o -> o.get("status")).orElse(null)))
+                "its phase is Failed"
+                    + Causes.detail(object.flatMap(o -> o.get("status")).orElse(null)))
             : Verdict.met("");
   }
 
@@ -167,36 +163,19 @@ public final class Conditions {
   }
 
   private static boolean hasEnded(KubeObject job) {
-    return conditions(job)
-        .anyMatch(
-            c ->
-                Json.text(c, "status").equals("True")
-                    && Set.of("Complete", "Failed").contains(Json.text(c, "type")));
+    return StatusCondition.of(job).stream()
+        .anyMatch(c -> c.is("Complete", "True") || c.is("Failed", "True"));
   }
 
-  private static Stream<JsonObject> conditions(KubeObject object) {
-    return Json.objects(object.get("status.conditions").orElse(null)).stream();
-  }
-
-  /** A condition's own observedGeneration goes before that of the whole status. */
   private static Verdict unlessStale(
-      KubeObject object, @Nullable JsonObject condition, Verdict verdict) {
-    OptionalLong own = Json.integer(condition, "observedGeneration");
-    OptionalLong observed = own.isPresent() ? own : object.integer("status.observedGeneration");
-    long generation = object.generation().orElse(0);
-    if (observed.isPresent() && observed.getAsLong() < generation) {
-      return Verdict.pending(
-          verdict.reason() + ", but for generation " + observed.getAsLong() + " of " + generation);
-    }
-    return verdict;
-  }
-
-  /** The reason and message of a condition, status or container state, in brackets. */
-  static String detail(@Nullable JsonElement holder) {
-    String text =
-        Stream.of(Json.text(holder, "reason"), Json.text(holder, "message"))
-            .filter(part -> !part.isEmpty())
-            .collect(joining(": "));
-    return text.isEmpty() ? "" : " (" + text + ")";
+      KubeObject object, OptionalLong staleGeneration, Verdict verdict) {
+    return staleGeneration.isEmpty()
+        ? verdict
+        : Verdict.pending(
+            verdict.reason()
+                + ", but for generation "
+                + staleGeneration.getAsLong()
+                + " of "
+                + object.generation().orElse(0));
   }
 }

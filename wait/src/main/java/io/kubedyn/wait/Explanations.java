@@ -7,6 +7,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

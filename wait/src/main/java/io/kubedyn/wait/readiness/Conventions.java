@@ -1,6 +1,7 @@
 package io.kubedyn.wait.readiness;
 
 import com.google.gson.JsonArray;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ final class Conventions {
         .or(this::failure)
         .or(() -> firstInProgress(conditions, Conventions::objects))
         .or(fields::unreadyPhase)
-        .or(() -> voucher.map(StatusCondition::asCurrent))
+        .or(() -> voucher.map(Reasons::current))
         .or(this::unreadyDetail)
         .or(this::goodNews)
         .or(this::placeholder)
@@ -58,12 +59,11 @@ final class Conventions {
         Stream.concat(it.conditions().stream(), nestedConditions().stream())
             .filter(c -> c.generation() > 0)
             .toList();
-    String quoted = it.text("observedGeneration");
+
     boolean stale =
-        it.condition("Ready").filter(c -> isStale(c, it)).isPresent()
-            || (!dated.isEmpty() && dated.stream().allMatch(c -> isStale(c, it)))
-            || (quoted.matches("\\d{1,18}")
-                && Long.parseLong(quoted) < it.object().generation().orElse(0));
+        it.condition("Ready").filter(c -> c.isStale(it.object())).isPresent()
+            || (!dated.isEmpty() && dated.stream().allMatch(c -> c.isStale(it.object())))
+            || StatusCondition.staleGenerationOfStatus(it.object()).isPresent();
     return stale ? Optional.of(it.awaitingController()) : Optional.empty();
   }
 
@@ -76,14 +76,14 @@ final class Conventions {
     return conditions.stream()
         .filter(Conventions::declaresFailure)
         .findFirst()
-        .map(StatusCondition::asFailed)
+        .map(Reasons::failed)
         .or(fields::failedPhase);
   }
 
   private Optional<Assessment> unreadyDetail() {
     boolean phaseIsGood = fields.goodPhase().isPresent();
     List<StatusCondition> nested =
-        nestedConditions().stream().filter(c -> !isStale(c, it)).toList();
+        nestedConditions().stream().filter(c -> !c.isStale(it.object())).toList();
     // A good phase excuses Unknown, unless the object is a task: then Running is not yet done.
     return firstInProgress(
             conditions,
@@ -101,10 +101,10 @@ final class Conventions {
                     .filter(
                         c ->
                             c.isTrue()
-                                && !isStale(c, it)
+                                && !c.isStale(it.object())
                                 && StatusVocabulary.of(c.type()) == StatusVocabulary.GOOD)
                     .findFirst()
-                    .map(StatusCondition::asCurrent));
+                    .map(Reasons::current));
   }
 
   /** An empty list of conditions shows that the kind has some, and that none is written yet. */
@@ -123,7 +123,7 @@ final class Conventions {
   private static List<StatusCondition> present(Observed it) {
     List<StatusCondition> present = new ArrayList<>();
     for (StatusCondition condition : it.conditions()) {
-      if (!isStale(condition, it)) {
+      if (!condition.isStale(it.object())) {
         if (condition.is("Ready", "True")) {
           present.removeIf(earlier -> earlier.type().endsWith("Ready"));
         }
@@ -131,11 +131,6 @@ final class Conventions {
       }
     }
     return present;
-  }
-
-  private static boolean isStale(StatusCondition condition, Observed it) {
-    return condition.generation() > 0
-        && condition.generation() < it.object().generation().orElse(0);
   }
 
   /** Ready=False is not among these whatever its reason, since controllers retry. */
@@ -180,6 +175,6 @@ final class Conventions {
 
   private static Optional<Assessment> firstInProgress(
       List<StatusCondition> conditions, Predicate<StatusCondition> test) {
-    return conditions.stream().filter(test).findFirst().map(StatusCondition::asInProgress);
+    return conditions.stream().filter(test).findFirst().map(Reasons::inProgress);
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.wait.readiness;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ final class KstatusRules {
     return conditions.stream()
         .filter(c -> c.is("Reconciling", "True") || c.is("Stalled", "True"))
         .findFirst()
-        .map(c -> c.type().equals("Stalled") ? c.asFailed() : c.asInProgress());
+        .map(c -> c.type().equals("Stalled") ? Reasons.failed(c) : Reasons.inProgress(c));
   }
 
   static Assessment byKind(Observed it) {
@@ -48,14 +49,14 @@ final class KstatusRules {
       case "Succeeded", "Failed" -> Assessment.current(it.describePhase());
       case "Running" ->
           it.condition("Ready", "True")
-              .map(StatusCondition::asCurrent)
+              .map(Reasons::current)
               .or(() -> crashLoop(it, "containerStatuses"))
-              .or(() -> it.condition("Ready").map(StatusCondition::asInProgress))
+              .or(() -> it.condition("Ready").map(Reasons::inProgress))
               .orElse(Assessment.inProgress("running, but not ready"));
       case "Pending" ->
           it.condition("PodScheduled", "False")
               .filter(c -> c.reason().equals("Unschedulable"))
-              .map(c -> isYoung(it) ? c.asInProgress() : c.asFailed())
+              .map(c -> isYoung(it) ? Reasons.inProgress(c) : Reasons.failed(c))
               .orElse(Assessment.inProgress(it.describePhase()));
       default -> Assessment.inProgress(it.describePhase());
     };
@@ -86,11 +87,11 @@ final class KstatusRules {
   private static Assessment job(Observed it) {
     for (StatusCondition condition : it.conditions()) {
       if (condition.is("Failed", "True")) {
-        return condition.asFailed();
+        return Reasons.failed(condition);
       }
       if (condition.is("Complete", "True")
           || (condition.is("Suspended", "True") && it.spec("suspend").equals("true"))) {
-        return condition.asCurrent();
+        return Reasons.current(condition);
       }
     }
     return it.text("startTime").isEmpty()
@@ -114,10 +115,10 @@ final class KstatusRules {
     for (StatusCondition condition : it.conditions()) {
       if (condition.is("NamesAccepted", "False")
           || (condition.is("Established", "False") && !condition.reason().equals("Installing"))) {
-        return condition.asFailed();
+        return Reasons.failed(condition);
       }
       if (condition.is("Established", "True")) {
-        return condition.asCurrent();
+        return Reasons.current(condition);
       }
     }
     return Assessment.inProgress("not established yet");
@@ -126,10 +127,10 @@ final class KstatusRules {
   private static Assessment anyOther(Observed it) {
     for (StatusCondition condition : it.conditions()) {
       if (condition.is("Ready", "True")) {
-        return condition.asCurrent();
+        return Reasons.current(condition);
       }
       if (condition.is("Ready", "False") || condition.is("Ready", "Unknown")) {
-        return condition.asInProgress();
+        return Reasons.inProgress(condition);
       }
     }
     return exists();

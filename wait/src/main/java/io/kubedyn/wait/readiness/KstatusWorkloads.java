@@ -1,5 +1,6 @@
 package io.kubedyn.wait.readiness;
 
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -9,7 +10,7 @@ final class KstatusWorkloads {
 
   static Assessment deployment(Observed it) {
     return deadlineExceeded(it)
-        .map(StatusCondition::asFailed)
+        .map(Reasons::failed)
         .or(() -> deploymentCounts(it))
         .or(() -> deploymentConditions(it))
         .orElseGet(() -> allReady(it));
@@ -36,7 +37,7 @@ final class KstatusWorkloads {
   static Optional<Assessment> deploymentConditions(Observed it) {
     if (it.condition("Available", "True").isEmpty()) {
       return it.condition("Available")
-          .map(StatusCondition::asInProgress)
+          .map(Reasons::inProgress)
           .or(() -> Optional.of(Assessment.inProgress("not available yet")));
     }
     boolean rolledOut =
@@ -101,7 +102,7 @@ final class KstatusWorkloads {
 
   static Assessment replicaSet(Observed it) {
     return it.condition("ReplicaFailure", "True")
-        .map(StatusCondition::asInProgress)
+        .map(Reasons::inProgress)
         .or(() -> shortOfWanted(it, "fullyLabeledReplicas", "fully labelled"))
         .or(() -> shortOfWanted(it, "readyReplicas", "ready"))
         .or(() -> shortOfWanted(it, "availableReplicas", "available"))

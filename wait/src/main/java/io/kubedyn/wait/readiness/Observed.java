@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -70,6 +71,7 @@ record Observed(KubeObject object, JsonObject status, Instant now) {
     return conditions().stream().filter(c -> c.is(type, value)).findFirst();
   }
 
+  /** As in kstatus, which also distrusts a generation that is ahead, as after a restore. */
   boolean isStale() {
     return object.generation().isPresent()
         && has("observedGeneration")

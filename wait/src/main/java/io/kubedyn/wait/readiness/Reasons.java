@@ -1,5 +1,6 @@
 package io.kubedyn.wait.readiness;
 
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.regex.Pattern;
 
 /** Puts a controller's words on one line of bounded length. */
@@ -8,6 +9,23 @@ final class Reasons {
   private static final Pattern SPACE = Pattern.compile("\\s+");
 
   private Reasons() {}
+
+  static String describe(StatusCondition condition) {
+    String fact = condition.type() + (condition.status().isEmpty() ? "" : "=" + condition.status());
+    return explained(fact, condition.reason(), condition.message());
+  }
+
+  static Assessment current(StatusCondition condition) {
+    return Assessment.current(describe(condition));
+  }
+
+  static Assessment inProgress(StatusCondition condition) {
+    return Assessment.inProgress(describe(condition));
+  }
+
+  static Assessment failed(StatusCondition condition) {
+    return Assessment.failed(describe(condition));
+  }
 
   /** As in {@code Ready=False (NoQuorum): 1 of 3 members answer}; empty parts are left out. */
   static String explained(String fact, String reason, String message) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonParseException;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -87,8 +88,8 @@ final class StandardRules {
     // FailureTarget is final, and comes before Failed by as long as the pods take to stop.
     return it.condition("Failed", "True")
         .or(() -> it.condition("FailureTarget", "True"))
-        .map(StatusCondition::asFailed)
-        .or(() -> it.condition("Complete", "True").map(StatusCondition::asCurrent))
+        .map(Reasons::failed)
+        .or(() -> it.condition("Complete", "True").map(Reasons::current))
         .orElseGet(() -> Assessment.inProgress(describeUnfinished(it)));
   }
 
@@ -121,7 +122,7 @@ final class StandardRules {
 
   private static Assessment apiService(Observed it) {
     return it.condition("Available")
-        .map(c -> c.status().equals("True") ? c.asCurrent() : c.asInProgress())
+        .map(c -> c.status().equals("True") ? Reasons.current(c) : Reasons.inProgress(c))
         .orElse(Assessment.inProgress("not available yet"));
   }
 
@@ -135,7 +136,7 @@ final class StandardRules {
         // A target at zero replicas switches scaling off, and a backoff is a pause between steps.
         .filter(c -> !c.reason().equals("ScalingDisabled") && !c.reason().startsWith("Backoff"))
         .findFirst()
-        .map(StatusCondition::asInProgress)
+        .map(Reasons::inProgress)
         .orElse(
             conditions.isEmpty() ? it.awaitingController() : Assessment.current("able to scale"));
   }
@@ -143,7 +144,7 @@ final class StandardRules {
   private static List<StatusCondition> annotatedConditions(Observed it) {
     try {
       String json = it.object().annotations().getOrDefault(AUTOSCALER_V1_CONDITIONS, "[]");
-      return Json.objects(Json.parse(json)).stream().map(StatusCondition::new).toList();
+      return StatusCondition.parse(Json.parse(json));
     } catch (JsonParseException e) {
       return List.of();
     }

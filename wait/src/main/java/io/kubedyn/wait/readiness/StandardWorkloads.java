@@ -1,6 +1,7 @@
 package io.kubedyn.wait.readiness;
 
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -50,7 +51,7 @@ final class StandardWorkloads {
     Assessment assessment =
         KstatusWorkloads.deadlineExceeded(it)
             .filter(timeout -> !predatesSpec(timeout, it))
-            .map(StatusCondition::asFailed)
+            .map(Reasons::failed)
             .or(() -> KstatusWorkloads.deploymentCounts(it))
             // While paused, Progressing stays Unknown however complete the rollout is.
             .or(() -> paused ? Optional.empty() : KstatusWorkloads.deploymentConditions(it))
@@ -60,7 +61,7 @@ final class StandardWorkloads {
       return assessment.noting("ProgressDeadlineExceeded before its last change");
     }
     return it.condition("ReplicaFailure", "True")
-        .map(failure -> assessment.noting(failure.describe()))
+        .map(failure -> assessment.noting(Reasons.describe(failure)))
         .orElse(assessment);
   }
 
@@ -69,7 +70,7 @@ final class StandardWorkloads {
    * old timeout until a pod makes progress. The new spec gets a deadline of its own.
    */
   private static boolean predatesSpec(StatusCondition timeout, Observed it) {
-    Optional<Instant> timedOut = timeout.time("lastUpdateTime");
+    Optional<Instant> timedOut = Observed.time(Json.text(timeout.json(), "lastUpdateTime"));
     if (timedOut.isEmpty() || it.object().generation().orElse(1) == 1) {
       return false;
     }

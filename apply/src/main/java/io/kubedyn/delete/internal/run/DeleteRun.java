@@ -25,7 +25,7 @@ import io.kubedyn.delete.internal.owners.Orphans;
 import io.kubedyn.delete.internal.owners.OwnerGraph;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.sweep.Gap;
-import io.kubedyn.wait.Causes;
+import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;

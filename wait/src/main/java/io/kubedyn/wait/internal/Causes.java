@@ -1,15 +1,17 @@
-package io.kubedyn.wait;
+package io.kubedyn.wait.internal;
+
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,14 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
-/**
- * The built-in explanations: finalizers, troubled pods, and Warning events.
- *
- * @hidden
- */
-@Internal
+/** The built-in explanations: finalizers, troubled pods, and Warning events. */
 public final class Causes {
   private static final ResourceType PODS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
@@ -50,11 +48,10 @@ public final class Causes {
     if (object.isBeingDeleted() && !finalizers.isEmpty()) {
       causes.add("its deletion is held by the finalizers " + String.join(", ", finalizers));
     }
-    for (JsonObject condition : Json.objects(object.get("status.conditions").orElse(null))) {
+    for (StatusCondition condition : StatusCondition.of(object)) {
       // All of a Namespace's conditions are reasons why it cannot go.
-      if (Json.text(condition, "status").equals("True")
-          && (namespace || Json.text(condition, "type").equals("ReplicaFailure"))) {
-        causes.add(Json.text(condition, "type") + Conditions.detail(condition));
+      if (condition.isTrue() && (namespace || condition.type().equals("ReplicaFailure"))) {
+        causes.add(condition.type() + detail(condition.json()));
       }
     }
     if (object.gvk().groupKind().equals("Pod")) {
@@ -64,7 +61,7 @@ public final class Causes {
   }
 
   /** What a workload's pods show. Pods with the same trouble give one line. */
-  static List<String> inPods(KubeObject object, Connection connection) {
+  public static List<String> inPods(KubeObject object, Connection connection) {
     if (!WORKLOADS.contains(object.gvk().groupKind())
         || !(object.get("spec.selector").orElse(null) instanceof JsonObject selector)) {
       return List.of();
@@ -107,7 +104,7 @@ public final class Causes {
   }
 
   /** The latest Warning event of each reason. */
-  static List<String> inEvents(KubeObject object, Connection connection) {
+  public static List<String> inEvents(KubeObject object, Connection connection) {
     if (object.uid().isEmpty()) {
       return List.of();
     }
@@ -135,8 +132,17 @@ public final class Causes {
                 .reversed())
         .filter(event -> reasons.add(event.string("reason").orElse("")))
         .limit(MOST_LINES)
-        .map(event -> "Warning event" + Conditions.detail(event.toJsonTree()))
+        .map(event -> "Warning event" + detail(event.toJsonTree()))
         .toList();
+  }
+
+  /** The reason and message of a condition, status or container state, in brackets. */
+  public static String detail(@Nullable JsonElement holder) {
+    String text =
+        Stream.of(Json.text(holder, "reason"), Json.text(holder, "message"))
+            .filter(part -> !part.isEmpty())
+            .collect(joining(": "));
+    return text.isEmpty() ? "" : " (" + text + ")";
   }
 
   private static List<String> podTroubles(KubeObject pod) {
@@ -152,16 +158,15 @@ public final class Causes {
                               troubles.add(
                                   "container " + Json.text(container, "name") + " " + trouble)));
     }
-    for (JsonObject condition : Json.objects(status, "conditions")) {
-      if (Json.text(condition, "type").equals("PodScheduled")
-          && Json.text(condition, "status").equals("False")) {
-        troubles.add("not scheduled" + Conditions.detail(condition));
+    for (StatusCondition condition : StatusCondition.in(status)) {
+      if (condition.is("PodScheduled", "False")) {
+        troubles.add("not scheduled" + detail(condition.json()));
       }
     }
     String phase = Json.text(status, "phase");
     if (troubles.isEmpty() && (phase.equals("Pending") || phase.equals("Failed"))) {
       boolean unplaced = phase.equals("Pending") && pod.string("spec.nodeName").isEmpty();
-      troubles.add(phase + Conditions.detail(status) + (unplaced ? ", and on no node yet" : ""));
+      troubles.add(phase + detail(status) + (unplaced ? ", and on no node yet" : ""));
     }
     return troubles;
   }
@@ -176,7 +181,7 @@ public final class Causes {
       boolean pulling = Json.text(waiting, "reason").contains("Image");
       return Optional.of(
           (pulling ? "cannot pull its image " + Json.text(container, "image") : "is waiting")
-              + Conditions.detail(waiting)
+              + detail(waiting)
               + lastRun);
     }
     if (Json.at(container, "state", "running") != null && !Json.isTrue(container, "ready")) {
@@ -187,8 +192,6 @@ public final class Causes {
 
   private static Optional<String> exit(@Nullable JsonElement terminated) {
     long code = Json.integer(terminated, "exitCode").orElse(0);
-    return code == 0
-        ? Optional.empty()
-        : Optional.of("exited with " + code + Conditions.detail(terminated));
+    return code == 0 ? Optional.empty() : Optional.of("exited with " + code + detail(terminated));
   }
 }

@@ -1,0 +1,5 @@
+/** Reading an object's status. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.core.internal.status;
+
+import javax.annotation.ParametersAreNonnullByDefault;
