@@ -13,6 +13,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
 import io.kubedyn.delete.DeleteException;
@@ -193,6 +194,7 @@ public final class Applier {
 
   /** Adds to the explanations of a wait that fails, as {@link Waiter#explaining} does. */
   public Applier explaining(String groupKind, Explainer explainer) {
+    var unused = KindName.of(groupKind); // Refused now, and not after the apply.
     return with(s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer)));
   }
 

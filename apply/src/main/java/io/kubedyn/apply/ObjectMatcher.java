@@ -2,9 +2,9 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.KindName;
 import java.util.function.Predicate;
 
 /** Chooses the objects that a rule of the {@link Applier} is for. */
@@ -24,14 +24,12 @@ public final class ObjectMatcher {
   /**
    * Every object of a kind, in any version.
    *
-   * @param groupKind as in {@code Job.batch}, or {@code ConfigMap} in the core group
+   * @param groupKind as in {@code Job.batch}. Without a group it means the built-in kind of that
+   *     name, or else that kind in any group.
    */
   public static ObjectMatcher kind(String groupKind) {
-    if (!groupKind.matches("[A-Z]\\w*(\\.[a-z0-9.-]+)?")) {
-      throw new InvalidInputException(
-          "\"" + groupKind + "\" is not a kind and group, such as Job.batch or ConfigMap");
-    }
-    return new ObjectMatcher(object -> object.gvk().groupKind().equals(groupKind), true);
+    KindName name = KindName.of(groupKind);
+    return new ObjectMatcher(object -> name.matches(object.gvk()), true);
   }
 
   /** One object, in any version. A reference without a namespace matches in any. */

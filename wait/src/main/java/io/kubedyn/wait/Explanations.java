@@ -66,7 +66,7 @@ final class Explanations {
   private List<Explainer> explainersOf(KubeObject object) {
     List<Explainer> explainers = new ArrayList<>();
     settings.explainers.stream()
-        .filter(e -> e.getKey().equals(object.gvk().groupKind()))
+        .filter(e -> e.getKey().matches(object.gvk()))
         .forEach(e -> explainers.add(e.getValue()));
     explainers.add(Causes::inPods);
     explainers.add(Causes::inEvents);

@@ -3,6 +3,7 @@ package io.kubedyn.wait;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.List;
@@ -14,7 +15,7 @@ import javax.annotation.Nullable;
 final class WaitSettings extends Settings<WaitSettings> {
   final Connection connection;
   final TypeResolver resolver;
-  List<Map.Entry<String, Explainer>> explainers = List.of();
+  List<Map.Entry<KindName, Explainer>> explainers = List.of();
   boolean explains = true;
   @Nullable Consumer<WaitEvent> listener;
 

@@ -10,6 +10,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import java.time.Duration;
 import java.util.Collection;
@@ -64,7 +65,9 @@ public final class Waiter {
   public Waiter explaining(String groupKind, Explainer explainer) {
     return new Waiter(
         settings.with(
-            s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer))));
+            s ->
+                s.explainers =
+                    Settings.plus(s.explainers, Map.entry(KindName.of(groupKind), explainer))));
   }
 
   /**

@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.KindName;
+import io.kubedyn.core.internal.Settings;
 import java.time.Clock;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * An immutable set of rules that tell whether an object is ready. They do no I/O, and the built-in
@@ -26,7 +25,6 @@ import java.util.regex.Pattern;
  * }</pre>
  */
 public final class Readiness {
-  private static final Pattern GROUP_KIND = Pattern.compile("[A-Z][A-Za-z0-9-]*(\\.[a-z0-9-]+)*");
 
   /** Judges the objects of one kind. */
   @FunctionalInterface
@@ -36,20 +34,20 @@ public final class Readiness {
   }
 
   private final Function<Observed, Assessment> builtIn;
-  private final Map<String, Rule> ownRules;
-  private final Set<String> needStatus;
+  private final List<Map.Entry<KindName, Rule>> ownRules;
+  private final List<KindName> needStatus;
   private final boolean awaitsLoadBalancers;
   private final Clock clock;
 
   private Readiness(
       Function<Observed, Assessment> builtIn,
-      Map<String, Rule> ownRules,
-      Set<String> needStatus,
+      List<Map.Entry<KindName, Rule>> ownRules,
+      List<KindName> needStatus,
       boolean awaitsLoadBalancers,
       Clock clock) {
     this.builtIn = builtIn;
-    this.ownRules = Map.copyOf(ownRules);
-    this.needStatus = Set.copyOf(needStatus);
+    this.ownRules = ownRules;
+    this.needStatus = needStatus;
     this.awaitsLoadBalancers = awaitsLoadBalancers;
     this.clock = requireNonNull(clock, "clock");
   }
@@ -59,24 +57,25 @@ public final class Readiness {
    * resource is read by the conventions that controllers use.
    */
   public static Readiness standard() {
-    return new Readiness(StandardRules::assess, Map.of(), Set.of(), false, Clock.systemUTC());
+    return new Readiness(StandardRules::assess, List.of(), List.of(), false, Clock.systemUTC());
   }
 
   /** The rules of kstatus, to agree with Flux. A running Job and a failed Pod are both Current. */
   public static Readiness kstatus() {
-    return new Readiness(KstatusRules::assess, Map.of(), Set.of(), false, Clock.systemUTC());
+    return new Readiness(KstatusRules::assess, List.of(), List.of(), false, Clock.systemUTC());
   }
 
   /**
    * A variant in which a rule replaces any other for a kind. The rule is not asked about an object
    * that is being deleted (Terminating) or whose {@code observedGeneration} is stale (InProgress).
    *
-   * @param groupKind such as {@code Deployment.apps}, or {@code Pod} in the core group
+   * @param groupKind such as {@code Deployment.apps}. Without a group it means the built-in kind of
+   *     that name, or else that kind in any group.
    * @throws InvalidInputException if it has another form, such as {@code deployments.apps}
    */
   public Readiness with(String groupKind, Rule rule) {
-    Map<String, Rule> rules = new HashMap<>(ownRules);
-    rules.put(checked(groupKind), requireNonNull(rule, "rule"));
+    List<Map.Entry<KindName, Rule>> rules =
+        Settings.plus(ownRules, Map.entry(KindName.of(groupKind), requireNonNull(rule, "rule")));
     return new Readiness(builtIn, rules, needStatus, awaitsLoadBalancers, clock);
   }
 
@@ -92,8 +91,7 @@ public final class Readiness {
    * @throws InvalidInputException as {@link #with(String, Rule)} does
    */
   public Readiness requiringStatus(String groupKind) {
-    Set<String> kinds = new HashSet<>(needStatus);
-    kinds.add(checked(groupKind));
+    List<KindName> kinds = Settings.plus(needStatus, KindName.of(groupKind));
     return new Readiness(builtIn, ownRules, kinds, awaitsLoadBalancers, clock);
   }
 
@@ -123,10 +121,15 @@ public final class Readiness {
       return observed.awaitingController();
     }
     String kind = observed.groupKind();
-    if (needStatus.contains(kind) && !observed.hasStatus()) {
+    if (needStatus.stream().anyMatch(name -> name.matches(object.gvk())) && !observed.hasStatus()) {
       return Assessment.inProgress("no status yet");
     }
-    Rule own = ownRules.get(kind);
+    Rule own =
+        ownRules.stream()
+            .filter(rule -> rule.getKey().matches(object.gvk()))
+            .reduce((earlier, later) -> later)
+            .map(Map.Entry::getValue)
+            .orElse(null);
     if (own != null) {
       return requireNonNull(own.assess(object), () -> "the rule for " + kind + " returned null");
     }
@@ -134,14 +137,5 @@ public final class Readiness {
     return awaitsLoadBalancers && assessment.state() == State.CURRENT
         ? StandardRules.loadBalancer(observed).orElse(assessment)
         : assessment;
-  }
-
-  /** A rule under a name that no object has would be ignored in silence. */
-  private static String checked(String groupKind) {
-    if (!GROUP_KIND.matcher(groupKind).matches()) {
-      throw new InvalidInputException(
-          "\"" + groupKind + "\" is not a kind with its group, such as Deployment.apps or Pod");
-    }
-    return groupKind;
   }
 }
