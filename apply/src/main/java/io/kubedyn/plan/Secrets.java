@@ -1,8 +1,5 @@
 package io.kubedyn.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -10,18 +7,15 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.secret.SecretMask;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
 
 /**
  * The values that a run captured from Secrets. A phase may put one anywhere, and a diff, a server's
@@ -30,9 +24,6 @@ import java.util.regex.Pattern;
 final class Secrets {
   static final String MASK = "REDACTED";
 
-  /** A diff shows a long value line by line. Shorter lines, such as a brace, tell nothing. */
-  private static final int SHORTEST_TELLING_LINE = 8;
-
   /** Members of a report that no value reaches, and that a very short one must not garble. */
   private static final Set<String> FIXED_MEMBERS =
       Set.of("phase", "outcome", "action", "apiVersion", "kind");
@@ -40,21 +31,10 @@ final class Secrets {
   /** Members of a report below which the names are the user's. */
   private static final Set<String> FIELD_VALUES = Set.of("before", "after", "captured");
 
-  /** The longest first, so that a value goes whole before any part of it. */
-  private final Set<String> texts =
-      new TreeSet<>(
-          Comparator.comparingInt(String::length).reversed().thenComparing(String::compareTo));
+  private final SecretMask texts = new SecretMask(MASK, 1);
 
-  /** Remembers a value, and what it says if it is base64 or JSON that holds such values. */
   void add(JsonElement value) {
-    if (value instanceof JsonObject object) {
-      object.asMap().values().forEach(this::add);
-    } else if (value instanceof JsonArray array) {
-      array.forEach(this::add);
-    } else if (value instanceof JsonPrimitive primitive) {
-      addText(primitive.getAsString());
-      decoded(primitive.getAsString()).ifPresent(this::addText);
-    }
+    texts.add(value);
   }
 
   PlanReport strikeFrom(PlanReport report) {
@@ -94,7 +74,7 @@ final class Secrets {
         return true;
       }
     }
-    return messages.stream().anyMatch(message -> texts.stream().anyMatch(message::contains));
+    return messages.stream().anyMatch(texts::isIn);
   }
 
   private JsonElement strike(JsonElement json) {
@@ -129,28 +109,6 @@ final class Secrets {
   }
 
   private String strike(String text) {
-    return text.equals(MASK)
-        ? text
-        : text.replaceAll(texts.stream().map(Pattern::quote).collect(joining("|")), MASK);
-  }
-
-  private void addText(String text) {
-    if (!text.isBlank()) {
-      String quoted = Json.write(new JsonPrimitive(text.strip()));
-      texts.add(text.strip());
-      texts.add(quoted.substring(1, quoted.length() - 1));
-      text.lines()
-          .map(String::strip)
-          .filter(line -> line.length() >= SHORTEST_TELLING_LINE)
-          .forEach(texts::add);
-    }
-  }
-
-  private static Optional<String> decoded(String base64) {
-    try {
-      return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
-    } catch (IllegalArgumentException e) {
-      return Optional.empty();
-    }
+    return texts.apply(text);
   }
 }

@@ -5,20 +5,18 @@ import com.github.difflib.UnifiedDiffUtils;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import io.kubedyn.apply.internal.normalize.ServerSetFields;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.internal.yaml.YamlWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import javax.annotation.Nullable;
 
@@ -27,7 +25,6 @@ import javax.annotation.Nullable;
  */
 public final class Diff {
   private static final int CONTEXT_LINES = 3;
-  private static final String MASK = "***";
 
   /** A value that differs. Null stands for a field that does not exist. */
   public record Field(FieldPath path, @Nullable JsonElement before, @Nullable JsonElement after) {}
@@ -42,12 +39,7 @@ public final class Diff {
     this.before = content(before);
     this.after = content(after);
     if (ref.gvk().groupKind().equals("Secret")) {
-      mask(Json.at(this.before, "data"), Json.at(this.after, "data"), value -> true);
-      // Some tools keep a copy of the whole object in an annotation.
-      mask(
-          Json.at(this.before, "metadata", "annotations"),
-          Json.at(this.after, "metadata", "annotations"),
-          value -> Pattern.compile("\\b(data|stringData)\\W*:").matcher(value).find());
+      SecretMask.maskBoth(this.before, this.after);
     }
   }
 
@@ -102,19 +94,6 @@ public final class Diff {
       metadata.remove("annotations");
     }
     return tree;
-  }
-
-  private static void mask(
-      @Nullable JsonElement before, @Nullable JsonElement after, Predicate<String> isSecret) {
-    JsonObject was = before instanceof JsonObject object ? object : new JsonObject();
-    JsonObject is = after instanceof JsonObject object ? object : new JsonObject();
-    for (String key : keys(was, is)) {
-      if (isSecret.test(Json.text(was, key)) || isSecret.test(Json.text(is, key))) {
-        boolean changed = was.has(key) && is.has(key) && !Json.equal(was.get(key), is.get(key));
-        was.asMap().replace(key, new JsonPrimitive(changed ? MASK + " (before)" : MASK));
-        is.asMap().replace(key, new JsonPrimitive(changed ? MASK + " (after)" : MASK));
-      }
-    }
   }
 
   private static void compare(

@@ -1,21 +1,11 @@
 package io.kubedyn.core.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.json.Json;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Optional;
+import io.kubedyn.core.internal.secret.SecretMask;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.annotation.Nullable;
 
 /** Takes a Secret's values out of what the server says, since it quotes what it refuses. */
 final class Redaction {
@@ -41,42 +31,19 @@ final class Redaction {
     if (request.type == null || !request.type.groupResource().equals("secrets")) {
       return UnaryOperator.identity();
     }
-    List<String> values = new ArrayList<>();
+    SecretMask values = new SecretMask(MASK, SHORTEST_SEARCHED);
     if (request.body != null) {
       JsonElement body = Json.parse(request.body);
-      Json.objects(body).forEach(operation -> collect(operation.get("value"), values));
-      collect(Json.at(body, "data"), values);
-      collect(Json.at(body, "stringData"), values);
+      Json.objects(body).forEach(operation -> values.add(operation.get("value")));
+      values.add(Json.at(body, "data"));
+      values.add(Json.at(body, "stringData"));
     }
-    values.removeIf(value -> value.length() < SHORTEST_SEARCHED);
-    values.sort(Comparator.comparingInt(String::length).reversed());
+
     return text -> {
       Matcher harmless = HARMLESS.matcher(text);
       int kept = harmless.lookingAt() ? harmless.end() : 0;
       String redacted = QUOTED.matcher(text.substring(kept)).replaceAll("$1" + MASK);
-      for (String value : values) {
-        redacted = redacted.replace(value, MASK);
-      }
-      return text.substring(0, kept) + redacted;
+      return text.substring(0, kept) + values.apply(redacted);
     };
-  }
-
-  private static void collect(@Nullable JsonElement value, List<String> values) {
-    if (value instanceof JsonObject object) {
-      object.asMap().values().forEach(member -> collect(member, values));
-    } else if (value instanceof JsonArray array) {
-      array.forEach(element -> collect(element, values));
-    } else if (value instanceof JsonPrimitive scalar) {
-      values.add(scalar.getAsString());
-      decoded(scalar.getAsString()).ifPresent(values::add);
-    }
-  }
-
-  private static Optional<String> decoded(String base64) {
-    try {
-      return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
-    } catch (IllegalArgumentException e) {
-      return Optional.empty();
-    }
   }
 }
