@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.apply.ApplyException;
+import io.kubedyn.apply.Change;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.secret.SecretMask;
@@ -16,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The values that a run captured from Secrets. A phase may put one anywhere, and a diff, a server's
@@ -41,6 +43,12 @@ final class Secrets {
     if (texts.isEmpty()) {
       return report;
     }
+    List<Change> changes =
+        Stream.concat(
+                report.phases().stream().flatMap(phase -> phase.changes().stream()),
+                report.pruned().values().stream().flatMap(prune -> prune.changes().stream()))
+            .toList();
+    PreviousValues.in(changes, texts::isIn).forEach(value -> texts.add(new JsonPrimitive(value)));
     JsonElement json = PlanJson.write(report);
     JsonElement struck = strike(json);
     return struck.equals(json) ? report : PlanJson.read(struck);
