@@ -84,6 +84,6 @@ final class ChangeFactory {
         diff.fields().stream()
             .map(field -> new FieldChange(field.path(), field.before(), field.after()))
             .toList(),
-        settings.dryRun ? diff.unified() : "");
+        settings.dryRun ? diff.unified(settings.operations().deadline()) : "");
   }
 }

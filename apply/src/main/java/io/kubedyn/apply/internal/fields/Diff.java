@@ -1,14 +1,15 @@
 package io.kubedyn.apply.internal.fields;
 
-import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.apply.internal.normalize.ServerSetFields;
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.internal.yaml.YamlWriter;
@@ -24,7 +25,6 @@ import javax.annotation.Nullable;
  * How two states of an object differ, without what the server keeps for itself and without secrets.
  */
 public final class Diff {
-  private static final int CONTEXT_LINES = 3;
 
   /** A value that differs. Null stands for a field that does not exist. */
   public record Field(FieldPath path, @Nullable JsonElement before, @Nullable JsonElement after) {}
@@ -50,8 +50,12 @@ public final class Diff {
     return changes;
   }
 
-  /** Empty if nothing differs. */
-  public String unified() {
+  /**
+   * Empty if nothing differs.
+   *
+   * @throws DeadlineException if the deadline passes first
+   */
+  public String unified(Deadline deadline) {
     List<String> was = lines(before);
     List<String> is = lines(after);
     if (was.equals(is)) {
@@ -62,24 +66,17 @@ public final class Diff {
             + "/"
             + ref.namespace().map(namespace -> namespace + "/").orElse("")
             + ref.name();
-    List<String> diff;
-    if (was.isEmpty() || is.isEmpty()) {
-      // The search for a shortest script is quadratic here, and has nothing to find.
-      diff =
-          new ArrayList<>(
-              List.of(
-                  "--- live/" + file,
-                  "+++ applied/" + file,
-                  was.isEmpty()
-                      ? "@@ -0,0 +1," + is.size() + " @@"
-                      : "@@ -1," + was.size() + " +0,0 @@"));
-      was.stream().map(line -> "-" + line).forEach(diff::add);
-      is.stream().map(line -> "+" + line).forEach(diff::add);
-    } else {
-      diff =
-          UnifiedDiffUtils.generateUnifiedDiff(
-              "live/" + file, "applied/" + file, was, DiffUtils.diff(was, is), CONTEXT_LINES);
-    }
+    List<String> diff =
+        LineDiff.unified(
+            file,
+            was,
+            is,
+            () -> {
+              Interrupts.check("diff " + ref);
+              if (deadline.hasPassed()) {
+                throw new DeadlineException("diff " + ref + ": not done within " + deadline);
+              }
+            });
     return String.join("\n", diff) + "\n";
   }
 
