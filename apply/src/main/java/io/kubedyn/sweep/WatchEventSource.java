@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.rest.WatchSink;
+import io.kubedyn.core.internal.watch.WatchSink;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -7,7 +7,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.rest.ListWatch;
+import io.kubedyn.core.internal.watch.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -8,7 +8,7 @@ import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.ListenerThread;
 import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.internal.Operations;
-import io.kubedyn.core.rest.ListWatch;
+import io.kubedyn.core.internal.watch.ListWatch;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -17,6 +17,7 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.ListerWatcher;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.ApiResponse;
@@ -320,6 +321,16 @@ public final class ResourceClient {
   @Override
   public String toString() {
     return target.toString();
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public ListerWatcher listerWatcher() {
+    return new RestListerWatcher(target);
   }
 
   RequestTarget target() {

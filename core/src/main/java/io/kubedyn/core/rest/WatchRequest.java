@@ -2,20 +2,17 @@ package io.kubedyn.core.rest;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeException;
-import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.ListerWatcher;
+import io.kubedyn.core.internal.ListerWatcher.Event;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.EventStream;
 import io.kubedyn.core.internal.http.Refusals;
 import io.kubedyn.core.internal.json.Json;
 import java.time.Duration;
 import java.util.Optional;
-import javax.annotation.Nullable;
 
 /** One watch request, and the changes that it brings. */
-final class WatchRequest implements AutoCloseable {
-  /** An event. A bookmark has only a version. */
-  record Event(String resourceVersion, @Nullable KubeObject object, boolean deleted) {}
-
+final class WatchRequest implements ListerWatcher.Events {
   private final RequestTarget target;
   private final ApiRequest request;
   private final EventStream stream;
@@ -36,14 +33,13 @@ final class WatchRequest implements AutoCloseable {
     this.stream = target.connection.transport().send(request).stream();
   }
 
-  /**
-   * The next event, or empty at the end. An error event is thrown, as the refusal that it holds.
-   */
-  Optional<Event> next() {
+  @Override
+  public Optional<Event> next() {
     return stream.next().map(this::parse);
   }
 
-  void cancel() {
+  @Override
+  public void cancel() {
     stream.cancel();
   }
 

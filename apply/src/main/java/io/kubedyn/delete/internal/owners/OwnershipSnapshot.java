@@ -9,7 +9,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.ResourceType;
-import io.kubedyn.core.rest.ListWatch;
+import io.kubedyn.core.internal.watch.ListWatch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.internal.list.AllKindsList;

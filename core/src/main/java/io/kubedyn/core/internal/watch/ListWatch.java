@@ -1,8 +1,7 @@
-package io.kubedyn.core.rest;
+package io.kubedyn.core.internal.watch;
 
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -12,7 +11,9 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.ListerWatcher;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.rest.ResourceClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,10 +31,7 @@ import javax.annotation.Nullable;
  * have been replaced: a server whose etcd was restored accepts an old version without a word. It
  * outlasts outages and a kind that is not served. Where it may not watch it lists at intervals, and
  * where it may not list it gets.
- *
- * @hidden
  */
-@Internal
 public final class ListWatch implements AutoCloseable {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_CLOSE = Duration.ofSeconds(2);
@@ -49,11 +47,11 @@ public final class ListWatch implements AutoCloseable {
   // Guarded by this, so that a cancel reaches whatever the loop is blocked in.
   private boolean cancelled;
   @Nullable private Thread thread;
-  @Nullable private WatchRequest open;
+  @Nullable private ListerWatcher.Events open;
 
   // For the loop's thread alone.
   private final Backoff backoff = new Backoff(LONGEST_PAUSE);
-  @Nullable private RequestTarget target;
+  @Nullable private ListerWatcher target;
   private String version = "";
   private boolean mayList = true;
   private boolean mayWatch = true;
@@ -98,9 +96,9 @@ public final class ListWatch implements AutoCloseable {
     if (known.resourceVersion().isEmpty()) {
       return states;
     }
-    RequestTarget target = client.selectingField("metadata.name", known.name()).target();
-    try (WatchRequest watch =
-        new WatchRequest(target, known.resourceVersion().get(), Duration.ofSeconds(1))) {
+    ListerWatcher target = client.selectingField("metadata.name", known.name()).listerWatcher();
+    try (ListerWatcher.Events watch =
+        target.watch(known.resourceVersion().get(), Duration.ofSeconds(1))) {
       for (var event = watch.next(); event.isPresent(); event = watch.next()) {
         KubeObject state = event.get().object();
         if (state != null && state.uid().equals(known.uid())) {
@@ -170,7 +168,7 @@ public final class ListWatch implements AutoCloseable {
       if (target == null) {
         ResourceClient resolved = client.get();
         // Few retries, so that the sink soon hears of trouble; but one, to honour Retry-After.
-        target = resolved.target().with(t -> t.connection = t.connection.withMaxRetries(1));
+        target = resolved.listerWatcher().withMaxRetries(1);
         mayWatch &= resolved.type().verbs().contains("watch");
       }
       if (inDoubt && !version.isEmpty() && mayBeRewound(target)) {
@@ -215,28 +213,19 @@ public final class ListWatch implements AutoCloseable {
   }
 
   /** Whether the server's version is behind ours, or cannot be compared with it. One small list. */
-  private boolean mayBeRewound(RequestTarget target) {
-    Pager pager =
-        new Pager(
-            target.with(
-                t -> {
-                  t.pageSize = 1;
-                  t.metadataOnly = true;
-                }));
-    var unused = pager.page("");
+  private boolean mayBeRewound(ListerWatcher target) {
+    String current = target.currentVersion();
     try {
-      return Long.parseLong(pager.resourceVersion()) < Long.parseLong(version);
+      return Long.parseLong(current) < Long.parseLong(version);
     } catch (NumberFormatException opaque) {
-      return !pager.resourceVersion().equals(version);
+      return !current.equals(version);
     }
   }
 
-  private void list(RequestTarget target) {
+  private void list(ListerWatcher target) {
     if (mayList) {
       try {
-        Pager pager = new Pager(target);
-        sink.listed(sink.keepsAll() ? pager.all().items().stream() : pager.stream());
-        version = pager.resourceVersion();
+        version = target.list(sink.keepsAll(), sink::listed);
       } catch (StatusException e) {
         if (!isNotAllowed(e) || sink.namesToPoll().isEmpty()) {
           throw e;
@@ -246,20 +235,19 @@ public final class ListWatch implements AutoCloseable {
     }
     if (!mayList) {
       sink.listed(
-          operations.map(sink.namesToPoll(), new ResourceClient(target)::get).stream()
-              .flatMap(Optional::stream));
+          operations.map(sink.namesToPoll(), target::get).stream().flatMap(Optional::stream));
     }
     recover();
   }
 
-  private boolean watch(RequestTarget target) {
-    Duration timeout = target.connection.transport().timeout();
+  private boolean watch(ListerWatcher target) {
+    Duration timeout = target.requestTimeout();
     Duration length =
         timeout.plusMillis(ThreadLocalRandom.current().nextLong(timeout.toMillis() + 1));
     // A stream that ends at once with nothing must not be reopened in a tight loop.
     Deadline respectable = Deadline.after(LONGEST_PAUSE);
     boolean brought = false;
-    try (WatchRequest watch = new WatchRequest(target, version, length)) {
+    try (ListerWatcher.Events watch = target.watch(version, length)) {
       attach(Thread.currentThread(), watch);
       opened = true;
       recover();
@@ -281,7 +269,7 @@ public final class ListWatch implements AutoCloseable {
     return brought || respectable.hasPassed();
   }
 
-  private void deliver(WatchRequest.Event event) {
+  private void deliver(ListerWatcher.Event event) {
     KubeObject object = event.object();
     if (object != null && event.deleted()) {
       sink.deleted(object);
@@ -311,7 +299,7 @@ public final class ListWatch implements AutoCloseable {
     }
   }
 
-  private synchronized void attach(@Nullable Thread thread, @Nullable WatchRequest open) {
+  private synchronized void attach(@Nullable Thread thread, @Nullable ListerWatcher.Events open) {
     this.thread = thread;
     this.open = open;
     if (cancelled && open != null) {

@@ -1,4 +1,4 @@
-package io.kubedyn.core.rest;
+package io.kubedyn.core.internal.watch;
 
 import static io.kubedyn.core.MockCluster.CONFIG_MAPS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.MockCluster;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.rest.ResourceClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

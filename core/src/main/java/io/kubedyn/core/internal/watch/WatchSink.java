@@ -1,6 +1,5 @@
-package io.kubedyn.core.rest;
+package io.kubedyn.core.internal.watch;
 
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import java.util.List;
@@ -8,10 +7,7 @@ import java.util.stream.Stream;
 
 /**
  * Takes what a {@link ListWatch} sees, on its thread. A method that blocks holds the stream back.
- *
- * @hidden
  */
-@Internal
 public interface WatchSink {
   /**
    * All that exists now, read as it is consumed. Comes first, and again after any break in history.
