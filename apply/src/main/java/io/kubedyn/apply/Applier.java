@@ -9,7 +9,6 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
-import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
@@ -29,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -133,8 +133,10 @@ public final class Applier {
 
   /**
    * Deletes and creates these objects when an immutable field is to change, once a dry run has
-   * validated the replacement. Claims, volumes, Namespaces and CRDs must be matched by {@linkplain
-   * ObjectMatcher#kind kind} or {@linkplain ObjectMatcher#object name}.
+   * validated the replacement. A running Job, and an object of a {@linkplain #protect protected
+   * kind}, must be matched by {@linkplain ObjectMatcher#kind kind} or {@linkplain
+   * ObjectMatcher#object name}. An object fails instead if it has a keep mark, or would take a
+   * protected object with it.
    */
   public Applier recreateIfImmutable(ObjectMatcher objects) {
     return with(s -> s.recreated = Settings.plus(s.recreated, objects));
@@ -145,7 +147,39 @@ public final class Applier {
     return with(s -> s.amenders = Settings.plus(s.amenders, hook));
   }
 
-  /** Lets Namespaces, CRDs and claims be deleted, which are otherwise skipped and reported. */
+  /**
+   * Protects a kind as claims are protected: without {@link #allowDataLoss()}, neither its objects
+   * nor their owners are deleted. A call that is to delete something fails if there is no such
+   * kind.
+   *
+   * @param groupKind as in {@code Cluster.postgresql.cnpg.io}
+   */
+  public Applier protect(String groupKind) {
+    return with(s -> s.protectedKinds = Settings.plus(s.protectedKinds, KindName.of(groupKind)));
+  }
+
+  /**
+   * Has a prune fail, and delete nothing, if it would delete more than this share of the members
+   * that the set had before the call.
+   *
+   * @param share from 0 to 1
+   */
+  public Applier pruneAtMost(double share) {
+    if (!(share >= 0 && share <= 1)) {
+      throw new IllegalArgumentException("share must be from 0 to 1, but is " + share);
+    }
+    return with(s -> s.largestPrunedShare = share);
+  }
+
+  /** Fails an object that is a member of another prune set, instead of taking it with a warning. */
+  public Applier refuseMembersOfOtherSets() {
+    return with(s -> s.refusesOtherSets = true);
+  }
+
+  /**
+   * Lets Namespaces, CRDs, claims, volumes and the other {@linkplain #protect protected kinds} be
+   * deleted, which are otherwise skipped and reported. Objects with a keep mark still stay.
+   */
   public Applier allowDataLoss() {
     return with(s -> s.allowDataLoss = true);
   }
@@ -216,19 +250,24 @@ public final class Applier {
    *     found before anything is written. Applying again picks up where this stopped.
    */
   public ApplyReport apply(Collection<KubeObject> objects) {
+    if (settings.set == null && settings.largestPrunedShare < 1) {
+      throw new IllegalStateException(
+          "pruneAtMost needs a set; name it with prune(namespace, name)");
+    }
     if (objects.isEmpty() && settings.set != null) {
       throw new ApplyException(
-          new ApplyReport(settings.dryRun, List.of(), List.of()),
+          ApplyReport.empty(settings.dryRun),
           new InvalidInputException(
               "refusing to prune all of " + settings.set + ": the input is empty"));
     }
-    ApplySession session = new ApplySession();
-    ApplyReport applied = session.apply(this, objects);
-    try {
-      return applied.followedBy(session.prune(List.of()));
-    } catch (ApplyException e) {
-      throw new ApplyException(
-          applied.followedBy(e.report()), (KubeException) requireNonNull(e.getCause()));
+    try (ApplySession session =
+        new ApplySession(settings.set == null ? "" : UUID.randomUUID().toString())) {
+      ApplyReport applied = applyIn(session, objects);
+      try {
+        return applied.followedBy(session.prune(List.of()));
+      } catch (ApplyException e) {
+        throw e.after(applied);
+      }
     }
   }
 
@@ -249,8 +288,8 @@ public final class Applier {
   }
 
   /**
-   * Uninstalls the {@linkplain #prune prune set} as {@link #delete} would its members, but for
-   * those that a prune would skip. Its parent goes last, unless a member stays.
+   * Uninstalls the {@linkplain #prune prune set} as {@link #delete} would its members, but for the
+   * parents of other sets. Its parent goes last, unless a member stays.
    *
    * @throws IllegalStateException if no set is named
    * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
@@ -270,7 +309,8 @@ public final class Applier {
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
-    return new ObjectApplier(settings, settings.liveState(), why -> {})
+    return new ObjectApplier(
+            settings, settings.liveState(), List.of(), () -> {}, why -> {}, warning -> {})
         .applyOver(Desired.of(object, settings.labels), live);
   }
 
@@ -312,6 +352,16 @@ public final class Applier {
   @Internal
   public boolean prunes() {
     return settings.set != null;
+  }
+
+  /**
+   * Applies as one part of a session, which prunes when all its parts are done.
+   *
+   * @hidden
+   */
+  @Internal
+  public ApplyReport applyIn(ApplySession session, Collection<KubeObject> objects) {
+    return session.apply(settings, List.copyOf(objects));
   }
 
   ApplySettings settings() {

@@ -1,5 +1,7 @@
 package io.kubedyn.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubedyn.core.KubeException;
 
 /**
@@ -12,6 +14,14 @@ public final class ApplyException extends KubeException {
   ApplyException(ApplyReport report, KubeException cause) {
     super("[" + report.summary() + "] " + cause.getMessage(), cause);
     this.report = report.endedBy(String.valueOf(cause.getMessage()));
+  }
+
+  /** This failure, with a report that begins with what was done before. */
+  ApplyException after(ApplyReport earlier) {
+    return earlier.changes().isEmpty()
+        ? this
+        : new ApplyException(
+            earlier.followedBy(report), (KubeException) requireNonNull(getCause()));
   }
 
   public ApplyReport report() {

@@ -1,12 +1,16 @@
 package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.Printable;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
@@ -15,18 +19,32 @@ public final class ApplyReport {
   private final boolean dryRun;
   private final List<Change> changes;
   private final List<ObjectRef> notAttempted;
+  private final List<String> warnings;
   private final String failure;
 
-  ApplyReport(boolean dryRun, List<Change> changes, List<ObjectRef> notAttempted) {
-    this(dryRun, changes, notAttempted, "");
+  ApplyReport(
+      boolean dryRun,
+      List<Change> changes,
+      List<ObjectRef> notAttempted,
+      Collection<String> warnings) {
+    this(dryRun, changes, notAttempted, warnings, "");
   }
 
   private ApplyReport(
-      boolean dryRun, List<Change> changes, List<ObjectRef> notAttempted, String failure) {
+      boolean dryRun,
+      List<Change> changes,
+      List<ObjectRef> notAttempted,
+      Collection<String> warnings,
+      String failure) {
     this.failure = failure;
     this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
     this.notAttempted = List.copyOf(notAttempted);
+    this.warnings = warnings.stream().distinct().toList();
+  }
+
+  static ApplyReport empty(boolean dryRun) {
+    return new ApplyReport(dryRun, List.of(), List.of(), List.of());
   }
 
   /**
@@ -39,13 +57,32 @@ public final class ApplyReport {
     return ReportJson.read(json);
   }
 
+  /** Where an object was unchanged and later had to be written after all, only that is kept. */
   ApplyReport followedBy(ApplyReport later) {
+    Set<ObjectRef> written = later.changes.stream().map(Change::ref).collect(toSet());
     return new ApplyReport(
-        dryRun, Stream.concat(changes.stream(), later.changes.stream()).toList(), notAttempted);
+        dryRun,
+        Stream.concat(
+                changes.stream()
+                    .filter(
+                        change ->
+                            change.action() != Action.UNCHANGED || !written.contains(change.ref())),
+                later.changes.stream())
+            .toList(),
+        Stream.concat(notAttempted.stream(), later.notAttempted.stream()).toList(),
+        Stream.concat(warnings.stream(), later.warnings.stream()).toList());
+  }
+
+  ApplyReport withoutUnchanged() {
+    return new ApplyReport(
+        dryRun,
+        changes.stream().filter(change -> change.action() != Action.UNCHANGED).toList(),
+        notAttempted,
+        warnings);
   }
 
   ApplyReport endedBy(String failure) {
-    return new ApplyReport(dryRun, changes, notAttempted, failure);
+    return new ApplyReport(dryRun, changes, notAttempted, warnings, failure);
   }
 
   /** Why the call did not succeed. A wait or a prune can fail though every object was applied. */
@@ -71,6 +108,14 @@ public final class ApplyReport {
   /** The objects that were left untouched because the apply stopped early. */
   public List<ObjectRef> notAttempted() {
     return notAttempted;
+  }
+
+  /**
+   * What you should know though the call went on, such as a kind that could not be checked before a
+   * prune. The server's own warnings are in {@link Change#warnings()}.
+   */
+  public List<String> warnings() {
+    return warnings;
   }
 
   /** How many objects were created, configured or pruned. */
@@ -105,10 +150,13 @@ public final class ApplyReport {
     return Json.write(ReportJson.write(this));
   }
 
-  /** A line for each change, then the summary, and any failure that no line shows. */
+  /** A line for each change and warning, then the summary, and any failure that no line shows. */
   @Override
   public String toString() {
     return changes.stream().map(change -> change + "\n").collect(joining())
+        + warnings.stream()
+            .map(warning -> "warning: " + Printable.of(warning) + "\n")
+            .collect(joining())
         + summary()
         + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure);
   }

@@ -1,6 +1,8 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.Inventory;
+import io.kubedyn.apply.internal.applyset.SetChangedException;
 import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.normalize.Desired;
@@ -27,17 +29,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
-/** One call of {@link Applier#apply}: the check, the stages, and the report. */
+/** One apply, without its prune: check the input, record it in its set, apply each stage, wait. */
 final class ApplyRun {
   private final ApplySettings settings;
   private final List<KubeObject> input;
-  private final ApplySession session;
+  @Nullable private final SetParent parent;
+  private final List<Change> earlier;
+  private final DryRunState dryRunState;
   private final Bundle bundle;
   private final LiveState liveState;
   private final Map<Identity, Change> changes = new ConcurrentHashMap<>();
+  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
   private final AtomicReference<KubeException> firstFailure = new AtomicReference<>();
 
   /** The objects in the order of the report. */
@@ -45,19 +55,27 @@ final class ApplyRun {
 
   private List<Change> inputFaults = List.of();
 
-  ApplyRun(ApplySettings settings, List<KubeObject> input, ApplySession session) {
-    this.session = session;
+  /** {@code earlier} is what a plan's earlier phases did in the same target. */
+  ApplyRun(
+      ApplySettings settings,
+      List<KubeObject> input,
+      @Nullable SetParent parent,
+      List<Change> earlier,
+      DryRunState dryRunState) {
     this.settings = settings;
     this.input = input;
+    this.parent = parent;
+    this.earlier = earlier;
+    this.dryRunState = dryRunState;
     this.bundle = new Bundle(input);
     this.liveState = settings.liveState();
     this.planned = input;
   }
 
-  ApplyReport run() {
+  /** Returns only if every object of the input was applied. */
+  ApplyReport run(Deadline deadline) {
     try {
-      ApplyReport report =
-          settings.operations().within(Deadline.after(settings.timeout), this::checkAndApply);
+      ApplyReport report = settings.operations().within(deadline, this::checkAndApply);
       if (settings.readyTimeout != null && !settings.dryRun) {
         Duration timeout = settings.readyTimeout;
         // The wait has a deadline of its own. This one holds for the listener before it.
@@ -81,30 +99,66 @@ final class ApplyRun {
     if (!inputFaults.isEmpty()) {
       throw inputFaults.get(0).failure().orElseThrow();
     }
-    Progress progress = new Progress(settings.operations(), settings.listener, planned.size());
-    ObjectApplier applier = new ObjectApplier(settings, liveState, progress::waiting);
-    ApplySet set = settings.set;
-    if (set != null && !input.isEmpty()) {
-      if (planned.stream().anyMatch(object -> set.isParent(object.ref()))) {
-        new SetParent(set, settings.cluster.connection(), settings.dryRun).checkUsable();
-      }
-      // The parent comes before any member, and its namespace before it.
-      applyStage(
-          Stage.FOUNDATIONS,
-          planned.stream().filter(object -> set.isHome(object.ref())).toList(),
-          applier,
-          progress);
-      applyStage(
-          Stage.CONFIGURATION,
-          planned.stream().filter(object -> set.isParent(object.ref())).toList(),
-          applier,
-          progress);
-      throwFirstFailure();
-      session.enlist(settings, set, preflight.refs());
+
+    Progress progress = settings.progress(planned.size());
+    List<ObjectRef> members =
+        Stream.concat(earlier.stream().map(Change::ref), preflight.refs().stream()).toList();
+    ObjectApplier applier =
+        new ObjectApplier(
+            settings,
+            liveState,
+            members,
+            parent == null ? () -> {} : parent::beforeWrite,
+            progress::waiting,
+            warnings::add);
+    if (parent != null) {
+      recordInSet(parent, preflight.refs(), applier, progress);
     }
     stages.forEach((stage, objects) -> applyStage(stage, objects, applier, progress));
+
     throwFirstFailure();
-    return report();
+    ApplyReport report = report();
+    if (!report.notAttempted().isEmpty()) {
+      throw new KubeException(
+          "the apply ended with no outcome for " + report.notAttempted().get(0));
+    }
+    return report;
+  }
+
+  /** Has the set's parent cover the input, before any member is written. */
+  private void recordInSet(
+      SetParent parent, List<ObjectRef> refs, ObjectApplier applier, Progress progress) {
+    ApplySet set = parent.set;
+    List<KubeObject> home = planned.stream().filter(object -> set.isHome(object.ref())).toList();
+    List<KubeObject> itself =
+        planned.stream().filter(object -> set.isParent(object.ref())).toList();
+    if (!itself.isEmpty()) {
+      parent.allowUnmarked();
+    }
+    Inventory coming =
+        Inventory.of(
+            set,
+            refs.stream().filter(ref -> !set.isParent(ref)).toList(),
+            Set.of(settings.fieldManager));
+    if (!earlier.isEmpty()) {
+      parent.cover(coming);
+      return;
+    }
+    if (!parent.awaitTurn(progress::waiting) && !(home.isEmpty() && itself.isEmpty())) {
+      // A new set has no lock yet: its parent comes first, and the parent's namespace before that.
+      applyStage(Stage.FOUNDATIONS, home, applier, progress);
+      applyStage(Stage.CONFIGURATION, itself, applier, progress);
+      throwFirstFailure();
+      parent.awaitTurn(progress::waiting);
+    }
+    while (true) {
+      try {
+        parent.cover(coming);
+        return;
+      } catch (SetChangedException e) {
+        parent.awaitTurn(progress::waiting); // No member has been read, so nothing is out of date.
+      }
+    }
   }
 
   private void throwFirstFailure() {
@@ -122,7 +176,7 @@ final class ApplyRun {
             .flatMap(change -> change.object().stream())
             .filter(object -> !ready.evaluate(Optional.of(object)).isMet())
             .toList();
-    Progress progress = new Progress(settings.operations(), settings.listener, unready.size());
+    Progress progress = settings.progress(unready.size());
     if (!unready.isEmpty()) {
       progress.stage("waiting for the objects that are not ready yet");
     }
@@ -155,7 +209,7 @@ final class ApplyRun {
                         ? attempt(applier, object)
                         : failed(object, about(object, unknown));
                 if (settings.dryRun) {
-                  session.dryRunState.note(object, change);
+                  dryRunState.note(object, change);
                 }
                 changes.put(Identity.of(object.ref()), change);
                 change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));
@@ -195,14 +249,20 @@ final class ApplyRun {
       return applier.apply(object);
     } catch (KubeException e) {
       return failed(object, e);
-    } catch (RuntimeException fromAHook) {
+    } catch (SetChangedException e) {
+      throw e;
+    } catch (Exception fromAHook) {
+      // Kotlin, Scala and Groovy throw checked exceptions through any lambda.
+      if (fromAHook instanceof InterruptedException) {
+        Thread.currentThread().interrupt();
+      }
       return Change.failed(object, new KubeException(object + ": " + fromAHook, fromAHook));
     }
   }
 
   /** In a dry run, a failure for lack of what the set itself would have created is none. */
   private Change failed(KubeObject object, KubeException failure) {
-    ObjectRef lacking = session.dryRunState.excuse(object, failure).orElse(null);
+    ObjectRef lacking = dryRunState.excuse(object, failure).orElse(null);
     if (lacking == null) {
       return Change.failed(object, failure);
     }
@@ -249,7 +309,7 @@ final class ApplyRun {
         done.add(change);
       }
     }
-    return new ApplyReport(settings.dryRun, done, notAttempted);
+    return new ApplyReport(settings.dryRun, done, notAttempted, warnings);
   }
 
   /** The mapper knows only the kind; the user wants the object and its line. */

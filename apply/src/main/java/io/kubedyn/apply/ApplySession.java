@@ -1,72 +1,73 @@
 package io.kubedyn.apply;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.apply.internal.applyset.ApplySet;
-import io.kubedyn.apply.internal.applyset.Inventory;
+import io.kubedyn.apply.internal.applyset.SetChangedException;
 import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
-import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.Interrupts;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * Several applies to one target that count as one: they share one prune at the end, and a dry run
- * knows what the earlier ones would have created. For one thread.
+ * Several applies to one target that count as one: they share the lock of their set and one prune
+ * at the end, and a dry run knows what the earlier ones would have created. For one thread.
  *
  * @hidden
  */
 @Internal
-public final class ApplySession {
-  final DryRunState dryRunState = new DryRunState();
-  private final List<Change> applied = new ArrayList<>();
-  private final Set<String> managers = new HashSet<>();
+public final class ApplySession implements AutoCloseable {
+  private record Input(ApplySettings settings, List<KubeObject> objects) {}
+
+  private final String runId;
+  private final DryRunState dryRunState = new DryRunState();
+  private final List<Input> inputs = new ArrayList<>();
+
+  /** The report of each input that was applied in full. A prune needs one for every input. */
+  private final List<ApplyReport> reports = new ArrayList<>();
+
   @Nullable private SetParent parent;
-  @Nullable private ApplySettings pruneSettings;
-  private boolean failed;
-  private long enlistedAt;
+  private long lastAppliedAt;
+
+  /** Sessions with one {@code runId} share a lock, in case two addresses lead to one cluster. */
+  public ApplySession(String runId) {
+    this.runId = runId;
+  }
+
+  /** Whether nothing has been applied. */
+  public boolean isEmpty() {
+    return applied().isEmpty();
+  }
+
+  /** Whether an earlier dry run would have created or changed what serves this kind. */
+  public boolean wouldDefine(GroupVersionKind gvk) {
+    return dryRunState.providerOf(gvk).isPresent();
+  }
 
   /**
    * Applies without pruning.
    *
    * @throws ApplyException with the report
    */
-  public ApplyReport apply(Applier applier, Collection<KubeObject> objects) {
-    ApplySettings settings = applier.settings();
-    boolean failedBefore = failed;
-    failed = true;
-    ApplyReport report =
-        settings
-            .operations()
-            .run(
-                "apply",
-                objects.size() + " objects",
-                new ApplyRun(settings, List.copyOf(objects), this)::run);
-    failed = failedBefore;
-    applied.addAll(report.changes());
-    return report;
-  }
-
-  /** Whether nothing has been applied. */
-  public boolean isEmpty() {
-    return applied.isEmpty();
-  }
-
-  /** Whether an earlier dry run would have created or changed what serves this kind. */
-  public boolean wouldDefine(GroupVersionKind gvk) {
-    return dryRunState.providerOf(gvk).isPresent();
+  ApplyReport apply(ApplySettings settings, List<KubeObject> objects) {
+    if (parent == null && settings.set != null && !objects.isEmpty()) {
+      parent = new SetParent(settings.set, settings.cluster.connection(), settings.dryRun, runId);
+    }
+    Input input = new Input(settings, objects);
+    inputs.add(input);
+    lastAppliedAt = System.nanoTime();
+    return underLock(
+        settings, "apply", objects.size() + " objects", deadline -> applyOnce(input, deadline));
   }
 
   /**
@@ -77,58 +78,110 @@ public final class ApplySession {
    */
   public ApplyReport prune(Collection<ApplySession> all) {
     SetParent recorded = parent;
-    ApplySettings settings = pruneSettings;
-    if (recorded == null || settings == null || failed) {
-      return new ApplyReport(settings != null && settings.dryRun, List.of(), List.of());
-    }
-    // Two addresses may lead to one parent. Whoever saw it last prunes for both.
+    ApplySettings settings =
+        inputs.stream().map(Input::settings).filter(s -> s.set != null).findFirst().orElse(null);
+    List<ApplySession> sessions = Stream.concat(Stream.of(this), all.stream()).distinct().toList();
     List<ApplySession> twins =
-        Stream.concat(Stream.of(this), all.stream())
-            .distinct()
-            .filter(
-                other ->
-                    other.equals(this) || (other.parent != null && other.parent.isSameAs(recorded)))
-            .toList();
-    if (!Collections.max(twins, Comparator.comparingLong(twin -> twin.enlistedAt)).equals(this)) {
-      return new ApplyReport(settings.dryRun, List.of(), List.of());
+        sessions.stream().filter(other -> other.equals(this) || hasTheParentOf(other)).toList();
+    // Whichever of those with one parent applied last prunes for all of them.
+    if (recorded == null
+        || settings == null
+        || sessions.stream().anyMatch(session -> session.reports.size() < session.inputs.size())
+        || twins.stream().anyMatch(twin -> twin.lastAppliedAt - lastAppliedAt > 0)) {
+      return ApplyReport.empty(settings != null && settings.dryRun);
     }
-    Set<String> kept =
-        Stream.concat(all.stream(), Stream.of(this))
-            .flatMap(session -> session.applied.stream())
-            .flatMap(change -> change.object().flatMap(KubeObject::uid).stream())
-            .collect(toSet());
-    Pruning pruning = new Pruning(settings, recorded);
-    Operations operations = settings.operations();
-    try {
-      return operations.run(
-          "prune",
-          recorded.set.toString(),
-          () ->
-              operations.within(
-                  Deadline.after(settings.timeout),
-                  () -> {
-                    pruning.run(
-                        twins.stream().flatMap(twin -> twin.applied.stream()).toList(),
-                        twins.stream().flatMap(twin -> twin.managers.stream()).collect(toSet()),
-                        kept);
-                    return new ApplyReport(settings.dryRun, pruning.changes(), List.of());
-                  }));
-    } catch (KubeException e) {
-      throw new ApplyException(new ApplyReport(settings.dryRun, pruning.changes(), List.of()), e);
+    return underLock(
+        settings,
+        "prune",
+        recorded.set.toString(),
+        deadline ->
+            new Pruning(settings, recorded)
+                .run(
+                    twins.stream().flatMap(twin -> twin.applied().stream()).toList(),
+                    twins.stream()
+                        .flatMap(twin -> twin.inputs.stream())
+                        .map(input -> input.settings().fieldManager)
+                        .collect(toSet()),
+                    sessions.stream().flatMap(session -> session.applied().stream()).toList(),
+                    deadline));
+  }
+
+  /** Gives up the lock. */
+  @Override
+  public void close() {
+    if (parent != null) {
+      parent.close();
     }
   }
 
-  /** Has the set's parent cover these objects, before they are written. */
-  void enlist(ApplySettings settings, ApplySet set, Collection<ObjectRef> objects) {
-    if (parent == null) {
-      parent = new SetParent(set, settings.cluster.connection(), settings.dryRun);
-      pruneSettings = settings;
+  /**
+   * Runs work that takes the lock at its first write. If another run has come between, all that
+   * this one has read is out of date: it waits for the lock, applies its earlier inputs again, and
+   * repeats the work. The report then also has what those applies changed.
+   */
+  private ApplyReport underLock(
+      ApplySettings settings, String name, String subject, Function<Deadline, ApplyReport> work) {
+    Deadline deadline = Deadline.after(settings.timeout);
+    return settings
+        .operations()
+        .run(
+            name,
+            subject,
+            () -> {
+              ApplyReport repeated = ApplyReport.empty(settings.dryRun);
+              int done = reports.size();
+              for (boolean again = false; ; again = true) {
+                try {
+                  if (again) {
+                    awaitLock(settings, deadline);
+                    reports.clear();
+                    for (Input input : inputs.subList(0, done)) {
+                      repeated = repeated.followedBy(applyOnce(input, deadline).withoutUnchanged());
+                    }
+                  }
+                  return repeated.followedBy(work.apply(deadline));
+                } catch (SetChangedException e) {
+                  Interrupts.check(name);
+                } catch (ApplyException e) {
+                  throw e.after(repeated);
+                }
+              }
+            });
+  }
+
+  private void awaitLock(ApplySettings settings, Deadline deadline) {
+    try {
+      var unused =
+          settings
+              .operations()
+              .within(deadline, () -> requireNonNull(parent).lock(settings.progress(0)::waiting));
+    } catch (KubeException e) {
+      throw new ApplyException(ApplyReport.empty(settings.dryRun), e);
     }
-    enlistedAt = System.nanoTime();
-    managers.add(settings.fieldManager);
-    parent.cover(
-        Inventory.of(
-            set, objects.stream().filter(ref -> !set.isParent(ref)).toList(), Set.copyOf(managers)),
-        objects.stream().anyMatch(set::isParent));
+  }
+
+  private ApplyReport applyOnce(Input input, Deadline deadline) {
+    ApplyReport report =
+        new ApplyRun(
+                input.settings(),
+                input.objects(),
+                input.settings().set == null ? null : parent,
+                applied(),
+                dryRunState)
+            .run(deadline);
+    reports.add(report);
+    return report;
+  }
+
+  private List<Change> applied() {
+    return reports.stream().flatMap(report -> report.changes().stream()).toList();
+  }
+
+  private boolean hasTheParentOf(ApplySession other) {
+    return parentUid().isPresent() && parentUid().equals(other.parentUid());
+  }
+
+  private Optional<String> parentUid() {
+    return Optional.ofNullable(parent).flatMap(SetParent::stored).flatMap(KubeObject::uid);
   }
 }

@@ -4,8 +4,12 @@ import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.apply.internal.removal.KeepMarks;
+import io.kubedyn.apply.internal.removal.Protection;
+import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
@@ -34,6 +38,9 @@ final class ApplySettings extends Settings<ApplySettings> {
 
   boolean dryRun;
   boolean allowDataLoss;
+  List<KindName> protectedKinds = List.of();
+  boolean refusesOtherSets;
+  double largestPrunedShare = 1;
   @Nullable ApplySet set;
   OwnershipPolicy ownership = OwnershipPolicy.share();
   List<Amender> amenders = List.of();
@@ -59,6 +66,21 @@ final class ApplySettings extends Settings<ApplySettings> {
 
   Operations operations() {
     return cluster.connection().operations();
+  }
+
+  Progress progress(int total) {
+    return new Progress(operations(), listener, total);
+  }
+
+  Protection protection(KeepMarks.Purpose purpose) {
+    return new Protection(purpose, allowDataLoss, protectedKinds);
+  }
+
+  RemovalSettings removal(KeepMarks.Purpose purpose, RemovalSettings.Await await) {
+    RemovalSettings removal = new RemovalSettings(protection(purpose), await);
+    removal.patience = patience;
+    removal.waiter = target -> waiter();
+    return removal;
   }
 
   LiveState liveState() {

@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.applyset.OtherSets;
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.apply.internal.fields.Adoption;
 import io.kubedyn.apply.internal.fields.CreateOnly;
@@ -10,6 +11,7 @@ import io.kubedyn.apply.internal.live.TransientFailure;
 import io.kubedyn.apply.internal.live.TransientRetry;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.removal.Replacement;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
@@ -18,12 +20,11 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
-import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.PatchResult;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.request.ConditionalDelete;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,13 +46,36 @@ final class ObjectApplier {
   private final TransientRetry retry;
   private final LiveState liveState;
   private final ChangeFactory changeFactory;
+  private final Recreation recreation;
+  private final OtherSets otherSets;
+  private final Runnable beforeWrite;
+  private final Consumer<String> warnings;
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
   private final Set<ObjectRef> replaced = ConcurrentHashMap.newKeySet();
 
-  ObjectApplier(ApplySettings settings, LiveState liveState, Consumer<String> waiting) {
+  /**
+   * An applier for the objects of one run.
+   *
+   * @param members all the objects that the run applies
+   * @param beforeWrite runs before each attempt to write, and stops it by throwing
+   */
+  ObjectApplier(
+      ApplySettings settings,
+      LiveState liveState,
+      List<ObjectRef> members,
+      Runnable beforeWrite,
+      Consumer<String> waiting,
+      Consumer<String> warnings) {
+    this.beforeWrite = beforeWrite;
+    this.warnings = warnings;
+    this.recreation = new Recreation(settings, members, beforeWrite, warnings);
+    this.otherSets =
+        new OtherSets(
+            settings.cluster.connection(),
+            settings.set == null ? settings.namespace : settings.set.namespace());
     this.settings = settings;
     this.liveState = liveState;
-    this.retry = new TransientRetry(settings.operations(), settings.patience, waiting);
+    this.retry = new TransientRetry(settings.cluster.connection(), settings.patience, waiting);
     this.changeFactory = new ChangeFactory(settings);
   }
 
@@ -62,11 +86,7 @@ final class ObjectApplier {
    */
   Change apply(KubeObject object) {
     Change change =
-        retry.retry(
-            () ->
-                Edits.retryingConflicts(
-                    settings.cluster.connection(), () -> resolveAndApply(object)),
-            failure -> obstacle(object, failure));
+        retry.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
     if (change.action() == Action.CONFIGURED
         && object.gvk().groupKind().equals(Bundle.CRD)
         && !settings.dryRun) {
@@ -94,6 +114,7 @@ final class ObjectApplier {
     ResourceClient client =
         ResourceClient.of(settings.cluster.connection(), type)
             .beside(placed.ref())
+            .beforeEachWrite(beforeWrite)
             .fieldValidation(settings.validation)
             .fieldManager(settings.fieldManager);
     try {
@@ -130,15 +151,28 @@ final class ObjectApplier {
               });
       return changeFactory.unchanged(desired, live);
     }
+    Optional<String> formerSet = otherSets.losing(desired, live, settings.fieldManager);
+    if (formerSet.isPresent() && settings.refusesOtherSets) {
+      throw new InvalidInputException(
+          desired
+              + " is a member of "
+              + formerSet.get()
+              + "; remove it from one of the two inputs");
+    }
+    Change change;
     try {
-      return update(client, desired, live);
+      change = update(client, desired, live);
     } catch (StatusException e) {
-      if (!Recreation.isCalledFor(e, desired, settings.recreated)
-          || replaced.contains(object.ref())) {
+      if (replaced.contains(object.ref()) || !recreation.isCalledFor(e, desired)) {
         throw e;
       }
-      return recreate(client, object, live);
+      change = recreate(client, object, live, e);
     }
+    formerSet.ifPresent(
+        set ->
+            warnings.accept(
+                live.ref() + (settings.dryRun ? " would be" : " was") + " taken from " + set));
+    return change;
   }
 
   private Change update(ResourceClient client, KubeObject desired, KubeObject live) {
@@ -170,15 +204,14 @@ final class ObjectApplier {
     return changeFactory.written(desired, live, written, client.type());
   }
 
-  private Change recreate(ResourceClient client, KubeObject object, KubeObject live) {
+  private Change recreate(
+      ResourceClient client, KubeObject object, KubeObject live, StatusException refusal) {
     KubeObject replacement = amended(object, null);
-    Recreation.validate(client, replacement);
+    recreation.clearTheWay(client, replacement, live, refusal);
     replaced.add(object.ref());
-    if (settings.dryRun) {
-      return changeFactory.foreseen(replacement, Action.CREATED, live);
-    }
-    ConditionalDelete.byUid(client, live, DeleteOptions.defaults());
-    return applyTo(client, object);
+    return settings.dryRun
+        ? changeFactory.foreseen(replacement, Action.CREATED, live)
+        : applyTo(client, object);
   }
 
   private ChangeFactory.Written send(ResourceClient client, KubeObject object) {
@@ -208,6 +241,10 @@ final class ObjectApplier {
   private Optional<String> obstacle(KubeObject object, KubeException failure) {
     if (failure instanceof TransientFailure obstacle) {
       return Optional.of(obstacle.name);
+    }
+    if (replaced.contains(object.ref())
+        && Replacement.isNotFreedYet(String.valueOf(failure.getMessage()))) {
+      return Optional.of("what " + object.ref() + " held");
     }
     Deadline reloaded = reloadingSchemas.get(object.gvk().groupKind());
     if (reloaded != null

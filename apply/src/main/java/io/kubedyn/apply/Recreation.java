@@ -1,42 +1,176 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.core.ConflictException;
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.removal.ImmutableFields;
+import io.kubedyn.apply.internal.removal.KeepMarks;
+import io.kubedyn.apply.internal.removal.Protection;
+import io.kubedyn.apply.internal.removal.Removal;
+import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.apply.internal.removal.Replacement;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.run.DataLoss;
+import io.kubedyn.delete.Deletion;
+import io.kubedyn.delete.internal.request.NamedReads;
+import io.kubedyn.delete.internal.run.DeleteLog;
+import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.sweep.Gap;
+import io.kubedyn.wait.Conditions;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Replaces an object whose immutable field is to change. */
+/** Deletes objects whose immutable fields are to change, so that one apply can create them anew. */
 final class Recreation {
-  private static final Pattern IMMUTABLE =
-      Pattern.compile(
-          "(?i)immutable|may not (be )?change|cannot (be )?change|updates to .* are forbidden|can not be changed");
+  private final ApplySettings settings;
+  private final List<ObjectRef> members;
+  private final Runnable beforeWrite;
+  private final Consumer<String> warnings;
 
-  private Recreation() {}
+  /** Two owners of one protected object must not each be deleted because the other stays. */
+  private final Lock oneAtATime = new ReentrantLock();
 
-  static boolean isCalledFor(
-      StatusException refusal, KubeObject desired, List<ObjectMatcher> matchers) {
-    boolean holdsData =
-        DataLoss.isRisked(desired.gvk()) || desired.gvk().groupKind().equals("PersistentVolume");
-    return refusal.status().code() == 422
-        && IMMUTABLE.matcher(refusal.status().message()).find()
-        && matchers.stream()
-            .anyMatch(matcher -> holdsData ? matcher.names(desired) : matcher.matches(desired));
+  /** {@code members} are all the objects of the input, which must not go with one of them. */
+  Recreation(
+      ApplySettings settings,
+      List<ObjectRef> members,
+      Runnable beforeWrite,
+      Consumer<String> warnings) {
+    this.settings = settings;
+    this.members = members;
+    this.beforeWrite = beforeWrite;
+    this.warnings = warnings;
+  }
+
+  /** Whether the user asked for this object to be recreated after this refusal. */
+  boolean isCalledFor(StatusException refusal, KubeObject desired) {
+    return ImmutableFields.isRefusal(refusal.status())
+        && (holdsData(desired)
+            ? isNamed(desired)
+            : settings.recreated.stream().anyMatch(matcher -> matcher.matches(desired)));
   }
 
   /**
-   * Throws unless the server would create the replacement. It finds the name taken only after
-   * validation and admission have passed.
+   * Deletes the live object, once the replacement is known to be valid.
+   *
+   * @throws StatusException the refusal with a reason added, if the object must not be deleted
    */
-  static void validate(ResourceClient client, KubeObject replacement) {
+  void clearTheWay(
+      ResourceClient client, KubeObject replacement, KubeObject live, StatusException refusal) {
+    if (isRunningJob(live) && !isNamed(replacement)) {
+      throw notRecreated(
+          refusal, "it is still running; to stop it, match it by ObjectMatcher.kind or object");
+    }
+    Replacement.validate(client, settings.cluster.connection(), replacement, live);
+
+    AtomicReference<String> skipped = new AtomicReference<>();
+    DeleteLog log =
+        new DeleteLog(
+            false,
+            entry ->
+                skipped.set(entry.outcome() == Deletion.Outcome.SKIPPED ? entry.reason() : null));
+    // To name a claim or a CRD is to ask for its data to go.
+    RemovalSettings rules =
+        new RemovalSettings(
+            new Protection(
+                KeepMarks.Purpose.RECREATION,
+                settings.allowDataLoss || holdsData(live),
+                settings.protectedKinds),
+            RemovalSettings.Await.NOTHING);
+    rules.beforeWrite = beforeWrite;
+    oneAtATime.lock();
     try {
-      client.dryRun().create(replacement);
-    } catch (ConflictException e) {
-      if (!e.isAlreadyExists()) {
-        throw e;
+      Removal removal =
+          new Removal(
+              new DeleteRun(settings.cluster, DeleteOptions.defaults(), log),
+              rules,
+              List.of(live),
+              otherMembers(live, log));
+      if (!settings.dryRun) {
+        removal.removeAll();
+      }
+    } finally {
+      oneAtATime.unlock();
+      Gap.describe(log.gaps()).forEach(warnings);
+    }
+    if (skipped.get() != null) {
+      throw notRecreated(refusal, skipped.get());
+    }
+  }
+
+  /** Without a condition that says it has finished, a Job may be at work. */
+  static boolean isRunningJob(KubeObject live) {
+    boolean idle =
+        live.string("spec.suspend").equals(Optional.of("true"))
+            && live.integer("status.active").orElse(0) == 0;
+    return live.gvk().groupKind().equals("Job.batch")
+        && !idle
+        && Stream.of("Complete", "Failed")
+            .noneMatch(type -> Conditions.status(type).evaluate(Optional.of(live)).isMet());
+  }
+
+  /** The live state of the members that this object could own. */
+  private List<KubeObject> otherMembers(KubeObject live, DeleteLog log) {
+    Map<ObjectRef, Set<String>> namesByPlace = new LinkedHashMap<>();
+    for (ObjectRef member : members) {
+      if (!Identity.of(member).equals(Identity.of(live.ref()))
+          && (live.namespace().isEmpty() || live.namespace().equals(member.namespace()))) {
+        namesByPlace
+            .computeIfAbsent(
+                ObjectRef.of(member.gvk(), member.namespace().orElse(""), ""),
+                place -> new TreeSet<>())
+            .add(member.name());
       }
     }
+    return settings
+        .operations()
+        .map(
+            List.copyOf(namesByPlace.entrySet()),
+            place -> read(place.getKey(), place.getValue(), log))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private List<KubeObject> read(ObjectRef place, Set<String> names, DeleteLog log) {
+    ResourceType type = settings.cluster.typeInAnyVersion(place.gvk()).orElse(null);
+    try {
+      return type == null
+          ? List.of()
+          : NamedReads.read(
+              ResourceClient.of(settings.cluster.connection(), type).beside(place).metadataOnly(),
+              names);
+    } catch (ForbiddenException e) {
+      log.addGaps(
+          List.of(Gap.of(requireNonNull(type).groupResource(), place.namespace().orElse(""), e)));
+      return List.of();
+    }
+  }
+
+  private boolean holdsData(KubeObject object) {
+    return settings.protection(KeepMarks.Purpose.RECREATION).holdsData(object.gvk());
+  }
+
+  private boolean isNamed(KubeObject object) {
+    return settings.recreated.stream().anyMatch(matcher -> matcher.names(object));
+  }
+
+  private static StatusException notRecreated(StatusException refusal, String reason) {
+    return new StatusException(
+        refusal.getMessage() + "; it is not recreated, because " + reason, refusal.status());
   }
 }

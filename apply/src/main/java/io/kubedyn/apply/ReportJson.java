@@ -31,6 +31,7 @@ final class ReportJson {
     json.add(
         "notAttempted",
         Models.toTree(report.notAttempted().stream().map(ReportJson::write).toList()));
+    addUnless(json, "warnings", report.warnings(), List.of());
     return json;
   }
 
@@ -49,7 +50,8 @@ final class ReportJson {
       return new ApplyReport(
               Json.isTrue(json, "dryRun"),
               Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
-              Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList())
+              Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
+              Json.strings(json, "warnings"))
           .endedBy(Json.text(json, "failure"));
     } catch (JsonParseException e) {
       throw new InvalidInputException("the report is " + e.getMessage(), e);

@@ -76,12 +76,13 @@ public final class DeleteReport {
     return counts + (dryRun ? " (dry run)" : "");
   }
 
-  /** A line for each deletion and dependent, then the summary. */
+  /** A line for each deletion, dependent and gap, then the summary. */
   @Override
   public String toString() {
     return Stream.of(
             deletions.stream().map(Deletion::toString),
             dependents.stream().map(ref -> ref + " deleted with its owner"),
+            Gap.describe(gaps).stream().map(gap -> "warning: " + gap),
             Stream.of(summary()))
         .flatMap(lines -> lines)
         .collect(joining("\n"));

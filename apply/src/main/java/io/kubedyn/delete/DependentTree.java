@@ -71,11 +71,12 @@ public final class DependentTree {
     return gaps;
   }
 
-  /** The tree, a line an object. */
+  /** The tree, with a line for each object, then its gaps. */
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder(object.ref().toString());
     print(text, "");
+    Gap.describe(gaps).forEach(gap -> text.append("\nwarning: ").append(gap));
     return text.toString();
   }
 

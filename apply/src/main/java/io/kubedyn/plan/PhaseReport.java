@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.Change;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -96,6 +97,10 @@ public final class PhaseReport {
         Stream.of(
                 waits.stream().filter(WaitResult::isBefore).toList(),
                 changes(),
+                applied().stream()
+                    .flatMap(report -> report.warnings().stream())
+                    .map(warning -> "warning: " + Printable.of(warning))
+                    .toList(),
                 waits.stream().filter(wait -> !wait.isBefore()).toList())
             .flatMap(List::stream);
     return ("phase " + name + ": " + outcome + reason().map(text -> ": " + text).orElse(""))

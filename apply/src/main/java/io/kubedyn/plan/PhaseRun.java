@@ -130,7 +130,7 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().session().apply(site().applier(), objects);
+      applied = site().applier().applyIn(site().session(), objects);
     } catch (ApplyException e) {
       applied = e.report();
       throw e;

@@ -3,6 +3,7 @@ package io.kubedyn.plan;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.Printable;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,6 +111,7 @@ public final class PlanReport {
         (target, report) -> {
           lines.add("prune in " + target + ":");
           report.changes().forEach(change -> lines.add("  " + change));
+          report.warnings().forEach(warning -> lines.add("  warning: " + Printable.of(warning)));
         });
     notPruned().ifPresent(lines::add);
     if (phases.stream().noneMatch(phase -> phase.outcome() == PhaseReport.Outcome.FAILED)) {

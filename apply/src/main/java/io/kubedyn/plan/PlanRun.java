@@ -58,6 +58,8 @@ final class PlanRun {
     } catch (Throwable thrown) {
       RuntimeException e = Failures.unchecked("its function threw", thrown);
       throw new PlanException(report(step + " failed: " + describe(e)), secrets.strikeFrom(e));
+    } finally {
+      targets.sessions().values().forEach(ApplySession::close);
     }
     return report("");
   }

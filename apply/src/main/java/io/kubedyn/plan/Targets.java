@@ -13,6 +13,7 @@ import io.kubedyn.core.internal.Operations;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** The targets that one run has met, each with its cache, its applier and its session. */
@@ -35,6 +36,7 @@ final class Targets {
   private final Cluster base;
   private final Map<Key, Site> sites = new HashMap<>();
   private final Map<String, ApplySession> sessions = new LinkedHashMap<>();
+  private final String runId = UUID.randomUUID().toString();
   private boolean dryRun;
 
   Targets(Plan.Fields plan, Cluster base) {
@@ -87,7 +89,7 @@ final class Targets {
                 key.address(),
                 cluster,
                 applier(cluster),
-                sessions.computeIfAbsent(key.address(), address -> new ApplySession())));
+                sessions.computeIfAbsent(key.address(), address -> new ApplySession(runId))));
   }
 
   private Applier applier(Cluster cluster) {

@@ -2,6 +2,10 @@ package io.kubedyn.resource;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.removal.KeepMarks;
+import io.kubedyn.apply.internal.removal.Protection;
+import io.kubedyn.apply.internal.removal.Removal;
+import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -10,6 +14,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Propagation;
@@ -24,6 +29,7 @@ import io.kubedyn.sweep.internal.scope.Scope;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,6 +53,7 @@ public final class AllKinds {
     boolean dryRun;
     boolean allowDataLoss;
     boolean byCollection;
+    List<KindName> protectedKinds = List.of();
 
     Fields(Scope scope) {
       this.scope = scope;
@@ -118,7 +125,19 @@ public final class AllKinds {
     return with(f -> f.dryRun = true);
   }
 
-  /** Lets a delete take Namespaces, CRDs and claims, which it otherwise skips and reports. */
+  /**
+   * Protects a kind from a delete as claims are protected, with the owners of its objects.
+   *
+   * @param groupKind as in {@code Cluster.postgresql.cnpg.io}
+   */
+  public AllKinds protect(String groupKind) {
+    return with(f -> f.protectedKinds = Settings.plus(f.protectedKinds, KindName.of(groupKind)));
+  }
+
+  /**
+   * Lets a delete take Namespaces, CRDs, claims, volumes and the other protected kinds, which it
+   * otherwise skips and reports. Objects with a keep mark still stay.
+   */
   public AllKinds allowDataLoss() {
     return with(f -> f.allowDataLoss = true);
   }
@@ -186,14 +205,20 @@ public final class AllKinds {
         timeout,
         () -> {
           AllKindsList lists = AllKindsList.of(scope, "delete");
-          run.noteGaps(lists.gaps());
-          List<KubeObject> doomed =
-              fields.allowDataLoss ? lists.objects() : run.spareData(lists.objects());
-          run.delete(
-              doomed,
-              List.of(),
-              await,
-              fields.byCollection ? collections(lists, doomed) : List.of());
+          run.log.addGaps(lists.gaps());
+          RemovalSettings rules =
+              new RemovalSettings(
+                  new Protection(
+                      KeepMarks.Purpose.UNINSTALL, fields.allowDataLoss, fields.protectedKinds),
+                  await ? RemovalSettings.Await.DEPENDENTS : RemovalSettings.Await.NOTHING);
+          rules.objection =
+              object ->
+                  scope.selects(object)
+                      ? Optional.empty()
+                      : Optional.of("it no longer matches the selector");
+          rules.collections =
+              objects -> fields.byCollection ? collections(lists, objects) : List.of();
+          new Removal(run, rules, lists.objects(), List.of()).removeAll();
         });
   }
 

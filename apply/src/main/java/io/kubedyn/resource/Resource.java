@@ -23,7 +23,6 @@ import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -183,13 +182,10 @@ public sealed class Resource permits ObjectResource {
         toString(),
         Durations.positive("timeout", timeout),
         () -> {
-          List<KubeObject> live = live().stream().toList();
+          Optional<KubeObject> live = live();
           ResourceType type = settings.type();
-          run.delete(
-              live,
-              live.isEmpty() ? List.of(ref(type.gvk(), Optional.of(type))) : List.of(),
-              true,
-              List.of());
+          run.deleteAndAwait(
+              live.map(KubeObject::ref).orElseGet(() -> ref(type.gvk(), Optional.of(type))), live);
         });
   }
 

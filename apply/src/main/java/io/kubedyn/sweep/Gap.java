@@ -4,8 +4,15 @@ import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.discovery.DiscoveryGap;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** Something that could not be read, so that a result may lack objects. */
@@ -65,6 +72,31 @@ public final class Gap {
 
   public String reason() {
     return reason;
+  }
+
+  /**
+   * The gaps as a few warnings: one for each namespace where types are forbidden, and one for each
+   * gap that is unavailable.
+   *
+   * @hidden
+   */
+  @Internal
+  public static List<String> describe(Collection<Gap> gaps) {
+    Map<String, Set<String>> forbidden = new TreeMap<>();
+    gaps.stream()
+        .filter(Gap::isForbidden)
+        .forEach(
+            gap -> forbidden.computeIfAbsent(gap.namespace, n -> new TreeSet<>()).add(gap.subject));
+    return Stream.concat(
+            forbidden.entrySet().stream()
+                .map(
+                    e ->
+                        String.join(", ", e.getValue())
+                            + (e.getKey().isEmpty() ? "" : " in " + e.getKey())
+                            + ": forbidden"),
+            gaps.stream().filter(gap -> !gap.forbidden).map(Gap::toString))
+        .map(gap -> Printable.of("could not check " + gap))
+        .toList();
   }
 
   @Override

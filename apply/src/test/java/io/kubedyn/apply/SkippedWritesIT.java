@@ -142,7 +142,7 @@ class SkippedWritesIT extends OnCluster {
               .settings()
               .with(s -> s.listLife = Duration.ZERO);
 
-      assertThat(new ApplyRun(settings, set, new ApplySession()).run().summary())
+      assertThat(new ApplySession("").apply(settings, set).summary())
           .isEqualTo("2 created, 10 unchanged");
     }
   }

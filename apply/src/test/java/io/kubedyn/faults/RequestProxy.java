@@ -95,7 +95,7 @@ final class RequestProxy implements AutoCloseable {
     }
   }
 
-  private static void refuse(HttpExchange exchange, int code) throws IOException {
+  static void refuse(HttpExchange exchange, int code) throws IOException {
     byte[] text = "try again later".getBytes(UTF_8);
     exchange.sendResponseHeaders(code, text.length);
     exchange.getResponseBody().write(text);

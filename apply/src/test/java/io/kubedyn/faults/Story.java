@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.kubedyn.Fixtures;
 import io.kubedyn.Kube;
 import io.kubedyn.apply.Action;
+import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.UnavailableException;
@@ -18,10 +21,12 @@ import io.kubedyn.resource.Resource;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +36,7 @@ import java.util.stream.Stream;
  * undisturbed one checks that the cluster is as the library said.
  */
 final class Story {
-  static final int STEPS = 7;
+  static final int STEPS = 9;
   static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final String LABEL = "app=shop";
   private static final List<String> KINDS =
@@ -60,6 +65,8 @@ final class Story {
           List.<Runnable>of(
               this::install,
               this::await,
+              this::throwInAHook,
+              this::applyTwoInputs,
               this::upgrade,
               this::createOnce,
               this::reconcile,
@@ -95,6 +102,85 @@ final class Story {
                     .await(ref, Conditions.ready(), PATIENCE)
                     .orElseThrow());
     assertThat(ready.string("status.conditions[type=Ready].status")).contains("True");
+  }
+
+  /** Whatever a hook throws, the apply fails and the rest of the set is not taken for dropped. */
+  private void throwInAHook() {
+    List<String> before = names("configmaps");
+    for (Throwable thrown :
+        List.of(
+            new IOException("vault"),
+            new IllegalStateException("vault"),
+            new LinkageError("vault"))) {
+      Applier applier =
+          kube.applier()
+              .prune(namespace, "shop")
+              .timeout(PATIENCE)
+              .continueOnError()
+              .amending((desired, live) -> desired.name().equals("c1") ? sneak(thrown) : desired);
+      disturbed.untilDone(
+          () -> {
+            Throwable failure =
+                catchThrowable(
+                    () ->
+                        applier.apply(
+                            secondVersion().stream()
+                                .map(o -> o.kind().equals("ConfigMap") ? map(o.name()) : o)
+                                .toList()));
+            if (failure instanceof KubeException fault
+                && !String.valueOf(fault.getMessage()).contains("vault")) {
+              throw fault;
+            }
+            return assertThat(failure).hasMessageContaining("vault");
+          });
+    }
+    assertThat(names("configmaps")).isEqualTo(before);
+  }
+
+  /**
+   * Two differing inputs at once leave one of them, whole, and nothing that a later prune misses.
+   */
+  private void applyTwoInputs() {
+    KubeObject left = widget("left");
+    KubeObject right = secret().withName("right");
+    Stream.of(left, right)
+        .map(
+            extra ->
+                CompletableFuture.runAsync(
+                    () ->
+                        disturbed.untilDone(
+                            () ->
+                                kube.applier()
+                                    .prune(namespace, "shop")
+                                    .timeout(PATIENCE)
+                                    .apply(
+                                        Stream.concat(firstVersion().stream(), Stream.of(extra))
+                                            .toList())),
+                    work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    assertThat(stored())
+        .map(KubeObject::name)
+        .filteredOn(List.of("left", "right")::contains)
+        .hasSize(1);
+    // The owner of a claim is spared, however many of the lists fail on the way.
+    KubeObject owner = judge.resources("configmaps").named("c9").get().orElseThrow();
+    KubeObject claim =
+        KubeObject.of("v1", "PersistentVolumeClaim", "data")
+            .with("spec.accessModes", List.of("ReadWriteOnce"))
+            .with("spec.resources.requests.storage", "1Gi");
+    place(Fixtures.ownedBy(claim, owner));
+    applyWithPrune(firstVersion().stream().filter(object -> !object.name().equals("c9")).toList());
+    assertThat(isStored(owner)).isTrue();
+    assertThat(stored()).map(KubeObject::name).doesNotContain("left", "right");
+    place(claim);
+  }
+
+  /** Throws a checked exception, as a lambda in Kotlin or Scala can. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  private static <T extends Throwable> KubeObject sneak(Throwable failure) throws T {
+    throw (T) failure;
   }
 
   /** Drops half the ConfigMaps, and with the Widget a whole kind. */

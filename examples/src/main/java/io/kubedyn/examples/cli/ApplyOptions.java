@@ -24,7 +24,9 @@ final class ApplyOptions {
   @Nullable
   String pruneSet;
 
-  @Option(names = "--allow-data-loss", description = "Also prune Namespaces, CRDs and claims.")
+  @Option(
+      names = "--allow-data-loss",
+      description = "Also prune Namespaces, CRDs, claims and volumes.")
   boolean allowDataLoss;
 
   Applier applier(Kube kube) {

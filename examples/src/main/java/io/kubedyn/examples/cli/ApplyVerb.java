@@ -94,6 +94,7 @@ final class ApplyVerb implements Callable<Integer> {
       terminal.result(report.toJson());
     } else {
       report.changes().forEach(change -> terminal.result(change.toString()));
+      report.warnings().forEach(warning -> terminal.result("warning: " + warning));
       terminal.result(report.summary());
     }
   }

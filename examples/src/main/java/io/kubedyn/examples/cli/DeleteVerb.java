@@ -54,7 +54,9 @@ final class DeleteVerb implements Runnable {
       description = "Wait this long until the objects and their dependents are gone.")
   Duration wait = Duration.ZERO;
 
-  @Option(names = "--allow-data-loss", description = "Do not skip Namespaces, CRDs and claims.")
+  @Option(
+      names = "--allow-data-loss",
+      description = "Do not skip Namespaces, CRDs, claims and volumes.")
   boolean allowDataLoss;
 
   DeleteVerb(Terminal terminal) {
@@ -126,8 +128,13 @@ final class DeleteVerb implements Runnable {
   }
 
   private DeleteReport print(DeleteReport report) {
-    report.toString().lines().forEach(terminal::result);
+    report
+        .toString()
+        .lines()
+        .filter(line -> !line.startsWith("warning: "))
+        .forEach(terminal::result);
     SweepOptions.note(terminal, report.gaps());
+
     return report;
   }
 }

@@ -41,6 +41,7 @@ final class DiffVerb implements Callable<Integer> {
     report.changes().stream()
         .filter(change -> change.message().isPresent())
         .forEach(change -> terminal.note(change.toString()));
+    report.warnings().forEach(warning -> terminal.note("warning: " + warning));
     return !report.diff().isEmpty();
   }
 }

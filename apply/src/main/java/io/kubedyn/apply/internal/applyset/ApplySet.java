@@ -17,7 +17,6 @@ import java.util.Set;
 public record ApplySet(String namespace, String name) {
 
   static final String ID = "applyset.kubernetes.io/id";
-  public static final String OPT_OUT = "kubedyn.io/prune";
 
   public ApplySet {
     Names.checkDnsLabel("the prune set's namespace", namespace);

@@ -30,7 +30,7 @@ public final class Members {
     this.set = parent.set;
   }
 
-  /** Their metadata. */
+  /** Their metadata, without the parent. One that is served under two groups comes twice. */
   public List<KubeObject> list() {
     Inventory inventory = parent.inventory();
     List<ResourceClient> clients = new ArrayList<>();
@@ -54,16 +54,33 @@ public final class Members {
                 }
               });
     }
-    return cluster.connection().operations().map(clients, Members::list).stream()
+    return cluster.connection().operations().map(clients, this::list).stream()
         .flatMap(List::stream)
-        .filter(object -> set.hasMember(object, inventory.managers()))
+        .filter(
+            object -> !set.isParent(object.ref()) && set.hasMember(object, inventory.managers()))
         .toList();
   }
 
-  private static List<KubeObject> list(ResourceClient client) {
+  /** Why an object that was listed as a member is not the set's to delete. */
+  public Optional<String> objection(KubeObject object) {
+    if (!set.hasMember(object, parent.inventory().managers())) {
+      return Optional.of("it has left the set meanwhile");
+    }
+    return object.labels().containsKey(ApplySet.ID)
+        ? Optional.of("it is the parent of another set")
+        : Optional.empty();
+  }
+
+  private List<KubeObject> list(ResourceClient client) {
     try {
       return client.list().items();
-    } catch (KindNotServedException removedMeanwhile) {
+    } catch (KindNotServedException e) {
+      // The kind is dropped from the parent for good, so one 404 is not enough.
+      cluster.distrustDiscovery();
+      if (typeOf(client.type().gvk().groupKind()).isPresent()) {
+        throw new UnavailableException(
+            "cannot list the members of " + set + ": " + e.getMessage(), e);
+      }
       return List.of();
     }
   }

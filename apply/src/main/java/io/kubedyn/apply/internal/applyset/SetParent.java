@@ -1,100 +1,149 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
 /**
- * The ConfigMap that records a prune set. It grows before any member is written and shrinks only
- * after pruning, so at every moment it covers every member, wherever the process dies.
+ * The ConfigMap that records a prune set, as one run sees it. It grows before any member is written
+ * and shrinks only after pruning, so at every moment it covers every member, wherever the process
+ * dies. A dry run only reads it.
  */
-public final class SetParent {
-  private static final ResourceType CONFIG_MAPS =
+public final class SetParent implements AutoCloseable {
+  static final ResourceType CONFIG_MAPS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
-
   private static final String TOOLING = "applyset.kubernetes.io/tooling";
   private static final String FORMAT = "kubedyn.io/format";
 
   public final ApplySet set;
-  private final Connection connection;
   private final boolean dryRun;
   private final ResourceClient client;
+  private final SetLock lock;
 
-  /** As we last read or wrote it; null before that, and in a dry run if there is none. */
-  @Nullable private KubeObject known;
+  /** As it was when the run last waited its turn, or first wrote it; null if there is none. */
+  @Nullable private KubeObject stored;
 
+  /** The annotations that are not the set's own, as first read. */
+  @Nullable private Map<String, String> othersAnnotations;
+
+  private boolean inInput;
+  private volatile boolean opened;
   private Inventory inventory = Inventory.EMPTY;
 
-  public SetParent(ApplySet set, Connection connection, boolean dryRun) {
+  /** {@code runId} names the holder of the lock. */
+  public SetParent(ApplySet set, Connection connection, boolean dryRun, String runId) {
     this.set = set;
-    this.connection = connection;
     this.dryRun = dryRun;
     this.client =
         ResourceClient.of(connection, CONFIG_MAPS)
             .inNamespace(set.namespace())
             .fieldManager("kubedyn-applyset");
-  }
-
-  public boolean isSameAs(SetParent other) {
-    return known != null && other.known != null && known.uid().equals(other.known.uid());
+    this.lock = new SetLock(set, client, connection.operations(), runId);
   }
 
   public Inventory inventory() {
     return inventory;
   }
 
-  /**
-   * Records where members are about to be written.
-   *
-   * @param inInput whether the input holds the ConfigMap, which may then exist without our marks
-   */
-  public void cover(Inventory coming, boolean inInput) {
-    if (known != null && !inInput) {
-      checkUnchanged();
+  public Optional<KubeObject> stored() {
+    return Optional.ofNullable(stored).filter(parent -> parent.labels().containsKey(ApplySet.ID));
+  }
+
+  /** Notes that the input holds the ConfigMap, which may then exist without the set's marks. */
+  public void allowUnmarked() {
+    inInput = true;
+  }
+
+  /** Reads the parent once no other run is writing to the set. Returns whether the set exists. */
+  public boolean awaitTurn(Consumer<String> waiting) {
+    stored = (dryRun ? read() : lock.awaitFree(this::read, waiting)).orElse(null);
+    inventory = inventory.plus(stored().map(Inventory::readFrom).orElse(Inventory.EMPTY));
+    if (othersAnnotations == null && stored != null) {
+      othersAnnotations = othersAnnotations(stored);
     }
-    known =
-        Edits.retryingConflicts(
-                connection,
-                () -> {
-                  Optional<KubeObject> live = getChecked(inInput);
-                  inventory =
-                      inventory
-                          .plus(live.map(Inventory::readFrom).orElse(Inventory.EMPTY))
-                          .plus(coming);
-                  return dryRun ? live : Optional.of(write(live.orElse(null), inventory));
-                })
-            .orElse(null);
+    return stored().isPresent();
   }
 
-  /** The parent, if the set exists. */
-  public Optional<KubeObject> read() {
-    Optional<KubeObject> live = getChecked(true);
-    inventory = live.map(Inventory::readFrom).orElse(Inventory.EMPTY);
-    return live.filter(parent -> parent.labels().containsKey(ApplySet.ID));
+  /**
+   * Records where members are about to be written. The lock is taken only if that changes the
+   * parent.
+   *
+   * @throws SetChangedException if another run has written since {@link #awaitTurn}
+   */
+  public void cover(Inventory coming) {
+    inventory = inventory.plus(coming);
+    // The lock of a run that died is taken over, or every later run would wait for it to expire.
+    boolean covered =
+        stored()
+            .filter(
+                parent ->
+                    marked(parent, inventory).equals(parent)
+                        && (lock.isHeld() || SetLock.entryOf(parent).isEmpty()))
+            .isPresent();
+    if (!covered) {
+      record();
+    }
+    opened = true;
   }
 
-  /** For a ConfigMap that the input holds, before it is applied. */
-  public void checkUsable() {
-    getChecked(true);
+  /** Waits for the lock and takes it. Returns false, with no lock, if the set does not exist. */
+  public boolean lock(Consumer<String> waiting) {
+    while (awaitTurn(waiting)) {
+      try {
+        record();
+        opened = true;
+        return true;
+      } catch (SetChangedException anotherWasFaster) {
+        // It waits again.
+      }
+    }
+    return false;
+  }
+
+  /**
+   * To be called before each write to a member. Takes the lock the first time.
+   *
+   * @throws SetChangedException if what the run has read may be out of date
+   * @throws KubeException if the run has lost the lock
+   */
+  public void beforeWrite() {
+    if (opened) {
+      lock.hold();
+    }
   }
 
   /** Throws if someone else has written the parent: they may be applying what we would prune. */
   public void checkUnchanged() {
-    if (known != null
-        && !client
-            .get(set.name())
-            .flatMap(KubeObject::resourceVersion)
-            .equals(known.resourceVersion())) {
+    if (dryRun) {
+      return;
+    }
+    Optional<KubeObject> live = client.get(set.name());
+    boolean edited =
+        !inInput
+            && othersAnnotations != null
+            && live.filter(parent -> !othersAnnotations(parent).equals(othersAnnotations))
+                .isPresent();
+    if (!edited) {
+      lock.check(live);
+    }
+    // Release 0.1.0 widens the inventory without taking the lock.
+    if (edited
+        || live.filter(parent -> !inventory.plus(Inventory.readFrom(parent)).equals(inventory))
+            .isPresent()) {
       String message =
           "someone else changed the parent of "
               + set
@@ -103,28 +152,42 @@ public final class SetParent {
     }
   }
 
-  /** Records where members are, now that the others are gone. */
+  /** Records where members are, now that the others are gone, and gives up the lock. */
   public void shrinkTo(Inventory remaining) {
     try {
-      if (known != null && !dryRun) {
-        known = write(known, remaining);
+      if (!dryRun && (lock.isHeld() || !remaining.equals(inventory))) {
+        lock.release(
+            parent ->
+                inventory.plus(Inventory.readFrom(parent)).equals(inventory)
+                    ? marked(parent, remaining)
+                    : parent);
       }
-    } catch (ConflictException | NotFoundException someoneElseWrote) {
-      // What they wrote covers what they apply, and too wide an inventory harms nobody.
+    } catch (SetChangedException | ForbiddenException e) {
+      // Too wide an inventory harms nobody. A caller may just have pruned its own rights.
     }
   }
 
-  /** An edit that changes nothing sends nothing. */
-  private KubeObject write(@Nullable KubeObject live, Inventory content) {
-    KubeObject base = live == null ? KubeObject.of("v1", "ConfigMap", set.name()) : live;
-    KubeObject marked =
-        content
-            .writeTo(base)
-            .withLabel(ApplySet.ID, set.id())
-            .withAnnotation(TOOLING, "kubedyn/v1")
-            .withAnnotation(FORMAT, "1");
+  /** Has the parent deleted under the lock, which ends with it. */
+  public void delete(Runnable request) {
+    if (dryRun) {
+      request.run();
+    } else {
+      lock.end(request);
+      opened = false;
+    }
+  }
+
+  @Override
+  public void close() {
+    lock.close();
+  }
+
+  private void record() {
+    if (dryRun) {
+      return;
+    }
     try {
-      return live == null ? client.create(marked) : Edits.write(client, live, marked);
+      stored = lock.update(parent -> marked(parent, inventory.plus(Inventory.readFrom(parent))));
     } catch (NotFoundException e) {
       throw new NotFoundException(
           "cannot record "
@@ -134,15 +197,33 @@ public final class SetParent {
               + "; create its namespace, or put that in the input",
           e.status());
     }
+    inventory = Inventory.readFrom(stored);
   }
 
-  private Optional<KubeObject> getChecked(boolean inInput) {
+  private KubeObject marked(KubeObject parent, Inventory content) {
+    return content
+        .writeTo(parent)
+        .withLabel(ApplySet.ID, set.id())
+        .withAnnotation(TOOLING, "kubedyn/v1")
+        .withAnnotation(FORMAT, "1");
+  }
+
+  private static Map<String, String> othersAnnotations(KubeObject parent) {
+    Map<String, String> annotations = new HashMap<>(parent.annotations());
+    annotations
+        .keySet()
+        .removeIf(
+            key -> key.startsWith("kubedyn.io/") || key.startsWith("applyset.kubernetes.io/"));
+    return annotations;
+  }
+
+  private Optional<KubeObject> read() {
     Optional<KubeObject> live = client.get(set.name());
-    live.ifPresent(parent -> checkIsOurs(parent, inInput));
+    live.ifPresent(this::checkIsOurs);
     return live;
   }
 
-  private void checkIsOurs(KubeObject parent, boolean inInput) {
+  private void checkIsOurs(KubeObject parent) {
     String id = parent.labels().get(ApplySet.ID);
     String tooling = parent.annotations().getOrDefault(TOOLING, "");
     String fault;

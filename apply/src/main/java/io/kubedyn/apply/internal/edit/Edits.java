@@ -47,6 +47,12 @@ public final class Edits {
         });
   }
 
+  /** Whether someone else wrote or created the object first, so that reading it again will help. */
+  public static boolean isLostRace(ConflictException conflict) {
+    return conflict.isAlreadyExists()
+        || (conflict.status().reason().equals("Conflict") && conflict.fieldsByManager().isEmpty());
+  }
+
   public static <T> T retryingConflicts(Connection connection, Supplier<T> attempt) {
     Deadline deadline = connection.operations().deadline(connection.transport().timeout());
     Backoff backoff = new Backoff(LONGEST_PAUSE);
@@ -55,9 +61,7 @@ public final class Edits {
         return attempt.get();
       } catch (ConflictException e) {
         Duration pause = backoff.next();
-        if (!e.fieldsByManager().isEmpty()
-            || e.status().reason().equals("Refused")
-            || pause.compareTo(deadline.remaining()) >= 0) {
+        if (!isLostRace(e) || pause.compareTo(deadline.remaining()) >= 0) {
           throw e;
         }
         connection.operations().pause("edit", pause);

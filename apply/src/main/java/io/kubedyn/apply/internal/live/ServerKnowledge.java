@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the {@link Preflight} asks of the server. None of it writes. */
+/** What the check of the input asks of the server. None of it writes. */
 public final class ServerKnowledge {
   private final Cluster cluster;
   private final Map<GroupVersionKind, Optional<ResourceType>> types = new HashMap<>();

@@ -1,6 +1,11 @@
 package io.kubedyn.apply.internal.live;
 
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
@@ -30,11 +35,13 @@ public final class TransientRetry {
 
   private final Operations operations;
   private final Duration patience;
+  private final Duration requestTimeout;
   private final Consumer<String> waiting;
   private final Map<String, Deadline> allowances = new ConcurrentHashMap<>();
 
-  public TransientRetry(Operations operations, Duration patience, Consumer<String> waiting) {
-    this.operations = operations;
+  public TransientRetry(Connection connection, Duration patience, Consumer<String> waiting) {
+    this.operations = connection.operations();
+    this.requestTimeout = connection.transport().timeout();
     this.patience = patience;
     this.waiting = waiting;
   }
@@ -45,9 +52,13 @@ public final class TransientRetry {
     return obstacle.find() ? Optional.of(obstacle.group()) : Optional.empty();
   }
 
-  /** Runs the work until it succeeds, fails for another reason, or the allowance is used up. */
+  /**
+   * Runs the work until it succeeds, fails for another reason, or the allowance is used up. Work
+   * that lost a race for its object starts over, for as long as one request may take.
+   */
   public <T> T retry(Supplier<T> work, Function<KubeException, Optional<String>> obstacleOf) {
     Backoff backoff = new Backoff(LONGEST_PAUSE);
+    Deadline races = null;
     Set<String> met = new HashSet<>();
     while (true) {
       try {
@@ -55,14 +66,18 @@ public final class TransientRetry {
         met.forEach(allowances::remove);
         return result;
       } catch (KubeException e) {
-        String obstacle = obstacleOf.apply(e).orElseThrow(() -> e);
+        boolean lostRace = e instanceof ConflictException conflict && Edits.isLostRace(conflict);
+        String obstacle = lostRace ? "conflict" : obstacleOf.apply(e).orElseThrow(() -> e);
+        races = lostRace && races == null ? operations.deadline(requestTimeout) : races;
         Deadline allowance =
-            allowances.computeIfAbsent(obstacle, o -> operations.deadline(patience));
+            lostRace
+                ? requireNonNull(races)
+                : allowances.computeIfAbsent(obstacle, o -> operations.deadline(patience));
         Duration pause = backoff.next();
         if (pause.compareTo(allowance.remaining()) >= 0) {
           throw e;
         }
-        if (met.add(obstacle)) {
+        if (!lostRace && met.add(obstacle)) {
           waiting.accept("waiting up to " + allowance + ": " + e.getMessage());
         }
         operations.pause(obstacle, pause);

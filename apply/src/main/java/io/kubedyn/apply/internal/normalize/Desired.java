@@ -30,7 +30,10 @@ public final class Desired {
    */
   public static KubeObject of(KubeObject written, Map<String, String> commonLabels) {
     // An export of a set's member is no member, but with the label it would be pruned as one.
-    KubeObject object = ServerSetFields.withoutServerFields(written).without(SetMarks.MEMBER_LABEL);
+    KubeObject object =
+        ServerSetFields.withoutServerFields(written)
+            .without(SetMarks.MEMBER_LABEL)
+            .without(FieldPath.of("metadata", "annotations", SetMarks.LOCK));
     for (FieldPath map : STRING_MAPS) {
       object = strings(object, map).isEmpty() ? object.without(map) : object;
     }

@@ -7,5 +7,8 @@ public final class SetMarks {
   public static final String PART_OF = "applyset.kubernetes.io/part-of";
   public static final FieldPath MEMBER_LABEL = FieldPath.of("metadata", "labels", PART_OF);
 
+  /** On the parent, while a run writes to the set. */
+  public static final String LOCK = "kubedyn.io/lock";
+
   private SetMarks() {}
 }

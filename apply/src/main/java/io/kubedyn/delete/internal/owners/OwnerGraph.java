@@ -1,5 +1,6 @@
 package io.kubedyn.delete.internal.owners;
 
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.OwnerReference;
 import java.util.ArrayDeque;
@@ -18,7 +19,7 @@ import java.util.function.BiPredicate;
 public final class OwnerGraph {
   private final Map<String, List<KubeObject>> byOwner = new HashMap<>();
 
-  OwnerGraph(Collection<KubeObject> objects) {
+  public OwnerGraph(Collection<KubeObject> objects) {
     for (KubeObject object : objects) {
       object
           .ownerReferences()
@@ -29,6 +30,18 @@ public final class OwnerGraph {
 
   public static String uid(KubeObject object) {
     return object.uid().orElseGet(object.ref()::toString);
+  }
+
+  /** As {@link GroupVersionKind#groupKind()} writes it, whatever text the reference holds. */
+  public static String groupKind(OwnerReference owner) {
+    int slash = owner.apiVersion().indexOf('/');
+    return slash <= 0 ? owner.kind() : owner.kind() + "." + owner.apiVersion().substring(0, slash);
+  }
+
+  /** Each object once, though it be served under two groups. */
+  public static List<KubeObject> distinct(List<KubeObject> objects) {
+    Set<String> uids = new HashSet<>();
+    return objects.stream().filter(object -> uids.add(uid(object))).toList();
   }
 
   public List<KubeObject> ownedBy(String uid) {

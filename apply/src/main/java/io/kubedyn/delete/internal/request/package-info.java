@@ -1,4 +1,4 @@
-/** The request that deletes one object. */
+/** The requests that delete one object, and read it again. */
 @ParametersAreNonnullByDefault
 package io.kubedyn.delete.internal.request;
 

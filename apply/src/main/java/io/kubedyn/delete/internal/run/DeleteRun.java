@@ -1,20 +1,17 @@
 package io.kubedyn.delete.internal.run;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.OwnerReference;
-import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
@@ -22,47 +19,43 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.owners.CascadeTracker;
 import io.kubedyn.delete.internal.owners.Orphans;
-import io.kubedyn.delete.internal.owners.OwnerGraph;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
-import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** One call that deletes objects by UID, in one or more rounds, and its report. */
+/** One call that deletes objects: its deadline, the dependents that it follows, and its report. */
 public final class DeleteRun {
   private static final int REMAINING_IN_MESSAGE = 20;
 
-  private final Cluster cluster;
-  private final Operations operations;
-  private final DeleteOptions options;
-  private final boolean dryRun;
-  private final Map<ObjectRef, Deletion> deletions = new LinkedHashMap<>();
-  private final Set<ObjectRef> dependents = new LinkedHashSet<>();
-  private final Set<Gap> gaps = new LinkedHashSet<>();
-  private List<KubeObject> remaining = List.of();
+  public final Cluster cluster;
+  public final DeleteOptions options;
+  public final DeleteLog log;
+  private final Map<CascadeTracker, List<KubeObject>> ownersByTracker = new LinkedHashMap<>();
 
   public DeleteRun(Cluster cluster, DeleteOptions options, boolean dryRun) {
+    this(cluster, options, new DeleteLog(dryRun, entry -> {}));
+  }
+
+  public DeleteRun(Cluster cluster, DeleteOptions options, DeleteLog log) {
     this.cluster = cluster;
-    this.operations = cluster.connection().operations();
     this.options = options;
-    this.dryRun = dryRun;
+    this.log = log;
   }
 
   /**
-   * Runs the rounds under one deadline.
+   * Runs the work under one deadline.
    *
-   * @throws DeleteException with the report, if they throw
+   * @throws DeleteException with the report, if it throws
    */
-  public DeleteReport run(String subject, Duration timeout, Runnable rounds) {
+  public DeleteReport run(String subject, Duration timeout, Runnable work) {
+    Operations operations = cluster.connection().operations();
     Deadline deadline = operations.deadline(timeout);
     return operations.run(
         "delete",
@@ -72,129 +65,70 @@ public final class DeleteRun {
             return operations.within(
                 deadline,
                 () -> {
-                  rounds.run();
+                  work.run();
                   return report();
                 });
           } catch (KubeException e) {
+            DeleteReport report = report();
             throw new DeleteException(
-                report(),
-                e instanceof DeadlineException && !remaining.isEmpty()
-                    ? timedOut(subject, deadline, e)
+                report,
+                e instanceof DeadlineException && !report.remaining().isEmpty()
+                    ? timedOut(subject, deadline, report.remaining(), e)
                     : e);
           }
         });
   }
 
-  public void noteGaps(Collection<Gap> found) {
-    gaps.addAll(found);
-  }
-
-  /** Reports as skipped what {@link DataLoss} would spare, and returns the rest. */
-  public List<KubeObject> spareData(List<KubeObject> objects) {
-    Map<ObjectRef, String> spared = DataLoss.toSpare(cluster, objects);
-    spared.forEach(this::noteSkipped);
-    return objects.stream().filter(object -> !spared.containsKey(object.ref())).toList();
-  }
-
-  public void noteSkipped(ObjectRef ref, String why) {
-    note(ref, Deletion.Outcome.SKIPPED, why);
-  }
-
-  public void noteAbsent(ObjectRef ref) {
-    note(ref, Deletion.Outcome.ABSENT, "");
+  /** Deletes an object that the user named, with no guard, and waits for all that it owns. */
+  public void deleteAndAwait(ObjectRef ref, Optional<KubeObject> live) {
+    List<KubeObject> objects = live.stream().toList();
+    if (live.isEmpty()) {
+      log.put(ref, Deletion.Outcome.ABSENT, "");
+    }
+    CascadeTracker tracker =
+        follow(
+            objects,
+            live.isEmpty() ? List.of(ref) : List.of(),
+            () -> live.ifPresent(this::deleteNamed));
+    if (!log.isDryRun()) {
+      tracker.awaitGone();
+    }
   }
 
   /**
-   * Deletes live objects, and throws the first failure once all were tried.
+   * Reads what some objects own, has them deleted, and follows those that were.
    *
    * @param absent names that were asked for and not found, whose dependents may linger
-   * @param await whether to return only when they and their dependents are gone
-   * @param collections types whose selected objects may go in one request each
    */
-  public void delete(
-      List<KubeObject> objects,
-      List<ObjectRef> absent,
-      boolean await,
-      List<ResourceClient> collections) {
-    absent.forEach(this::noteAbsent);
-    List<ObjectRef> places =
-        Stream.concat(objects.stream().map(KubeObject::ref), absent.stream()).toList();
-    if (places.isEmpty() || !(await || dryRun)) {
-      send(objects, collections);
-      return;
-    }
+  public CascadeTracker follow(List<KubeObject> objects, List<ObjectRef> absent, Runnable deletes) {
     boolean orphaning = options.propagation() == Propagation.ORPHAN;
     cluster.distrustDiscovery();
-    CascadeTracker tracker = new CascadeTracker(cluster, places, orphaning);
-    try {
-      if (orphaning && !dryRun) {
-        Orphans.release(cluster, tracker.first(), objects, options);
-      }
-      send(objects, collections);
-      objects.forEach(tracker::follow);
-      absent.forEach(tracker::followAbsent);
-      if (dryRun) {
-        tracker.preview();
-      } else {
-        tracker.awaitGone();
-      }
-    } finally {
-      conclude(objects, tracker);
+    CascadeTracker tracker =
+        new CascadeTracker(
+            cluster,
+            Stream.concat(objects.stream().map(KubeObject::ref), absent.stream()).toList(),
+            orphaning);
+    ownersByTracker.put(tracker, objects);
+    if (orphaning && !log.isDryRun()) {
+      Orphans.release(cluster, tracker.first(), objects, options);
     }
+    deletes.run();
+    objects.stream()
+        .filter(object -> !log.is(object.ref(), Deletion.Outcome.SKIPPED))
+        .forEach(tracker::follow);
+    absent.forEach(tracker::followAbsent);
+    tracker.preview();
+    return tracker;
   }
 
-  private void send(List<KubeObject> objects, List<ResourceClient> collections) {
-    Set<ObjectRef> done = ConcurrentHashMap.newKeySet();
-    operations.forEach(
-        collections,
-        collection ->
-            deleteCollection(collection)
-                .forEach(
-                    object -> {
-                      done.add(object.ref());
-                      note(object.ref(), Deletion.Outcome.DELETING, "");
-                    }));
-    List<KubeObject> rest =
-        objects.stream().filter(object -> !done.contains(object.ref())).toList();
-    rest.forEach(object -> note(object.ref(), Deletion.Outcome.FAILED, "not attempted"));
-    Set<String> uids = objects.stream().map(OwnerGraph::uid).collect(toSet());
-    Optional<KubeException> failure =
-        operations.map(rest, object -> deleteOne(object, uids)).stream()
-            .flatMap(Optional::stream)
-            .findFirst();
-    if (failure.isPresent()) {
-      throw failure.get();
-    }
+  /** A client for an object's type and namespace, which stores nothing in a dry run. */
+  public ResourceClient client(KubeObject object) {
+    ResourceClient client = cluster.client(object.ref());
+    return log.isDryRun() ? client.dryRun() : client;
   }
 
-  private List<KubeObject> deleteCollection(ResourceClient client) {
-    try {
-      return (dryRun ? client.dryRun() : client).deleteCollection(options);
-    } catch (StatusException | KindNotServedException e) {
-      return List.of(); // Its objects are then deleted one by one, which tells what is wrong.
-    }
-  }
-
-  private Optional<KubeException> deleteOne(KubeObject object, Set<String> going) {
-    try {
-      note(object.ref(), outcomeOf(object), "");
-      return Optional.empty();
-    } catch (KubeException e) {
-      List<OwnerReference> owners = object.ownerReferences();
-      if (e instanceof ForbiddenException
-          && options.propagation() != Propagation.ORPHAN
-          && !owners.isEmpty()
-          && owners.stream().allMatch(owner -> going.contains(owner.uid()))) {
-        // It inherited the labels, and the collector takes it with its owners.
-        note(object.ref(), Deletion.Outcome.DELETING, "");
-        return Optional.empty();
-      }
-      note(object.ref(), Deletion.Outcome.FAILED, String.valueOf(e.getMessage()));
-      return Optional.of(e);
-    }
-  }
-
-  private Deletion.Outcome outcomeOf(KubeObject object) {
+  /** Sends a delete, unless that would do harm, and translates the answer. */
+  public Deletion.Outcome send(KubeObject object, Supplier<DeleteOutcome> delete) {
     // Repeating a foreground delete can put back the finalizer that the collector has removed.
     if (object.isBeingDeleted()
         && options.propagation() == Propagation.FOREGROUND
@@ -202,10 +136,9 @@ public final class DeleteRun {
       return Deletion.Outcome.DELETING;
     }
     try {
-      ResourceClient client = cluster.client(object.ref());
-      return switch (ConditionalDelete.byUid(dryRun ? client.dryRun() : client, object, options)) {
+      return switch (delete.get()) {
         case DELETED -> Deletion.Outcome.DELETED;
-        case DELETING -> dryRun ? Deletion.Outcome.DELETED : Deletion.Outcome.DELETING;
+        case DELETING -> log.isDryRun() ? Deletion.Outcome.DELETED : Deletion.Outcome.DELETING;
         case ABSENT -> Deletion.Outcome.ABSENT;
       };
     } catch (KindNotServedException removedMeanwhile) {
@@ -213,34 +146,35 @@ public final class DeleteRun {
     }
   }
 
-  private void conclude(List<KubeObject> objects, CascadeTracker tracker) {
-    gaps.addAll(tracker.gaps());
-    dependents.addAll(tracker.dependents(dryRun));
-    remaining = dryRun ? List.of() : List.copyOf(tracker.remaining());
-    for (KubeObject object : objects) {
-      Deletion deletion = deletions.get(object.ref());
-      if (deletion != null
-          && deletion.outcome() == Deletion.Outcome.DELETING
-          && (dryRun || tracker.sawGo(object))) {
-        note(object.ref(), Deletion.Outcome.DELETED, "");
-      }
+  private void deleteNamed(KubeObject object) {
+    try {
+      log.add(
+          object, send(object, () -> ConditionalDelete.byUid(client(object), object, options)), "");
+    } catch (KubeException e) {
+      log.addFailure(object, e);
+      throw e;
     }
   }
 
-  private synchronized void note(ObjectRef ref, Deletion.Outcome outcome, String reason) {
-    deletions.put(ref, new Deletion(ref, outcome, reason));
+  private DeleteReport report() {
+    List<KubeObject> remaining = new ArrayList<>();
+    ownersByTracker.forEach(
+        (tracker, owners) -> {
+          log.addGaps(tracker.gaps());
+          log.addDependents(tracker.dependents(log.isDryRun()));
+          remaining.addAll(tracker.remaining());
+          owners.stream()
+              .filter(
+                  owner ->
+                      log.is(owner.ref(), Deletion.Outcome.DELETING)
+                          && (log.isDryRun() || tracker.sawGo(owner)))
+              .forEach(owner -> log.put(owner.ref(), Deletion.Outcome.DELETED, ""));
+        });
+    return log.report(log.isDryRun() ? List.of() : remaining);
   }
 
-  private synchronized DeleteReport report() {
-    return new DeleteReport(
-        dryRun,
-        deletions.values(),
-        dependents.stream().filter(ref -> !deletions.containsKey(ref)).toList(),
-        remaining,
-        gaps);
-  }
-
-  private DeadlineException timedOut(String subject, Deadline deadline, KubeException cause) {
+  private static DeadlineException timedOut(
+      String subject, Deadline deadline, List<KubeObject> remaining, KubeException cause) {
     String lines =
         remaining.stream()
             .limit(REMAINING_IN_MESSAGE)

@@ -32,7 +32,7 @@ class CascadeStateTest {
     "gone,                       false, true,  false"
   })
   void followsADependent(String events, boolean remains, boolean certain, boolean reported) {
-    for (String event : events.split(" ")) {
+    for (String event : events.split(" ", -1)) {
       switch (event) {
         case "expected" -> state.expect(Map.of("part", PART));
         case "absent" -> state.compare(uid -> Optional.empty(), ref -> true);

@@ -1,0 +1,76 @@
+package io.kubedyn.apply.internal.applyset;
+
+import io.kubedyn.apply.internal.fields.ManagedFields;
+import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.sweep.internal.scope.TypeInNamespace;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Names the set that an object belongs to. Its label holds only a hash of that name. */
+public final class OtherSets {
+  private static final List<ResourceType> PARENT_TYPES =
+      List.of(
+          SetParent.CONFIG_MAPS,
+          ResourceType.namespaced(GroupVersionKind.of("v1", "Secret"), "secrets"));
+
+  private final Connection connection;
+  private final String defaultNamespace;
+  private final Map<String, String> namesById = new ConcurrentHashMap<>();
+
+  public OtherSets(Connection connection, String defaultNamespace) {
+    this.connection = connection;
+    this.defaultNamespace = defaultNamespace;
+  }
+
+  /**
+   * The set that this apply would take the live object out of, by changing or dropping its label.
+   */
+  public Optional<String> losing(KubeObject desired, KubeObject live, String manager) {
+    String id = live.labels().get(SetMarks.PART_OF);
+    String ours = desired.labels().get(SetMarks.PART_OF);
+    if (id == null || id.equals(ours)) {
+      return Optional.empty();
+    }
+    Set<String> appliers = ManagedFields.appliersOf(live, SetMarks.MEMBER_LABEL);
+    boolean taken = ours == null ? appliers.equals(Set.of(manager)) : !appliers.isEmpty();
+    return taken
+        ? Optional.of(namesById.computeIfAbsent(id, unknown -> name(id, live)))
+        : Optional.empty();
+  }
+
+  /** Looks for the parent, nearby first, as a user may be allowed no more. */
+  private String name(String id, KubeObject member) {
+    for (ResourceType type : PARENT_TYPES) {
+      for (String namespace :
+          new LinkedHashSet<>(
+              List.of(member.namespace().orElse(defaultNamespace), defaultNamespace, ""))) {
+        try {
+          Optional<KubeObject> parent =
+              new TypeInNamespace(type, namespace)
+                      .client(connection)
+                      .metadataOnly()
+                      .selecting(Selector.of(ApplySet.ID, id))
+                      .stream()
+                      .findFirst();
+          if (parent.isPresent()) {
+            return "prune set " + parent.get().namespace().orElse("") + "/" + parent.get().name();
+          }
+        } catch (StatusException | UnavailableException e) {
+          // The id then has to do.
+        }
+      }
+    }
+    return "the set with the id " + id;
+  }
+}

@@ -1,0 +1,311 @@
+package io.kubedyn.apply.internal.applyset;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.rest.ResourceClient;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import javax.annotation.Nullable;
+
+/**
+ * Makes the runs on one set exclude each other, by an annotation on the parent.
+ *
+ * <p>A run reads without the lock, and takes it before its first write, on condition that the
+ * parent is still as it was before those reads. The holder rewrites the annotation several times in
+ * a lease. A run that sees it unchanged for a whole lease takes it over, so no clocks need agree.
+ */
+final class SetLock implements AutoCloseable {
+  private static final Duration LEASE = Duration.ofSeconds(10);
+
+  /** The rest of a lease is the time that a write has to arrive. */
+  private static final Duration TRUSTED_FOR = Duration.ofSeconds(6);
+
+  private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
+  private static final Duration LONGEST_RELEASE = Duration.ofSeconds(3);
+  private static final int MOST_TRIES = 8;
+  private static final FieldPath ANNOTATION =
+      FieldPath.of("metadata", "annotations", SetMarks.LOCK);
+
+  private enum State {
+    FREE,
+    /** A write that takes the lock was sent, and its answer is missing. */
+    MAYBE_HELD,
+    HELD,
+    /** Another run wrote after this one had begun to read. */
+    OUTDATED,
+    LOST
+  }
+
+  private final ApplySet set;
+  private final ResourceClient client;
+  private final Operations operations;
+  private final String holder;
+
+  /** Guards the fields below, and is held while the parent is written. */
+  private final ReentrantLock mutex = new ReentrantLock();
+
+  @Nullable private volatile KubeObject parent;
+  @Nullable private volatile Future<?> renewal;
+  private long writes;
+  private volatile State state = State.FREE;
+  private volatile Deadline trusted = Deadline.after(Duration.ZERO);
+
+  /** Runs with the same {@code holder} do not wait for each other. */
+  SetLock(ApplySet set, ResourceClient client, Operations operations, String holder) {
+    this.set = set;
+    this.client = client;
+    this.operations = operations;
+    this.holder = holder;
+  }
+
+  boolean isHeld() {
+    return state == State.HELD;
+  }
+
+  /**
+   * Reads the parent until no other run holds the lock. It is later taken only if the parent is
+   * still as returned.
+   *
+   * @param read gives the parent, after checking that it is this set's
+   */
+  Optional<KubeObject> awaitFree(Supplier<Optional<KubeObject>> read, Consumer<String> waiting) {
+    Backoff backoff = new Backoff(Duration.ofMillis(500));
+    String last = "";
+    Deadline expiry = Deadline.never();
+    while (true) {
+      boolean expired = expiry.hasPassed();
+      Optional<KubeObject> live = read.get();
+      String entry = live.map(SetLock::entryOf).orElse("");
+      if (entry.isEmpty() || isOurs(entry) || (expired && entry.equals(last))) {
+        exclusively(
+            () -> {
+              parent = live.orElse(null);
+              state = isHeld() ? State.HELD : State.FREE;
+            });
+        return live;
+      }
+      if (last.isEmpty()) {
+        waiting.accept("waiting for another run on " + set);
+      }
+      if (!entry.equals(last)) {
+        last = entry;
+        expiry = Deadline.after(LEASE);
+      }
+      Duration pause = backoff.next();
+      if (pause.multipliedBy(2).compareTo(operations.deadline().remaining()) >= 0) {
+        throw new DeadlineException(
+            "another run holds the lock of "
+                + set
+                + ", and did not finish in time; try again later");
+      }
+      operations.pause("wait for the lock of " + set, pause);
+    }
+  }
+
+  /**
+   * Takes the lock, or confirms that it is still held.
+   *
+   * @throws SetChangedException if another run has written since {@link #awaitFree}
+   * @throws KubeException if the lock was lost
+   */
+  void hold() {
+    throwIfRenewalDied();
+    if (!isHeld() || trusted.hasPassed()) {
+      exclusively(
+          () -> {
+            if (!isHeld() || trusted.hasPassed()) {
+              update(UnaryOperator.identity());
+            }
+          });
+    }
+  }
+
+  /** Changes the parent, and takes or renews the lock in the same write. Fails as {@link #hold}. */
+  KubeObject update(UnaryOperator<KubeObject> change) {
+    exclusively(
+        () -> {
+          Deadline renewed = Deadline.after(TRUSTED_FOR);
+          write(base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes));
+          trusted = renewed;
+          state = State.HELD;
+          if (renewal == null) {
+            renewal =
+                operations.start(() -> operations.detached(Deadline.never(), this::keepRenewing));
+          }
+        });
+    return requireNonNull(parent);
+  }
+
+  /** Changes the parent, and gives the lock up in the same write. Fails as {@link #hold} does. */
+  void release(UnaryOperator<KubeObject> change) {
+    exclusively(
+        () -> {
+          write(base -> change.apply(base).without(ANNOTATION));
+          state = State.OUTDATED;
+        });
+  }
+
+  /** Throws as {@link #hold} does, unless the parent shows that no other run has intervened. */
+  void check(Optional<KubeObject> live) {
+    throwIfRenewalDied();
+    exclusively(() -> checkAgainst(live.orElse(null)));
+  }
+
+  /** Runs a last write that ends the parent, and the lock with it. */
+  void end(Runnable deleteParent) {
+    exclusively(
+        () -> {
+          hold();
+          deleteParent.run();
+          state = State.OUTDATED;
+        });
+  }
+
+  /** Gives the lock up if it can, also after an interrupt or a timeout. Otherwise it expires. */
+  @Override
+  public void close() {
+    boolean interrupted = Thread.interrupted();
+    try {
+      var unused =
+          operations.detached(
+              Deadline.after(LONGEST_RELEASE),
+              () -> {
+                if (state == State.HELD || state == State.MAYBE_HELD) {
+                  release(UnaryOperator.identity());
+                }
+                return state;
+              });
+    } catch (KubeException | SetChangedException e) {
+      Callbacks.log().debug("The lock of {} is left to expire: {}", set, e.getMessage());
+    } finally {
+      state = State.LOST;
+      Optional.ofNullable(renewal).ifPresent(running -> running.cancel(true));
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private void write(UnaryOperator<KubeObject> change) {
+    for (int tries = 1; ; tries++) {
+      throwIfGivenUp();
+      KubeObject base = parent;
+      try {
+        parent =
+            base == null
+                ? client.create(change.apply(KubeObject.of("v1", "ConfigMap", set.name())))
+                : Edits.write(client, base, change.apply(base));
+        return;
+      } catch (ConflictException | NotFoundException | UnavailableException e) {
+        if (e instanceof UnavailableException && state == State.FREE) {
+          state = State.MAYBE_HELD;
+        }
+        if (tries == MOST_TRIES || (base == null && e instanceof NotFoundException)) {
+          throw e;
+        }
+        KubeObject live = client.get(set.name()).orElse(null);
+        checkAgainst(live);
+        parent = live;
+      } catch (CancelledException | DeadlineException e) {
+        state = state == State.FREE ? State.MAYBE_HELD : state;
+        throw e;
+      }
+    }
+  }
+
+  private void checkAgainst(@Nullable KubeObject live) {
+    boolean ours = state != State.FREE && live != null && isOurs(entryOf(live));
+    if (!ours && (isHeld() || !versionOf(live).equals(versionOf(parent)))) {
+      state = isHeld() || state == State.LOST ? State.LOST : State.OUTDATED;
+    }
+    throwIfGivenUp();
+  }
+
+  private void throwIfGivenUp() {
+    if (state == State.OUTDATED) {
+      throw new SetChangedException(set);
+    }
+    if (state == State.LOST) {
+      throw new KubeException(
+          "this run has lost the lock of " + set + " and has stopped writing; run it again");
+    }
+  }
+
+  private void throwIfRenewalDied() {
+    Future<?> running = renewal;
+    if (running != null && running.isDone() && isHeld()) {
+      var unused = operations.await("renew the lock of " + set, running, operations.deadline());
+    }
+  }
+
+  private boolean keepRenewing() {
+    while (isHeld()) {
+      operations.pause("renew the lock of " + set, RENEW_EVERY);
+      try {
+        var unused =
+            operations.within(
+                Deadline.after(RENEW_EVERY),
+                () -> {
+                  exclusively(
+                      () -> {
+                        if (isHeld()) {
+                          update(UnaryOperator.identity());
+                        }
+                      });
+                  return state;
+                });
+      } catch (KubeException e) {
+        // The run's next write renews the lock itself if it has to, and reports any failure.
+      }
+    }
+    return true;
+  }
+
+  private void exclusively(Runnable work) {
+    try {
+      if (!mutex.tryLock(operations.deadline().remainingNanos(), TimeUnit.NANOSECONDS)) {
+        throw new DeadlineException("no time was left to write the parent of " + set);
+      }
+    } catch (InterruptedException e) {
+      throw Interrupts.cancelled("write the parent of " + set, e);
+    }
+    try {
+      work.run();
+    } finally {
+      mutex.unlock();
+    }
+  }
+
+  private boolean isOurs(String entry) {
+    return entry.startsWith(holder + " ");
+  }
+
+  static String entryOf(KubeObject parent) {
+    return parent.annotations().getOrDefault(SetMarks.LOCK, "");
+  }
+
+  private static Optional<String> versionOf(@Nullable KubeObject object) {
+    return Optional.ofNullable(object).flatMap(KubeObject::resourceVersion);
+  }
+}
