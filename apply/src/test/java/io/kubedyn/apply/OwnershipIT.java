@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.KubeObject;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OwnershipIT extends OnCluster {
@@ -70,6 +72,85 @@ class OwnershipIT extends OnCluster {
         .contains("spec.replicas: [kubectl-client-side-apply] -> [kubedyn]");
     assertThat(stored("deploy", "web").orElseThrow().labels()).isEmpty();
     assertThat(actions(adopting.apply(web))).containsExactly("web unchanged");
+  }
+
+  @Test
+  void adoptKeepsWhatOthersWroteBeforeFieldsWereTracked() {
+    kubectl("create", "sa", "robot");
+    kubectl("patch", "sa", "robot", "-p", "{\"imagePullSecrets\":[{\"name\":\"registry\"}]}");
+    KubeObject robot = KubeObject.of("v1", "ServiceAccount", "robot").withLabel("app", "shop");
+    Applier adopting = kube.applier().ownership(OwnershipPolicy.adopt());
+
+    adopting.apply(robot);
+
+    assertThat(actions(adopting.dryRun().apply(robot))).containsExactly("robot unchanged");
+    assertThat(actions(adopting.apply(robot))).containsExactly("robot unchanged");
+    assertThat(stored("sa", "robot").orElseThrow().string("imagePullSecrets[0].name"))
+        .contains("registry");
+  }
+
+  @Test
+  void adoptStillTakesWhatKubectlAppliedBeforeFieldsWereTracked() {
+    KubeObject web = deployment("web").with("spec.paused", true);
+    KubeObject old =
+        web.withLabel("old", "x")
+            .with("spec.template.spec.containers[1]", Map.of("name", "side", "image", "side:1"));
+    plane.kubectlWithInput(old.toJson(), "-n", namespace, "apply", "-f", "-");
+    kubectl("label", "deploy", "web", "theirs=x");
+    kubectl(
+        "patch", "deploy", "web", "--type=merge", "-p", "{\"metadata\":{\"managedFields\":[{}]}}");
+    Applier adopting = kube.applier().ownership(OwnershipPolicy.adopt());
+    adopting.apply(web);
+
+    Change foreseen = adopting.dryRun().apply(web).changes().get(0);
+    Change adopted = adopting.apply(web).changes().get(0);
+
+    assertThat(foreseen.fields()).hasToString(adopted.fields().toString());
+    assertThat(stored("deploy", "web").orElseThrow().labels()).containsOnlyKeys("theirs");
+    assertThat(kubectl("get", "deploy", "web", "-o", "jsonpath={..containers[*].name}"))
+        .isEqualTo("main");
+    assertThat(actions(adopting.apply(web))).containsExactly("web unchanged");
+  }
+
+  @Test
+  void aSecretsValueIsLeftUnderEitherName() {
+    for (String path : List.of("stringData.password", "data.password", "stringData")) {
+      KubeObject secret = KubeObject.of("v1", "Secret", path.toLowerCase(Locale.ROOT));
+      Applier applier = kube.applier().leaveToOthers(ObjectMatcher.kind("Secret"), path);
+      applier.apply(secret.with("stringData.password", "first"));
+
+      applier.apply(secret.with("stringData.password", "second").withLabel("v", "2"));
+
+      assertThat(stored("secret", secret.name()).orElseThrow().string("data.password"))
+          .contains("Zmlyc3Q=");
+    }
+  }
+
+  @Test
+  void aWildcardFollowsElementsByKeyAndSendsNewOnesWhole() {
+    String list = "spec.template.spec.containers";
+    Applier applier = kube.applier().leaveToOthers(ObjectMatcher.any(), list + "[*].image");
+    applier.apply(deployment("web").with(list + "[1]", Map.of("name", "side", "image", "side:1")));
+    kubectl("set", "image", "deploy/web", "main=web:2");
+    KubeObject next =
+        deployment("web")
+            .with(
+                list,
+                Stream.of("new", "side", "main")
+                    .map(name -> Map.of("name", name, "image", "next"))
+                    .toList());
+
+    applier.apply(next);
+
+    assertThat(kubectl("get", "deploy", "web", "-o", "jsonpath={..containers[*].image}"))
+        .isEqualTo("next side:1 web:2");
+    assertThat(actions(applier.apply(next))).containsExactly("web unchanged");
+    assertThatThrownBy(
+            () ->
+                applier
+                    .leaveToOthers(ObjectMatcher.any(), list + ".image")
+                    .apply(deployment("other")))
+        .hasMessageContaining("write [*]");
   }
 
   @Test

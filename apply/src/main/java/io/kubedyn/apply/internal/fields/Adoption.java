@@ -1,11 +1,14 @@
 package io.kubedyn.apply.internal.fields;
 
+import com.google.gson.JsonElement;
 import io.kubedyn.apply.internal.fields.ManagedFields.Entry;
 import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.normalize.Quantities;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Hands the fields of client-side {@code kubectl apply} to our manager, which alone can then remove
@@ -30,20 +32,30 @@ public final class Adoption {
    * move.
    */
   public static KubeObject migrated(KubeObject live, String manager) {
-    List<Entry> entries = ManagedFields.entries(live);
-    if (entries.stream().noneMatch(Adoption::isClientSide)) {
+    List<Entry> others = new ArrayList<>();
+    List<Entry> ours = new ArrayList<>();
+    boolean moved = false;
+    for (Entry entry : ManagedFields.entries(live)) {
+      FieldSet taken = clientSidePart(entry, live);
+      if (ManagedFields.appliedBy(manager).test(entry)) {
+        ours.add(entry);
+      } else if (taken.isEmpty()) {
+        others.add(entry);
+      } else {
+        moved = true;
+        ours.add(entry.withFields(taken));
+        FieldSet rest = entry.fields().minus(taken);
+        if (!rest.isEmpty()) {
+          others.add(entry.withFields(rest));
+        }
+      }
+    }
+    if (!moved) {
       return live;
     }
-    Predicate<Entry> merged = ManagedFields.appliedBy(manager).or(Adoption::isClientSide);
-    Entry ours =
-        entries.stream()
-            .filter(merged)
-            .findFirst()
-            .orElseThrow()
-            .asAppliedBy(manager)
-            .withFields(ManagedFields.fields(merged, live));
-    return ManagedFields.withEntries(
-        live, Stream.concat(entries.stream().filter(merged.negate()), Stream.of(ours)).toList());
+    FieldSet all = ours.stream().map(Entry::fields).reduce(FieldSet.EMPTY, FieldSet::union);
+    others.add(ours.get(0).asAppliedBy(manager).withFields(all));
+    return ManagedFields.withEntries(live, others);
   }
 
   /**
@@ -54,8 +66,12 @@ public final class Adoption {
     KubeObject written = lastApplied(result).orElse(null);
     Set<FieldPath> kept = new HashSet<>();
     Set<FieldPath> clientSide = new LinkedHashSet<>();
-    ManagedFields.entries(result)
-        .forEach(entry -> (isClientSide(entry) ? clientSide : kept).addAll(entry.fields().paths()));
+    Set<FieldPath> untracked = new HashSet<>();
+    for (Entry entry : ManagedFields.entries(result)) {
+      FieldSet taken = clientSidePart(entry, result);
+      clientSide.addAll(taken.paths());
+      (isUntracked(entry) ? untracked : kept).addAll(entry.fields().minus(taken).paths());
+    }
     KubeObject cleaned = migrated(result, manager);
     for (FieldPath field : clientSide) {
       // What was never written down is a default, which would come back.
@@ -64,7 +80,10 @@ public final class Adoption {
         for (FieldPath above = field.parent().orElse(null);
             above != null && desired.get(above).isEmpty() && kept.stream().noneMatch(below(above));
             above = above.parent().orElse(null)) {
-          outermost = above;
+          // A list element goes whole, with the defaults that the server gave it.
+          if (untracked.stream().noneMatch(below(above)) || isElement(above, result)) {
+            outermost = above;
+          }
         }
         cleaned = cleaned.without(outermost);
       }
@@ -86,9 +105,35 @@ public final class Adoption {
     }
   }
 
-  private static boolean isClientSide(Entry entry) {
-    return entry.isUpdate()
-        && (Set.of("kubectl-client-side-apply", "before-first-apply").contains(entry.manager())
-            || entry.fields().paths().contains(LAST_APPLIED));
+  private static boolean isElement(FieldPath path, KubeObject object) {
+    return path.parent().flatMap(object::get).filter(JsonElement::isJsonArray).isPresent();
+  }
+
+  /** The fields of an entry that client-side {@code kubectl apply} is known to have written. */
+  private static FieldSet clientSidePart(Entry entry, KubeObject object) {
+    if (isUntracked(entry)) {
+      return lastApplied(object)
+          .map(written -> written.with(LAST_APPLIED, object.get(LAST_APPLIED).orElseThrow()))
+          .map(
+              written ->
+                  Projection.stillAsWritten(
+                      entry.fields(),
+                      Quantities.normalize(written.toJsonTree()),
+                      Quantities.normalize(object.toJsonTree())))
+          .orElse(FieldSet.EMPTY);
+    }
+    boolean clientSide =
+        entry.isUpdate()
+            && (entry.manager().equals("kubectl-client-side-apply")
+                || entry.fields().paths().contains(LAST_APPLIED));
+    return clientSide ? entry.fields() : FieldSet.EMPTY;
+  }
+
+  /**
+   * The server gives this manager every field that an object had before its fields were tracked,
+   * whoever wrote it. Only the last-applied annotation tells which were kubectl's.
+   */
+  private static boolean isUntracked(Entry entry) {
+    return entry.isUpdate() && entry.manager().equals("before-first-apply");
   }
 }

@@ -22,7 +22,7 @@ public final class FieldSet {
    * fields, {@code v:…} for one by its value, and {@code .} for the node itself.
    */
   record Step(String text) {
-    private static final Step SELF = new Step(".");
+    static final Step SELF = new Step(".");
 
     boolean isField() {
       return text.startsWith("f:");
@@ -48,7 +48,7 @@ public final class FieldSet {
 
   private final Map<Step, FieldSet> children;
 
-  private FieldSet(Map<Step, FieldSet> children) {
+  FieldSet(Map<Step, FieldSet> children) {
     this.children = Collections.unmodifiableMap(children);
   }
 
@@ -91,6 +91,19 @@ public final class FieldSet {
     Map<Step, FieldSet> both = new LinkedHashMap<>(children);
     other.children.forEach((step, below) -> both.merge(step, below, FieldSet::union));
     return new FieldSet(both);
+  }
+
+  /** The fields that the other set lacks. */
+  FieldSet minus(FieldSet other) {
+    Map<Step, FieldSet> rest = new LinkedHashMap<>();
+    children.forEach(
+        (step, below) -> {
+          FieldSet left = below.minus(other.child(step));
+          if (!left.isEmpty() || !other.children.containsKey(step)) {
+            rest.put(step, left);
+          }
+        });
+    return new FieldSet(rest);
   }
 
   /** The fields that have none below them. A set's values count as the list itself. */

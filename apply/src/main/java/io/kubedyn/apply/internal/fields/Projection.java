@@ -57,8 +57,52 @@ final class Projection {
     return false;
   }
 
+  /** The fields of a set that {@code written} has too, and with the value that is stored. */
+  static FieldSet stillAsWritten(FieldSet fields, JsonElement written, JsonElement stored) {
+    Map<Step, FieldSet> found = new LinkedHashMap<>();
+    for (Step step : fields.children().keySet()) {
+      JsonElement was = step.equals(Step.SELF) ? null : valueAt(step, written);
+      JsonElement is = was == null ? null : valueAt(step, stored);
+      FieldSet below = fields.child(step);
+      if (step.equals(Step.SELF) || (is != null && below.isEmpty() && Json.equal(was, is))) {
+        found.put(step, FieldSet.EMPTY);
+      } else if (was != null && is != null) {
+        FieldSet part = stillAsWritten(below, was, is);
+        if (part.hasChildren()) {
+          found.put(step, part);
+        }
+      }
+    }
+    return new FieldSet(found);
+  }
+
+  @Nullable
+  private static JsonElement valueAt(Step step, JsonElement parent) {
+    if (step.isField()) {
+      return Json.at(parent, step.fieldName());
+    }
+    Predicate<JsonElement> selected = selecting(step);
+    return step.isElement() && parent instanceof JsonArray list
+        ? list.asList().stream()
+            .filter(element -> selected.test(element) || selected.test(withProtocol(element)))
+            .findFirst()
+            .orElse(null)
+        : null;
+  }
+
+  /** A port's protocol is one of its keys, and manifests leave it to the default. */
+  private static JsonElement withProtocol(JsonElement element) {
+    if (element instanceof JsonObject port && !port.has("protocol")) {
+      JsonObject copy = new JsonObject();
+      copy.asMap().putAll(port.asMap());
+      copy.addProperty("protocol", "TCP");
+      return copy;
+    }
+    return element;
+  }
+
   /** Chooses the list element that a step names. */
-  static Predicate<JsonElement> selecting(Step step) {
+  private static Predicate<JsonElement> selecting(Step step) {
     JsonElement selector = step.selector();
     if (step.isKeyedElement() && selector instanceof JsonObject keyFields) {
       return element ->

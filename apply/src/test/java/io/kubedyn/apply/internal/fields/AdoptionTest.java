@@ -31,6 +31,22 @@ class AdoptionTest {
         .isEqualTo(Map.of(FieldPath.parse("data.a"), Set.of(owner)));
   }
 
+  @ParameterizedTest
+  @CsvSource({"data.a, us", "data.b, before-first-apply", "data.c, before-first-apply"})
+  void takesOfUntrackedFieldsOnlyThoseThatAreAsKubectlWroteThem(String field, String owner) {
+    KubeObject live =
+        managed(
+            MAP.with("data.b", "changed").with("data.c", "added"),
+            "before-first-apply",
+            "Update",
+            "{'f:data': {'.': {}, 'f:a': {}, 'f:b': {}, 'f:c': {}}}");
+
+    KubeObject migrated = Adoption.migrated(live, "us");
+
+    assertThat(ManagedFields.of(migrated)).containsEntry(FieldPath.parse(field), Set.of(owner));
+    assertThat(Adoption.migrated(migrated, "us")).isEqualTo(migrated);
+  }
+
   @Test
   void mergesIntoWhatWeAlreadyOwn() {
     KubeObject live =
