@@ -51,6 +51,14 @@ class RightsIT extends OnCluster {
   }
 
   @Test
+  void aHandleWithAUidNeedsNoRightToRead() {
+    KubeObject web = kube.resource(deployment("web")).create();
+    try (Kube user = userWith("patch", "deployments.apps/scale")) {
+      assertThat(user.resource(web).scale(2).integer("spec.replicas")).hasValue(2);
+    }
+  }
+
+  @Test
   void deleteAndUninstall() {
     kube.applier().apply(configMap("a"), configMap("b"), configMap("c"));
     try (Kube user = userWith("delete", "configmaps")) {

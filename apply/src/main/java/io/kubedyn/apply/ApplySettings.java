@@ -3,6 +3,7 @@ package io.kubedyn.apply;
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.live.LiveState;
+import io.kubedyn.apply.internal.live.TransientRetry;
 import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.removal.KeepMarks;
 import io.kubedyn.apply.internal.removal.Protection;
@@ -50,7 +51,7 @@ final class ApplySettings extends Settings<ApplySettings> {
   FieldValidation validation = FieldValidation.STRICT;
   Map<String, String> labels = Map.of();
   Duration timeout = Duration.ofMinutes(10);
-  Duration patience = Duration.ofSeconds(30);
+  Duration patience = TransientRetry.DEFAULT_PATIENCE;
 
   /** Null if the apply is not to wait. */
   @Nullable Duration readyTimeout;

@@ -3,6 +3,10 @@ package io.kubedyn.resource;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.Change;
+import io.kubedyn.apply.ObjectMatcher;
+import io.kubedyn.apply.internal.edit.CheckedWrites;
+import io.kubedyn.apply.internal.live.TransientRetry;
+import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
@@ -10,7 +14,11 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
+import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.Patch;
+import io.kubedyn.core.rest.ResourceClient;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A {@link Resource} that was made from an object, and so can also create, update and apply it.
@@ -19,8 +27,9 @@ import io.kubedyn.core.rest.Patch;
  * Change change = kube.resource(deployment).fieldManager("shop").apply();
  * }</pre>
  *
- * <p>If the object has a UID, waits and deletes are for that very object. The namespace of a
- * cluster-scoped object is ignored, as kubectl ignores it.
+ * <p>If the object has a UID, waits, writes and deletes are for that very object: a write to a
+ * replacement throws {@link ConflictException}. The namespace of a cluster-scoped object is
+ * ignored, as kubectl ignores it.
  */
 public final class ObjectResource extends Resource {
   private final KubeObject object;
@@ -93,12 +102,46 @@ public final class ObjectResource extends Resource {
    * @throws ConflictException if another manager owns a field with another value
    */
   public Change apply() {
-    var unused = settings.client(); // Refuses a namespace for a cluster-scoped kind.
+    ResourceClient client = settings.client(); // Refuses a namespace for a cluster-scoped kind.
     Applier applier = Applier.on(settings.cluster);
     applier = settings.fieldManager == null ? applier : applier.fieldManager(settings.fieldManager);
     applier = force ? applier.force() : applier;
+    applier = settings.dryRun ? applier.dryRun() : applier;
+    return object.uid().isPresent() ? applyToSame(applier, client) : applyWith(applier);
+  }
+
+  /**
+   * An applier drops the UID, so that exports can be applied. Here each write is instead on
+   * condition that the object is as it was read, or still absent.
+   */
+  private Change applyToSame(Applier applier, ResourceClient client) {
+    CheckedWrites writes = writes(client);
+    Applier checking =
+        applier.amending(
+            (desired, live) -> {
+              live.ifPresent(writes::requireSame);
+              return desired;
+            });
+    if (settings.dryRun) {
+      return applyWith(checking);
+    }
+    KubeObject placed =
+        Desired.placed(object, client.type().isNamespaced(), settings.namespaceOrDefault());
+    Supplier<Change> attempt =
+        () -> {
+          Optional<KubeObject> live = client.liveStateOf(placed).map(writes::requireSame);
+          return live.isEmpty() || live.get().isBeingDeleted() || placed.isMetadataOnly()
+              ? applyWith(checking.createOnly(ObjectMatcher.any()))
+              : applier.applyOver(placed, live);
+        };
+    Connection connection = settings.cluster.connection();
+    return new TransientRetry(connection, TransientRetry.DEFAULT_PATIENCE, why -> {})
+        .retry(attempt, TransientRetry::commonObstacle);
+  }
+
+  private Change applyWith(Applier applier) {
     try {
-      return (settings.dryRun ? applier.dryRun() : applier).apply(object).changes().get(0);
+      return applier.apply(object).changes().get(0);
     } catch (ApplyException e) {
       throw e.getCause() instanceof KubeException cause ? cause : e;
     }

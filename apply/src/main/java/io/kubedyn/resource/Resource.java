@@ -1,5 +1,6 @@
 package io.kubedyn.resource;
 
+import io.kubedyn.apply.internal.edit.CheckedWrites;
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.GroupVersionKind;
@@ -45,7 +46,10 @@ public sealed class Resource permits ObjectResource {
   final HandleSettings settings;
   private final String name;
 
-  /** The object that the handle was made from. With a UID, waits and deletes are for it alone. */
+  /**
+   * The object that the handle was made from. With a UID, waits, writes and deletes are for it
+   * alone.
+   */
   @Nullable private final KubeObject given;
 
   Resource(HandleSettings settings, String name, @Nullable KubeObject given) {
@@ -64,7 +68,11 @@ public sealed class Resource permits ObjectResource {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
 
-  /** Gets and writes the status subresource, the only way to change a status where there is one. */
+  /**
+   * Gets and writes the status subresource, the only way to change a status where there is one. An
+   * edit, update or patch that changes the status without it, or the spec through it, throws {@link
+   * InvalidInputException}, because the server would drop the change.
+   */
   public Resource status() {
     return subresource("status");
   }
@@ -90,7 +98,7 @@ public sealed class Resource permits ObjectResource {
       throw new InvalidInputException(
           "cannot update " + this + " with " + object + ", which has another name");
     }
-    return call(client -> client.update(object));
+    return call(client -> writes(client).update(object));
   }
 
   /**
@@ -100,7 +108,7 @@ public sealed class Resource permits ObjectResource {
    * @throws NotFoundException if there is no such object
    */
   public final KubeObject edit(UnaryOperator<KubeObject> change) {
-    return call(client -> Edits.untilWritten(settings.cluster.connection(), client, name, change));
+    return call(client -> writes(client).edit(change));
   }
 
   /**
@@ -117,7 +125,7 @@ public sealed class Resource permits ObjectResource {
    * @throws InvalidInputException for a strategic merge on a custom resource
    */
   public final KubeObject patch(Patch patch) {
-    return call(client -> client.patch(name, patch).object());
+    return call(client -> writes(client).patch(patch));
   }
 
   /** Sets the replicas of any kind that has the scale subresource, and returns its Scale. */
@@ -200,6 +208,14 @@ public sealed class Resource permits ObjectResource {
         + " "
         + (settings.namespace == null ? "" : settings.namespace + "/")
         + name;
+  }
+
+  final CheckedWrites writes(ResourceClient client) {
+    return new CheckedWrites(
+        settings.cluster.connection(),
+        client,
+        name,
+        given == null ? null : given.uid().orElse(null));
   }
 
   private Optional<KubeObject> live() {

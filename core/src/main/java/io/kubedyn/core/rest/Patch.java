@@ -2,6 +2,7 @@ package io.kubedyn.core.rest;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
@@ -100,6 +101,32 @@ public final class Patch {
           "only an apply can be forced; other patches never conflict over fields");
     }
     return new Patch(type, body, repeatable, applied, fieldManager, true);
+  }
+
+  /**
+   * A copy of the body: an array for a JSON patch, and otherwise an object.
+   *
+   * @hidden
+   */
+  @Internal
+  public JsonElement content() {
+    return applied == null ? Json.parse(body) : applied.toJsonTree();
+  }
+
+  /**
+   * A patch of the same form with another body.
+   *
+   * @hidden
+   */
+  @Internal
+  public Patch withContent(JsonElement content) {
+    if (applied == null) {
+      return parse(type, Json.write(content));
+    }
+    KubeObject object = KubeObject.fromJson(content.getAsJsonObject());
+    object = applied.isMetadataOnly() ? object.markedMetadataOnly() : object;
+    Patch patch = apply(applied.origin().map(object::withOrigin).orElse(object), fieldManager);
+    return force ? patch.force() : patch;
   }
 
   boolean isStrategic() {

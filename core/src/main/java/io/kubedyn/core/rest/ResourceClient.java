@@ -106,6 +106,16 @@ public final class ResourceClient {
     return with(t -> t.subresource = Names.checkPathSegment("subresource", name));
   }
 
+  /**
+   * The subresource that it works on; empty for the object itself.
+   *
+   * @hidden
+   */
+  @Internal
+  public String subresourceName() {
+    return target.subresource;
+  }
+
   /** Narrows lists and {@link #deleteCollection} by labels, on top of any earlier selector. */
   public ResourceClient selecting(Selector labels) {
     return with(t -> t.labels = t.labels.and(labels));

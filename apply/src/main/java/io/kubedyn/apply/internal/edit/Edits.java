@@ -34,15 +34,7 @@ public final class Edits {
     return retryingConflicts(
         connection,
         () -> {
-          KubeObject live =
-              client
-                  .get(name)
-                  .orElseThrow(
-                      () -> {
-                        String message = "edit " + name + " among " + client + ": not found";
-                        return new NotFoundException(
-                            message, new ApiStatus(404, "NotFound", message, List.of()));
-                      });
+          KubeObject live = client.get(name).orElseThrow(() -> notFound(client, name));
           return write(client, live, change.apply(live));
         });
   }
@@ -51,6 +43,11 @@ public final class Edits {
   public static boolean isLostRace(ConflictException conflict) {
     return conflict.isAlreadyExists()
         || (conflict.status().reason().equals("Conflict") && conflict.fieldsByManager().isEmpty());
+  }
+
+  static NotFoundException notFound(ResourceClient client, String name) {
+    String message = "edit " + name + " among " + client + ": not found";
+    return new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
   }
 
   public static <T> T retryingConflicts(Connection connection, Supplier<T> attempt) {
@@ -85,25 +82,31 @@ public final class Edits {
     if (patch.isEmpty()) {
       return live;
     }
+    StatusSplit split = StatusSplit.of(client);
+    split.checkEdit(live, patch);
     JsonObject metadata =
         patch.get("metadata") instanceof JsonObject changed ? changed : new JsonObject();
     live.resourceVersion().ifPresent(version -> metadata.addProperty("resourceVersion", version));
     patch.add("metadata", metadata);
-    return client.patch(live.name(), Patch.merge(Json.write(patch))).object();
+    KubeObject stored = client.patch(live.name(), Patch.merge(Json.write(patch))).object();
+    split.checkMetadataStored(patch, live, stored);
+    return stored;
   }
 
   /** The live object with the changes that a function makes to a model of it, and no others. */
   public static <T> KubeObject throughModel(KubeObject live, Class<T> type, Consumer<T> change) {
     T model = live.as(type);
-    JsonElement before = treeOf(model);
+    JsonElement before = Models.toTreeKeepingEmpty(contentOf(model));
     change.accept(model);
+    Object after = contentOf(model);
     return KubeObject.fromJson(
-        ModelEditMerger.onto(live.toJsonTree(), before, treeOf(model)).getAsJsonObject());
+        ModelEditMerger.onto(
+                live.toJsonTree(), before, Models.toTreeKeepingEmpty(after), Models.toTree(after))
+            .getAsJsonObject());
   }
 
-  private static JsonElement treeOf(Object model) {
-    return Models.toTree(
-        model instanceof DynamicKubernetesObject dynamic ? dynamic.getRaw() : model);
+  private static Object contentOf(Object model) {
+    return model instanceof DynamicKubernetesObject dynamic ? dynamic.getRaw() : model;
   }
 
   private static JsonObject mergePatch(JsonObject from, JsonObject to) {

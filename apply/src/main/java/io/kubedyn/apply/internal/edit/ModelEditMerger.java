@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
@@ -23,9 +24,18 @@ final class ModelEditMerger {
 
   private ModelEditMerger() {}
 
-  /** {@code live}, with what changed from {@code before} to {@code after}. */
+  /**
+   * {@code live}, with what changed from {@code before} to {@code after}. Those two hold the
+   * model's empty lists and maps, so that emptying one differs from setting it to null.
+   *
+   * @param tidy {@code after} without them. New parts come from here, as their empty lists were
+   *     made by a constructor.
+   */
   static JsonElement onto(
-      @Nullable JsonElement live, @Nullable JsonElement before, JsonElement after) {
+      @Nullable JsonElement live,
+      @Nullable JsonElement before,
+      JsonElement after,
+      @Nullable JsonElement tidy) {
     if (live != null && Json.equal(before, after)) {
       return live;
     }
@@ -36,7 +46,7 @@ final class ModelEditMerger {
           .forEach(
               (key, value) -> {
                 if (!Json.equal(was.get(key), value)) {
-                  whole.add(key, onto(whole.get(key), was.get(key), value));
+                  whole.add(key, onto(whole.get(key), was.get(key), value, Json.at(tidy, key)));
                 }
               });
       return whole;
@@ -44,18 +54,19 @@ final class ModelEditMerger {
     if (live instanceof JsonArray whole
         && before instanceof JsonArray was
         && after instanceof JsonArray is
+        && tidy instanceof JsonArray tidied
         && whole.size() == was.size()) {
       int[] origins = origins(was.asList(), is.asList());
       JsonArray result = new JsonArray();
       for (int i = 0; i < is.size(); i++) {
         result.add(
             origins[i] < 0
-                ? is.get(i)
-                : onto(whole.get(origins[i]), was.get(origins[i]), is.get(i)));
+                ? tidied.get(i)
+                : onto(whole.get(origins[i]), was.get(origins[i]), is.get(i), tidied.get(i)));
       }
       return result;
     }
-    return after;
+    return tidy == null ? after : tidy;
   }
 
   /** For each element after the edit, its position before it, or -1 if it is new. */
@@ -93,12 +104,17 @@ final class ModelEditMerger {
     if (!(was instanceof JsonObject a && is instanceof JsonObject b)) {
       return 0;
     }
-    List<String> shared =
-        a.keySet().stream().filter(key -> Json.equal(a.get(key), b.get(key))).toList();
+    List<String> shared = filled(a).filter(key -> Json.equal(a.get(key), b.get(key))).toList();
     int sharedKeys = (int) shared.stream().filter(KEYS::contains).count();
-    boolean keyless = a.keySet().stream().noneMatch(KEYS::contains);
-    boolean renamed = !shared.isEmpty() && shared.size() >= Math.max(a.size(), b.size()) - 1;
+    boolean keyless = filled(a).noneMatch(KEYS::contains);
+    boolean renamed =
+        !shared.isEmpty() && shared.size() >= Math.max(filled(a).count(), filled(b).count()) - 1;
     boolean same = sharedKeys > 0 || renamed || (keyless && (inPlace || !shared.isEmpty()));
     return same ? 1 + shared.size() + 1000 * sharedKeys : 0;
+  }
+
+  /** Every model of a class has the same empty lists, so those show no likeness. */
+  private static Stream<String> filled(JsonObject object) {
+    return object.keySet().stream().filter(key -> !Json.isEmpty(object.get(key)));
   }
 }

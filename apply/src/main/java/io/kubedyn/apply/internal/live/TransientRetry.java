@@ -26,6 +26,8 @@ import java.util.regex.Pattern;
  * allowance, so that a hundred of them do not wait a hundred times as long.
  */
 public final class TransientRetry {
+  public static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(30);
+
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
 
   /** What the server says when something that a controller or a pod provides is not there yet. */

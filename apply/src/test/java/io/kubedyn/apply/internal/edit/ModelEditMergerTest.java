@@ -25,7 +25,7 @@ class ModelEditMergerTest {
       """,
       quoteCharacter = '"')
   void carriesOverOnlyTheEdit(String live, String before, String after, String expected) {
-    assertThat(ModelEditMerger.onto(json(live), json(before), json(after)))
+    assertThat(ModelEditMerger.onto(json(live), json(before), json(after), json(after)))
         .isEqualTo(json(expected));
   }
 

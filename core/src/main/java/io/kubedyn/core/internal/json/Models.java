@@ -46,20 +46,24 @@ public final class Models {
   private static final Set<String> MICROSECOND_FIELDS =
       Set.of("acquireTime", "eventTime", "lastObservedTime", "pingTime", "renewTime");
 
-  private static final Gson GSON =
-      new GsonBuilder()
-          .setObjectToNumberStrategy(ToNumberPolicy.LONG_OR_DOUBLE)
-          .registerTypeAdapterFactory(new TidyModels())
-          .registerTypeAdapter(
-              byte[].class,
-              asText(Base64.getEncoder()::encodeToString, text -> Base64.getDecoder().decode(text)))
-          .registerTypeAdapter(
-              OffsetDateTime.class, asText(MICROSECONDS::format, OffsetDateTime::parse))
-          .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
-          .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
-          .create();
+  private static final Gson GSON = gson(true);
+  private static final Gson KEEPING_EMPTY = gson(false);
 
   private Models() {}
+
+  private static Gson gson(boolean dropEmpty) {
+    return new GsonBuilder()
+        .setObjectToNumberStrategy(ToNumberPolicy.LONG_OR_DOUBLE)
+        .registerTypeAdapterFactory(new TidyModels(dropEmpty))
+        .registerTypeAdapter(
+            byte[].class,
+            asText(Base64.getEncoder()::encodeToString, text -> Base64.getDecoder().decode(text)))
+        .registerTypeAdapter(
+            OffsetDateTime.class, asText(MICROSECONDS::format, OffsetDateTime::parse))
+        .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
+        .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
+        .create();
+  }
 
   /** A new tree for a scalar, a tree, a map, a collection or a model. */
   public static JsonElement toTree(@Nullable Object value) {
@@ -78,6 +82,13 @@ public final class Models {
       return new JsonPrimitive(text);
     }
     return value instanceof JsonElement tree ? tree.deepCopy() : GSON.toJsonTree(value);
+  }
+
+  /** A model's tree with its empty lists and maps, which {@link #toTree} leaves out. */
+  public static JsonElement toTreeKeepingEmpty(Object model) {
+    return model instanceof JsonElement || model instanceof Map<?, ?>
+        ? toTree(model)
+        : KEEPING_EMPTY.toJsonTree(model);
   }
 
   /** Fills a model, passing over the fields that it lacks. */
@@ -107,7 +118,7 @@ public final class Models {
    * Leaves out a model's empty lists and maps, which its constructor made and an apply would own.
    * An empty nested model, as in {@code emptyDir}, was set on purpose and stays.
    */
-  private static final class TidyModels implements TypeAdapterFactory {
+  private record TidyModels(boolean dropEmpty) implements TypeAdapterFactory {
     @Override
     @Nullable
     public <T> TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
@@ -132,7 +143,9 @@ public final class Models {
           if (tree instanceof JsonObject object) {
             object
                 .entrySet()
-                .removeIf(e -> containers.contains(e.getKey()) && Json.isEmpty(e.getValue()));
+                .removeIf(
+                    e ->
+                        dropEmpty && containers.contains(e.getKey()) && Json.isEmpty(e.getValue()));
             for (String time : times) {
               if (Json.isString(object.get(time))) {
                 object.addProperty(time, Json.text(object, time).replace(".000000", ""));
