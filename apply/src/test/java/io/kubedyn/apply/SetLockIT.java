@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +124,23 @@ class SetLockIT extends OnCluster {
     }
 
     assertThat(members()).containsExactly("kept");
+  }
+
+  @Test
+  void aLostAnswerToTakingOrReleasingTheLockIsNoFailure() throws IOException {
+    set(kube).apply(KEPT);
+    try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
+      AtomicInteger writes = new AtomicInteger();
+      proxy.refuse(
+          request ->
+              request.matches("PATCH .*/set\\?.*") && writes.incrementAndGet() != 2
+                  ? ScriptedProxy.LOSE_ANSWER
+                  : 0);
+
+      assertThat(actions(set(proxy.kube).apply(SECRET)))
+          .containsExactly("secret created", "kept pruned");
+    }
+    assertThat(stored("cm", "set").orElseThrow().annotations()).doesNotContainKey(SetMarks.LOCK);
   }
 
   @Test

@@ -78,11 +78,17 @@ final class Disturbed implements AutoCloseable {
         Story.PATIENCE.multipliedBy(2), call::get, "a call went on past its deadline");
   }
 
-  /** The only true errors here are that the server could not be reached, or not in time. */
+  /**
+   * The only true errors here are that the server could not be reached, or not in time, or for so
+   * long that a lock expired.
+   */
   static void checkIsTrue(Throwable failure) {
     if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
         .noneMatch(
-            cause -> cause instanceof UnavailableException || cause instanceof DeadlineException)) {
+            cause ->
+                cause instanceof UnavailableException
+                    || cause instanceof DeadlineException
+                    || String.valueOf(cause.getMessage()).contains("has lost the lock"))) {
       throw new AssertionError("an error that names the wrong cause", failure);
     }
   }

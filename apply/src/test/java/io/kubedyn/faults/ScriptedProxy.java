@@ -16,6 +16,9 @@ import okhttp3.Response;
 
 /** A proxy on loopback that refuses the requests which a test chooses, and passes on the rest. */
 public final class ScriptedProxy implements AutoCloseable {
+  /** In place of a status code: the server gets the request, and the client a 503. */
+  public static final int LOSE_ANSWER = -1;
+
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
   private final Upstream upstream;
@@ -51,6 +54,9 @@ public final class ScriptedProxy implements AutoCloseable {
       try (Response response = upstream.send(exchange, exchange.getRequestURI().toString())) {
         Upstream.relay(response, exchange, Long.MAX_VALUE);
       }
+    } else if (code == LOSE_ANSWER) {
+      upstream.send(exchange, exchange.getRequestURI().toString()).close();
+      RequestProxy.refuse(exchange, 503);
     } else {
       RequestProxy.refuse(exchange, code);
     }

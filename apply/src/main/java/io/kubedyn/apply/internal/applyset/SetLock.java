@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
@@ -19,6 +20,7 @@ import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ResourceClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -127,7 +129,7 @@ final class SetLock implements AutoCloseable {
    * Takes the lock, or confirms that it is still held.
    *
    * @throws SetChangedException if another run has written since {@link #awaitFree}
-   * @throws KubeException if the lock was lost
+   * @throws ConflictException if the lock was lost
    */
   void hold() {
     throwIfRenewalDied();
@@ -146,7 +148,7 @@ final class SetLock implements AutoCloseable {
     exclusively(
         () -> {
           Deadline renewed = Deadline.after(TRUSTED_FOR);
-          write(base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes));
+          write(base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes), false);
           trusted = renewed;
           state = State.HELD;
           if (renewal == null) {
@@ -161,7 +163,7 @@ final class SetLock implements AutoCloseable {
   void release(UnaryOperator<KubeObject> change) {
     exclusively(
         () -> {
-          write(base -> change.apply(base).without(ANNOTATION));
+          write(base -> change.apply(base).without(ANNOTATION), true);
           state = State.OUTDATED;
         });
   }
@@ -207,7 +209,8 @@ final class SetLock implements AutoCloseable {
     }
   }
 
-  private void write(UnaryOperator<KubeObject> change) {
+  private void write(UnaryOperator<KubeObject> change, boolean releasing) {
+    boolean unanswered = false;
     for (int tries = 1; ; tries++) {
       throwIfGivenUp();
       KubeObject base = parent;
@@ -218,13 +221,17 @@ final class SetLock implements AutoCloseable {
                 : Edits.write(client, base, change.apply(base));
         return;
       } catch (ConflictException | NotFoundException | UnavailableException e) {
-        if (e instanceof UnavailableException && state == State.FREE) {
+        unanswered |= e instanceof UnavailableException;
+        if (unanswered && state == State.FREE) {
           state = State.MAYBE_HELD;
         }
         if (tries == MOST_TRIES || (base == null && e instanceof NotFoundException)) {
           throw e;
         }
         KubeObject live = client.get(set.name()).orElse(null);
+        if (releasing && unanswered && (live == null || !isOurs(entryOf(live)))) {
+          return; // Only the answer was lost.
+        }
         checkAgainst(live);
         parent = live;
       } catch (CancelledException | DeadlineException e) {
@@ -247,7 +254,7 @@ final class SetLock implements AutoCloseable {
       throw new SetChangedException(set);
     }
     if (state == State.LOST) {
-      throw new KubeException(
+      throw overtaken(
           "this run has lost the lock of " + set + " and has stopped writing; run it again");
     }
   }
@@ -299,6 +306,11 @@ final class SetLock implements AutoCloseable {
 
   private boolean isOurs(String entry) {
     return entry.startsWith(holder + " ");
+  }
+
+  /** A conflict that reading the object again does not resolve, so that nothing retries it. */
+  static ConflictException overtaken(String message) {
+    return new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
   }
 
   static String entryOf(KubeObject parent) {

@@ -1,18 +1,15 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
-import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -118,7 +115,7 @@ public final class SetParent implements AutoCloseable {
    * To be called before each write to a member. Takes the lock the first time.
    *
    * @throws SetChangedException if what the run has read may be out of date
-   * @throws KubeException if the run has lost the lock
+   * @throws ConflictException if the run has lost the lock
    */
   public void beforeWrite() {
     if (opened) {
@@ -144,11 +141,10 @@ public final class SetParent implements AutoCloseable {
     if (edited
         || live.filter(parent -> !inventory.plus(Inventory.readFrom(parent)).equals(inventory))
             .isPresent()) {
-      String message =
+      throw SetLock.overtaken(
           "someone else changed the parent of "
               + set
-              + ", so pruning has stopped; apply again once they are done";
-      throw new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
+              + ", so pruning has stopped; apply again once they are done");
     }
   }
 

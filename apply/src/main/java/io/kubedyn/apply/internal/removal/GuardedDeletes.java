@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
@@ -142,8 +143,12 @@ final class GuardedDeletes {
             judged, () -> ConditionalDelete.ifUnchanged(client(judged), judged, run.options));
       } catch (ConflictException | UnavailableException e) {
         boolean refused =
-            e instanceof UnavailableException unavailable
-                && unavailable.status().filter(status -> status.code() == 429).isPresent();
+            e instanceof ConflictException conflict
+                ? !Edits.isLostRace(conflict)
+                : ((UnavailableException) e)
+                    .status()
+                    .filter(status -> status.code() == 429)
+                    .isPresent();
         if (tries == MOST_TRIES || refused) {
           throw e;
         }
