@@ -99,7 +99,11 @@ class RenewalIT extends Fixture {
       plane.kubectl("create", "configmap", "late", "-n", namespace);
 
       assertThat(heard.poll(1, TimeUnit.MINUTES)).isEqualTo("late");
-      assertThat(log.entries()).extracting(LoggedRequest::verb).containsOnlyOnce("list");
+      // After a silent stream, a list of one object checks that the server's history goes on.
+      assertThat(log.entries())
+          .filteredOn(request -> !request.uri().matches(".*limit=1\\b.*"))
+          .extracting(LoggedRequest::verb)
+          .containsOnlyOnce("list");
     }
   }
 
