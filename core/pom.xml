@@ -18,17 +18,10 @@
   </properties>
 
   <dependencies>
+    <!-- It also brings client-java-api and OkHttp. Naming those here would mix our versions with a host's. -->
     <dependency>
       <groupId>io.kubernetes</groupId>
       <artifactId>client-java</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.kubernetes</groupId>
-      <artifactId>client-java-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.code.gson</groupId>

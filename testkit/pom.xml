@@ -24,10 +24,6 @@
     </dependency>
     <dependency>
       <groupId>com.squareup.okhttp3</groupId>
-      <artifactId>okhttp-jvm</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-tls</artifactId>
     </dependency>
     <dependency>

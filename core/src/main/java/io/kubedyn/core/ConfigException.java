@@ -1,9 +1,22 @@
 package io.kubedyn.core;
 
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /** There is no usable configuration or credential for the cluster. Mend the kubeconfig. */
 public final class ConfigException extends KubeException {
+  /**
+   * Throws one for a library that is too old.
+   *
+   * @hidden
+   */
+  @Internal
+  public static void throwIf(Optional<String> fault) {
+    if (fault.isPresent()) {
+      throw new ConfigException(fault.get());
+    }
+  }
+
   @Internal
   public ConfigException(String message) {
     super(message);

@@ -7,6 +7,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
+import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
 import io.kubernetes.client.common.KubernetesObject;
@@ -45,6 +46,7 @@ public final class KubeObject {
   }
 
   private KubeObject(JsonObject root, @Nullable Origin origin, boolean metadataOnly) {
+    ConfigException.throwIf(Libraries.faultForJson());
     this.metadataOnly = metadataOnly;
     this.root = root;
     this.origin = origin;
@@ -70,6 +72,7 @@ public final class KubeObject {
    * @throws InvalidInputException if it is not JSON, or lacks {@code apiVersion} or {@code kind}
    */
   public static KubeObject fromJson(String json) {
+    ConfigException.throwIf(Libraries.faultForJson());
     try {
       if (Json.parse(json) instanceof JsonObject root) {
         return new KubeObject(root);
@@ -107,6 +110,7 @@ public final class KubeObject {
    * @throws InvalidInputException if a model of your own lacks them
    */
   public static KubeObject from(KubernetesObject model) {
+    ConfigException.throwIf(Libraries.faultForJson());
     if (model instanceof DynamicKubernetesObject dynamic) {
       return fromJson(dynamic.getRaw());
     }

@@ -3,6 +3,7 @@ package io.kubedyn.core.connection;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.config.Endpoint;
 import io.kubedyn.core.internal.config.Endpoints;
 import io.kubedyn.core.internal.http.Throttle;
@@ -32,6 +33,7 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   List<ConnectionListener> listeners = List.of();
 
   Connection open() {
+    ConfigException.throwIf(Libraries.faultForConnections());
     Endpoint endpoint = endpoint();
     Wire wire =
         new Wire(

@@ -39,7 +39,11 @@ final class Classpath {
         try (JarFile jar = connection.getJarFile()) {
           JarEntry entry = jar.getJarEntry(connection.getEntryName());
           if (entry != null && entry.isDirectory()) {
-            return inJar(jar, entry.getName(), url, name);
+            return inJar(
+                jar, // Spring Boot's loader leaves the slash off a folder's name.
+                entry.getName().replaceFirst("/?$", "/"),
+                url,
+                name);
           }
         }
       } else if (!Folders.isManifest(path)) {

@@ -2,10 +2,12 @@ package io.kubedyn.core.rest;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
+import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
+import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Optional;
@@ -157,6 +159,7 @@ public final class Patch {
   }
 
   private static Patch parse(Type type, String json) {
+    ConfigException.throwIf(Libraries.faultForJson());
     JsonElement tree;
     try {
       tree = Json.parse(json);

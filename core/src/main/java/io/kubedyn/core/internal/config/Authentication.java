@@ -2,11 +2,7 @@ package io.kubedyn.core.internal.config;
 
 import io.kubedyn.core.ConfigException;
 import java.io.IOException;
-import java.util.Objects;
 import javax.annotation.Nullable;
-import javax.net.ssl.SSLSocketFactory;
-import okhttp3.Call;
-import okhttp3.EventListener;
 import okhttp3.Headers;
 import okhttp3.Interceptor;
 import okhttp3.Request;
@@ -26,10 +22,7 @@ final class Authentication implements Interceptor {
 
   @Override
   public Response intercept(Chain chain) throws IOException {
-    Credential forRepeat = chain.call().tag(Credential.class);
-    if (forRepeat != null) {
-      return send(chain, forRepeat);
-    }
+
     Credential used = credentials.get(chain.call());
     Response response = send(chain, used);
     if (response.code() != 401) {
@@ -48,26 +41,7 @@ final class Authentication implements Interceptor {
     }
     // The server did nothing for a request that it did not authenticate, so any may be repeated.
     response.close();
-    return Objects.equals(fresh.certificate(), used.certificate())
-        ? send(chain, fresh)
-        : repeatAsNewCall(chain.call(), fresh);
-  }
-
-  /** A call clings to its connection, which would present the rejected certificate again. */
-  private static Response repeatAsNewCall(Call call, Credential fresh) throws IOException {
-    Call repeat = call.clone();
-    repeat.tag(Credential.class, () -> fresh);
-    call.addEventListener(
-        new EventListener() {
-          @Override
-          public void canceled(Call cancelled) {
-            repeat.cancel();
-          }
-        });
-    if (call.isCanceled()) {
-      repeat.cancel();
-    }
-    return repeat.execute();
+    return send(chain, fresh);
   }
 
   private Response send(Chain chain, Credential credential) throws IOException {
@@ -84,8 +58,14 @@ final class Authentication implements Interceptor {
     if (tls == null) {
       throw new ConfigException("A client certificate needs an https server");
     }
-    // OkHttp pools connections by socket factory, so none made with an old certificate is reused.
-    SSLSocketFactory sockets = tls.socketsPresenting(certificate);
-    return chain.withSslSocketFactory(sockets, tls.trust()).proceed(request);
+    tls.present(certificate);
+    // Each round retires one connection, and a new one presents the new certificate.
+    while (true) {
+      Response response = chain.proceed(request);
+      if (!Tls.wasNotSent(response)) {
+        return response;
+      }
+      response.close();
+    }
   }
 }

@@ -2,12 +2,9 @@ package io.kubedyn.core.internal.config;
 
 import io.kubedyn.core.ConfigException;
 import io.kubernetes.client.openapi.ApiClient;
-import io.kubernetes.client.openapi.ApiException;
 import java.io.IOException;
 import java.net.ProxySelector;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import okhttp3.ConnectionPool;
@@ -92,27 +89,11 @@ final class BorrowedEndpoint implements Endpoint {
     }
   }
 
-  /** The token, default headers and cookies that the client would send now. */
   private Headers headers() {
     try {
-      return client
-          .buildRequest(
-              server.toString(),
-              "",
-              "GET",
-              new ArrayList<>(),
-              new ArrayList<>(),
-              null,
-              new HashMap<>(),
-              new HashMap<>(),
-              new HashMap<>(),
-              client.getAuthentications().keySet().toArray(String[]::new),
-              null)
-          .headers();
+      return OfficialClient.headers(client, server);
     } catch (IllegalArgumentException e) {
       throw unsendable();
-    } catch (ApiException e) {
-      throw new ConfigException("The ApiClient could not supply its credentials", e);
     }
   }
 

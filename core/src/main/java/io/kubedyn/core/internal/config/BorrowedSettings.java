@@ -41,9 +41,9 @@ final class BorrowedSettings {
 
   Server server() {
     boolean insecure = url.isHttps() && !client.isVerifyingSsl();
-    String tlsName = Objects.requireNonNullElse(client.getTlsServerName(), "");
+    String tlsName = OfficialClient.tlsServerName(client);
     List<X509Certificate> authorities = url.isHttps() && !insecure ? authorities() : List.of();
-    return new Server(url, authorities, insecure, tlsName, proxy(), false, null);
+    return new Server(url, () -> authorities, insecure, tlsName, proxy(), false, null);
   }
 
   JsonObject user() {

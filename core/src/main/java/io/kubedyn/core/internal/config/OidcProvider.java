@@ -39,7 +39,7 @@ final class OidcProvider implements CredentialSource {
   private volatile String refreshToken;
 
   OidcProvider(Section provider, Environment environment) {
-    provider.allowOnly("name", "config");
+    provider.warnUnlessKnown("name", "config");
     String name = provider.required("name");
     if (!name.equals("oidc")) {
       throw provider.fault(
@@ -121,7 +121,7 @@ final class OidcProvider implements CredentialSource {
     Request request = builder.build();
     HttpUrl url = request.url();
     OkHttpClient.Builder client =
-        new Tls(new Server(url, authorities))
+        new Tls(new Server(url, () -> authorities))
             .client()
             .followRedirects(false)
             .callTimeout(environment.renewalLimit());

@@ -5,19 +5,21 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.ConfigException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.function.Supplier;
 import javax.annotation.Nullable;
 import okhttp3.HttpUrl;
 
 /**
  * Where a server is, and how to know it: a kubeconfig's cluster.
  *
- * @param authorities whom to trust; if empty, those that the JVM trusts
+ * @param authorities whom to trust now, as a file may be rotated; if empty, those that the JVM
+ *     trusts
  * @param tlsName the name that its certificate must bear; if empty, the address's host
  * @param pluginConfig what the cluster's extension holds for an exec plugin
  */
 record Server(
     HttpUrl url,
-    List<X509Certificate> authorities,
+    Supplier<List<X509Certificate>> authorities,
     boolean insecure,
     String tlsName,
     @Nullable ProxyUrl proxy,
@@ -25,7 +27,7 @@ record Server(
     @Nullable JsonElement pluginConfig) {
   private static final String PLUGIN_EXTENSION = "client.authentication.k8s.io/exec";
 
-  Server(HttpUrl url, List<X509Certificate> authorities) {
+  Server(HttpUrl url, Supplier<List<X509Certificate>> authorities) {
     this(url, authorities, false, "", null, false, null);
   }
 
@@ -40,17 +42,20 @@ record Server(
         "disable-compression",
         "extensions");
     String place = cluster.place() + ": ";
-    String authority = cluster.pem("certificate-authority");
+    Supplier<List<X509Certificate>> authorities =
+        () -> {
+          String pem = cluster.pem("certificate-authority");
+          return pem.isEmpty() ? List.of() : Pem.certificates(pem, place + "certificate-authority");
+        };
+    boolean hasAuthority = !authorities.get().isEmpty();
     boolean insecure = cluster.flag("insecure-skip-tls-verify");
-    if (insecure && !authority.isEmpty()) {
+    if (insecure && hasAuthority) {
       throw cluster.fault(
           "both insecure-skip-tls-verify and a certificate-authority are set; remove one");
     }
     return new Server(
         address(cluster.required("server"), place + "server"),
-        authority.isEmpty()
-            ? List.of()
-            : Pem.certificates(authority, place + "certificate-authority"),
+        authorities,
         insecure,
         cluster.text("tls-server-name"),
         cluster.has("proxy-url")
@@ -80,8 +85,9 @@ record Server(
   JsonObject toJson(HttpUrl address) {
     JsonObject cluster = new JsonObject();
     cluster.addProperty("server", address.toString().replaceFirst("/$", ""));
-    if (!authorities.isEmpty()) {
-      cluster.addProperty("certificate-authority-data", Pem.data(authorities));
+    List<X509Certificate> trusted = authorities.get();
+    if (!trusted.isEmpty()) {
+      cluster.addProperty("certificate-authority-data", Pem.data(trusted));
     }
     if (insecure) {
       cluster.addProperty("insecure-skip-tls-verify", true);

@@ -34,9 +34,14 @@ final class ServiceAccount {
                     Instant.MAX),
             environment.clock());
     Path authority = environment.serviceAccount().resolve("ca.crt");
-    String pem = ConfigFiles.readText(authority, "The service account's certificate authority");
+
     return new ConfiguredEndpoint(
-        new Server(url, Pem.certificates(pem, authority.toString())),
+        new Server(
+            url,
+            () ->
+                Pem.certificates(
+                    ConfigFiles.readText(authority, "The service account's certificate authority"),
+                    authority.toString())),
         new User(source, Impersonation.NONE),
         namespace(environment),
         environment);

@@ -6,9 +6,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.ByteArrayInputStream;
@@ -52,21 +50,14 @@ public final class Json {
   }
 
   private static JsonElement parse(Reader text) {
-    JsonReader reader = new JsonReader(text);
-    reader.setStrictness(Strictness.STRICT);
-    reader.setNestingLimit(MAX_DEPTH);
+    JsonReader reader = JsonReaders.strict(text);
     try {
-      // Peeked first, because the parser would take an empty text for null.
-      var unused = reader.peek();
-      JsonElement value = JsonParser.parseReader(reader);
+      JsonElement value = JsonReaders.read(reader, MAX_DEPTH);
       if (reader.peek() != JsonToken.END_DOCUMENT) {
         throw new IOException("more follows in " + reader);
       }
       return value;
-    } catch (IOException | JsonParseException e) {
-      if (e.getCause() instanceof OutOfMemoryError exhausted) {
-        throw exhausted;
-      }
+    } catch (IOException e) {
       Matcher position =
           Pattern.compile("at line \\d+ column \\d+").matcher(String.valueOf(e.getMessage()));
       throw new JsonParseException(

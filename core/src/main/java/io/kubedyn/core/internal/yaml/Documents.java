@@ -1,5 +1,7 @@
 package io.kubedyn.core.internal.yaml;
 
+import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.internal.compat.Libraries;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -41,6 +43,7 @@ public final class Documents {
   }
 
   private static List<Document> parse(String text, String name) {
+    ConfigException.throwIf(Libraries.faultForManifests());
     if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
       return YamlDocuments.read(text, name);
     }

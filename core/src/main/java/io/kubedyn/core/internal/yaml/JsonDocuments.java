@@ -5,9 +5,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import io.kubedyn.core.internal.json.JsonReaders;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.Reader;
@@ -86,10 +86,7 @@ final class JsonDocuments {
           @Override
           public void close() {}
         };
-    JsonReader reader = new JsonReader(rest);
-    reader.setStrictness(Strictness.STRICT);
-    reader.setNestingLimit(Integer.MAX_VALUE);
-    return reader;
+    return JsonReaders.strict(rest);
   }
 
   private JsonElement value(JsonReader reader, int depth, boolean holdsItems) throws IOException {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -133,7 +134,10 @@ final class YamlDocuments {
 
   private JsonElement scalar(ScalarEvent event) {
     budget.addScalar();
-    String content = event.isDQuoted() ? Scalars.wellFormed(event.getValue()) : event.getValue();
+    String content =
+        event.getScalarStyle() == DumperOptions.ScalarStyle.DOUBLE_QUOTED
+            ? Scalars.wellFormed(event.getValue())
+            : event.getValue();
     if (event.getTag() != null) {
       return Scalars.tagged(event.getTag(), content);
     }
