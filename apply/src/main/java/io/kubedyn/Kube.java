@@ -133,6 +133,11 @@ public final class Kube implements AutoCloseable {
     return new Kube(cluster.at(path), false);
   }
 
+  /** A new official client with the same credentials, as {@link Connection#apiClient} describes. */
+  public ApiClient apiClient() {
+    return connection().apiClient();
+  }
+
   public Cluster cluster() {
     return cluster;
   }

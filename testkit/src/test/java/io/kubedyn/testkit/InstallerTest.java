@@ -51,7 +51,32 @@ class InstallerTest {
   void onLinuxCondaComesBeforeTheOfficialReleases() throws IOException {
     assertThat(Installer.choose(settings("Linux"))).isInstanceOf(ReleaseInstaller.class);
     program("conda", "");
-    assertThat(Installer.choose(settings("Linux"))).isInstanceOf(CondaInstaller.class);
+    List<String> progress = new ArrayList<>();
+    Installer.choose(settings("Linux")).install("1.29.4", folder.resolve("1.29.4"), progress::add);
+    assertThat(progress).singleElement().asString().contains("conda-forge");
+  }
+
+  @Test
+  void aVersionThatCondaLacksComesFromTheNextInstaller() throws IOException {
+    Path prefix = folder.resolve("9.9.9");
+    program("micromamba", ": > " + prefix + "; echo nothing provides it >&2; exit 1");
+    Installer conda = Installer.choose(settings("Plan 9"));
+
+    conda
+        .orElse((version, at, progress) -> Files.createDirectory(at))
+        .install("9.9.9", prefix, message -> {});
+
+    assertThat(prefix).isDirectory();
+    Files.delete(prefix);
+    assertThatThrownBy(
+            () ->
+                conda
+                    .orElse(
+                        (version, at, progress) -> {
+                          throw new IOException("404");
+                        })
+                    .install("9.9.9", folder.resolve("other"), message -> {}))
+        .hasMessageContainingAll("nothing provides it", "404");
   }
 
   @Test

@@ -13,6 +13,7 @@ import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.config.Endpoint;
+import io.kubedyn.core.internal.config.OfficialClient;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.Transport;
 import io.kubedyn.core.internal.json.Json;
@@ -122,6 +123,24 @@ public final class Connection implements AutoCloseable {
    */
   public void exportKubeconfig(Path file) {
     endpoint.export(transport.base(), namespace, file);
+  }
+
+  /** What was ignored in the configuration, such as an unknown key. It is logged as well. */
+  public List<String> warnings() {
+    return endpoint.warnings();
+  }
+
+  /**
+   * A new official client for what kubedyn does not do, such as exec and port forwarding. It has
+   * this connection's address, TLS settings and proxy, and its credentials are renewed along with
+   * it. Change none of these on it. It needs no closing, and outlasts this connection.
+   *
+   * <pre>{@code
+   * Process shell = new Exec(connection.apiClient()).exec("shop", "web-0", new String[] {"sh"}, true);
+   * }</pre>
+   */
+  public ApiClient apiClient() {
+    return OfficialClient.of(endpoint, transport.base());
   }
 
   /**

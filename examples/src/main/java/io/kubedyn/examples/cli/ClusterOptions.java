@@ -41,6 +41,8 @@ final class ClusterOptions {
     if (namespace != null) {
       builder = builder.namespace(namespace);
     }
-    return builder.connect();
+    Kube kube = builder.connect();
+    kube.connection().warnings().forEach(warning -> terminal.note("warning: " + warning));
+    return kube;
   }
 }

@@ -1,6 +1,7 @@
 package io.kubedyn.core.internal.config;
 
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.KubeException;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.net.ProxySelector;
@@ -47,11 +48,26 @@ final class BorrowedEndpoint implements Endpoint {
     // The debug log would print credentials and Secrets, and wait for the end of a watch.
     builder.interceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
     builder.networkInterceptors().removeIf(HttpLoggingInterceptor.class::isInstance);
-    builder.interceptors().addAll(0, List.of(Hosts.only(server), this::authenticate));
+    builder
+        .interceptors()
+        .addAll(
+            0,
+            List.of(Hosts.only(server), BorrowedEndpoint::translateFailures, this::authenticate));
     if (theirs.proxy() == null && theirs.proxySelector().equals(ProxySelector.getDefault())) {
       ProxyVariables.applyTo(builder, server, environment);
     }
     this.http = builder.build();
+  }
+
+  /** The official client reports a token that it cannot get with exceptions of its own. */
+  private static Response translateFailures(Interceptor.Chain chain) throws IOException {
+    try {
+      return chain.proceed(chain.request());
+    } catch (KubeException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new ConfigException("The ApiClient could not supply its credentials: " + e, e);
+    }
   }
 
   private Response authenticate(Interceptor.Chain chain) throws IOException {
@@ -67,7 +83,7 @@ final class BorrowedEndpoint implements Endpoint {
       }
       response.close();
       return send(chain, fresh);
-    } catch (ConfigException e) {
+    } catch (RuntimeException e) {
       response.close();
       throw e;
     }

@@ -12,8 +12,11 @@ final class ConfiguredEndpoint implements Endpoint {
   private final User user;
   private final String namespace;
   private final OkHttpClient http;
+  private final List<String> warnings;
 
-  ConfiguredEndpoint(Server server, User user, String namespace, Environment environment) {
+  ConfiguredEndpoint(
+      Server server, User user, String namespace, Environment environment, List<String> warnings) {
+    this.warnings = List.copyOf(warnings);
     this.server = server;
     this.user = user;
     this.namespace = namespace;
@@ -49,6 +52,11 @@ final class ConfiguredEndpoint implements Endpoint {
   @Override
   public String namespace() {
     return namespace;
+  }
+
+  @Override
+  public List<String> warnings() {
+    return warnings;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.kubedyn.core.internal.config;
 
 import io.kubedyn.core.ConfigException;
 import java.nio.file.Path;
+import java.util.List;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
@@ -12,6 +13,11 @@ public interface Endpoint {
 
   /** The namespace of the context or pod; {@code default} if it names none. */
   String namespace();
+
+  /** What was ignored in the configuration. */
+  default List<String> warnings() {
+    return List.of();
+  }
 
   /**
    * A client that trusts the server and sends the credentials. Its calls throw {@link

@@ -34,7 +34,7 @@ record Environment(
         Path.of(home.isEmpty() ? System.getProperty("user.home") : home),
         Path.of("/var/run/secrets/kubernetes.io/serviceaccount"),
         InstantSource.system(),
-        Duration.ofMinutes(2));
+        Duration.ofMinutes(5));
   }
 
   /** The value of the first of these variables that has one, or an empty string. */

@@ -1,10 +1,13 @@
 package io.kubedyn.core.internal.config;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.yaml.Document;
+import io.kubedyn.core.internal.yaml.Documents;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,7 +31,7 @@ final class ExecPlugin implements CredentialSource {
   private final Map<String, String> variables;
 
   ExecPlugin(Section exec, Server server, Environment environment) {
-    exec.allowOnly(
+    exec.warnUnlessKnown(
         "apiVersion",
         "command",
         "args",
@@ -51,7 +54,7 @@ final class ExecPlugin implements CredentialSource {
     this.arguments = exec.texts("args");
     this.variables = new HashMap<>(environment.variables());
     for (Section variable : exec.sections("env")) {
-      variable.allowOnly("name", "value");
+      variable.warnUnlessKnown("name", "value");
       variables.put(variable.required("name"), variable.text("value"));
     }
     variables.put("KUBERNETES_EXEC_INFO", Json.write(request(server)));
@@ -88,9 +91,10 @@ final class ExecPlugin implements CredentialSource {
     line.add(0, locate(who).toString());
     PluginRun run = PluginRun.of(line, variables, environment.renewalLimit(), who);
     try {
-      return credential(Json.parse(run.stdout()), who);
-    } catch (JsonParseException e) {
-      throw run.fault(who + " printed what is " + e.getMessage());
+      List<Document> documents = Documents.read(run.stdout(), "its output");
+      return credential(documents.isEmpty() ? JsonNull.INSTANCE : documents.get(0).value(), who);
+    } catch (InvalidInputException e) {
+      throw run.fault(who + " printed what is neither JSON nor YAML");
     } catch (ConfigException e) {
       throw run.fault(String.valueOf(e.getMessage()));
     }

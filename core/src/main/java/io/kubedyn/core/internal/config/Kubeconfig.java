@@ -5,28 +5,40 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonElement;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.yaml.Document;
 import io.kubedyn.core.internal.yaml.Documents;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
 /** Kubeconfig files, merged as kubectl merges them: the first to define a name wins. */
 final class Kubeconfig {
   private final List<Section> files;
 
-  private Kubeconfig(List<Section> files) {
+  private final List<String> warnings;
+
+  private Kubeconfig(List<Section> files, List<String> warnings) {
+    this.warnings = warnings;
     this.files = files;
   }
 
   static Kubeconfig read(List<Path> files) {
-    return new Kubeconfig(files.stream().map(Kubeconfig::parse).toList());
+    List<String> warnings = new ArrayList<>();
+    Consumer<String> warn =
+        warning -> {
+          warnings.add(warning);
+          Callbacks.log().warn("{}", warning);
+        };
+    return new Kubeconfig(files.stream().map(file -> parse(file, warn)).toList(), warnings);
   }
 
-  private static Section parse(Path file) {
+  private static Section parse(Path file, Consumer<String> warnings) {
     List<JsonElement> documents;
     try {
       documents =
@@ -37,7 +49,7 @@ final class Kubeconfig {
     } catch (InvalidInputException e) {
       throw new ConfigException("The kubeconfig cannot be parsed: " + e.getMessage());
     }
-    Section root = Section.root(documents.isEmpty() ? null : documents.get(0), file);
+    Section root = Section.root(documents.isEmpty() ? null : documents.get(0), file, warnings);
     if (documents.size() > 1) {
       throw root.fault("it holds several documents; list separate files in KUBECONFIG instead");
     }
@@ -52,14 +64,17 @@ final class Kubeconfig {
   Endpoint endpoint(@Nullable String contextName, Environment environment) {
     Section context =
         find("context", contextName == null || contextName.isEmpty() ? current() : contextName);
-    context.allowOnly("cluster", "user", "namespace", "extensions");
+    context.warnUnlessKnown("cluster", "user", "namespace", "extensions");
     Server server = Server.read(find("cluster", context.required("cluster")));
     User user =
         context.has("user")
             ? User.read(find("user", context.text("user")), server, environment)
             : User.anonymous(environment);
-    String namespace = context.has("namespace") ? context.text("namespace") : "default";
-    return new ConfiguredEndpoint(server, user, namespace, environment);
+    String namespace =
+        context.has("namespace")
+            ? context.text("namespace")
+            : ServiceAccount.namespaceIfInPod(environment);
+    return new ConfiguredEndpoint(server, user, namespace, environment, warnings);
   }
 
   private String current() {

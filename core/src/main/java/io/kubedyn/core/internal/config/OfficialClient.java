@@ -5,20 +5,47 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.internal.compat.Libraries;
 import io.kubernetes.client.openapi.ApiClient;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import okhttp3.Dispatcher;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 
-/** The methods of {@link ApiClient} that differ among its supported versions. */
-final class OfficialClient {
+/** Makes and reads an {@link ApiClient}, in any of its supported versions. */
+public final class OfficialClient {
   private OfficialClient() {}
+
+  /** A client that speaks as the endpoint does, at this address of its server. */
+  public static ApiClient of(Endpoint endpoint, HttpUrl address) {
+    // OkHttp's own threads would keep the JVM alive for a minute after an exec.
+    ExecutorService threads =
+        Executors.newCachedThreadPool(
+            work -> {
+              Thread thread = new Thread(work, "kubedyn-api-client");
+              thread.setDaemon(true);
+              return thread;
+            });
+    ApiClient client = new ApiClient();
+    client.setBasePath(address.toString().replaceFirst("/$", ""));
+    client.setHttpClient(
+        endpoint
+            .http()
+            .newBuilder()
+            .dispatcher(new Dispatcher(threads))
+            .readTimeout(Duration.ZERO)
+            .build());
+    return client;
+  }
 
   /** The token, default headers and cookies that the client would send now. */
   static Headers headers(ApiClient client, HttpUrl server) {

@@ -6,6 +6,7 @@ import io.kubedyn.core.ConfigException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,9 @@ final class PluginRun {
   private final Output stderr;
 
   private PluginRun(Process process) {
-    this.stdout = new Output(process.getInputStream(), MAX_STDOUT);
-    this.stderr = new Output(process.getErrorStream(), MAX_STDERR);
+    this.stdout = new Output(process.getInputStream(), MAX_STDOUT, OutputStream.nullOutputStream());
+    // A device-code login prints its link there, and waits for the user to follow it.
+    this.stderr = new Output(process.getErrorStream(), MAX_STDERR, System.err);
   }
 
   /** Runs the command to a successful end, or throws an error that calls it {@code who}. */
@@ -89,17 +91,19 @@ final class PluginRun {
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile boolean overflowed;
 
-    Output(InputStream pipe, int limit) {
-      CredentialCache.startDaemon(() -> drain(pipe, limit));
+    Output(InputStream pipe, int limit, OutputStream copy) {
+      CredentialCache.startDaemon(() -> drain(pipe, limit, copy));
     }
 
-    private void drain(InputStream pipe, int limit) {
+    private void drain(InputStream pipe, int limit, OutputStream copy) {
       byte[] buffer = new byte[8192];
       try (pipe) {
         for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
           int room = limit - kept.size();
           kept.write(buffer, 0, Math.min(count, room));
           overflowed = count > room;
+          copy.write(buffer, 0, count);
+          copy.flush();
         }
       } catch (IOException e) {
         // The pipe was closed under us: what is kept is all there is.

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.Printable;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
 /** A mapping in a kubeconfig. Its errors say where it is, and never show a value. */
@@ -21,8 +23,10 @@ final class Section {
   private final JsonObject fields;
   private final Path file;
   private final String place;
+  private final Consumer<String> warnings;
 
-  private Section(@Nullable JsonElement value, Path file, String place) {
+  private Section(@Nullable JsonElement value, Path file, String place, Consumer<String> warnings) {
+    this.warnings = warnings;
     this.file = file;
     this.place = place;
     if (value != null && !value.isJsonNull() && !value.isJsonObject()) {
@@ -31,8 +35,8 @@ final class Section {
     this.fields = value instanceof JsonObject object ? object : new JsonObject();
   }
 
-  static Section root(@Nullable JsonElement value, Path file) {
-    return new Section(value, file, file.toString());
+  static Section root(@Nullable JsonElement value, Path file, Consumer<String> warnings) {
+    return new Section(value, file, file.toString(), warnings);
   }
 
   String place() {
@@ -56,13 +60,16 @@ final class Section {
     return !Json.isEmpty(value) && !(Json.isString(value) && Json.text(value).isEmpty());
   }
 
-  /** Refuses other keys: a misspelt one would change who we are, or where we write. */
-  void allowOnly(String... known) {
+  /** kubectl ignores other keys, but a misspelt one changes who we are, or where we write. */
+  void warnUnlessKnown(String... known) {
     for (String key : keys()) {
       // A missing space after the colon makes the value a part of the key.
       if ((has(key) || key.contains(":")) && !List.of(known).contains(key)) {
         String shown = key.replaceFirst("(?s)([^\\w-]|(?<=.{32})).+", "...");
-        throw fault("unknown key \"%s\"; known are %s".formatted(shown, String.join(", ", known)));
+        warnings.accept(
+            Printable.line(
+                "%s: the unknown key \"%s\" is ignored; known are %s"
+                    .formatted(place, shown, String.join(", ", known))));
       }
     }
   }
@@ -105,11 +112,13 @@ final class Section {
   }
 
   Section section(String key) {
-    return new Section(fields.get(key), file, place + ", " + key);
+    return new Section(fields.get(key), file, place + ", " + key, warnings);
   }
 
   List<Section> sections(String key) {
-    return list(key).stream().map(item -> new Section(item, file, place + ", " + key)).toList();
+    return list(key).stream()
+        .map(item -> new Section(item, file, place + ", " + key, warnings))
+        .toList();
   }
 
   /** The entries of a list such as {@code users}, by name. */
@@ -118,7 +127,7 @@ final class Section {
     for (Section entry : sections(kind + "s")) {
       String name = entry.text("name");
       String where = place + ", " + kind + " \"" + name + "\"";
-      if (entries.put(name, new Section(entry.fields, file, where)) != null) {
+      if (entries.put(name, new Section(entry.fields, file, where, warnings)) != null) {
         throw fault("two " + kind + "s are named \"" + name + "\"");
       }
     }
@@ -127,8 +136,8 @@ final class Section {
 
   /** The settings of such an entry. Any beside them were indented too little. */
   Section body(String kind) {
-    allowOnly("name", kind);
-    return new Section(fields.get(kind), file, place);
+    warnUnlessKnown("name", kind);
+    return new Section(fields.get(kind), file, place, warnings);
   }
 
   /** The path, which if relative starts at the kubeconfig's folder. */

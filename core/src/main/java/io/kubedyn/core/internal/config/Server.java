@@ -32,7 +32,7 @@ record Server(
   }
 
   static Server read(Section cluster) {
-    cluster.allowOnly(
+    cluster.warnUnlessKnown(
         "server",
         "certificate-authority",
         "certificate-authority-data",

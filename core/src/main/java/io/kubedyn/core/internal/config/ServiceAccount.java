@@ -4,6 +4,7 @@ import io.kubedyn.core.ConfigException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import okhttp3.HttpUrl;
 
 /** The settings that Kubernetes gives to a pod. */
@@ -44,7 +45,17 @@ final class ServiceAccount {
                     authority.toString())),
         new User(source, Impersonation.NONE),
         namespace(environment),
-        environment);
+        environment,
+        List.of());
+  }
+
+  /** What a context with no namespace means. As in kubectl, a pod is known by its token. */
+  static String namespaceIfInPod(Environment environment) {
+    boolean inPod =
+        !environment.variable(HOST).isEmpty()
+            && !environment.variable(PORT).isEmpty()
+            && Files.isRegularFile(environment.serviceAccount().resolve("token"));
+    return inPod ? namespace(environment) : "default";
   }
 
   private static String namespace(Environment environment) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ConfigException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,8 +44,8 @@ final class StoredCredentials implements CredentialSource {
   }
 
   private static String authorization(Section user) {
-    // With both, kubectl too sends the file's token.
-    if (user.has("tokenFile")) {
+    // With both, kubectl too sends the file's token, once there is such a file.
+    if (user.has("tokenFile") && !(user.has("token") && Files.notExists(user.path("tokenFile")))) {
       return tokenIn(user.path("tokenFile"), user.place() + ": tokenFile");
     }
     if (user.has("token")) {

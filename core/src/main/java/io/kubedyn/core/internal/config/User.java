@@ -26,7 +26,7 @@ record User(CredentialSource source, Impersonation impersonation) {
   }
 
   static User read(Section user, Server server, Environment environment) {
-    user.allowOnly(Stream.concat(STORED.stream(), OTHER.stream()).toArray(String[]::new));
+    user.warnUnlessKnown(Stream.concat(STORED.stream(), OTHER.stream()).toArray(String[]::new));
     boolean hasCredentials =
         user.has("exec") || user.has("auth-provider") || STORED.stream().anyMatch(user::has);
     if (!server.url().isHttps()) {

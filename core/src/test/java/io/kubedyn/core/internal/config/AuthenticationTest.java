@@ -3,6 +3,9 @@ package io.kubedyn.core.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.kubernetes.client.openapi.ApiClient;
+import io.kubernetes.client.util.credentials.RefreshAuthentication;
+import io.kubernetes.client.util.exception.TokenAquisitionException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.math.BigInteger;
@@ -10,9 +13,12 @@ import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.interfaces.ECPrivateKey;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import mockwebserver3.MockResponse;
@@ -126,7 +132,8 @@ class AuthenticationTest extends Fixture {
     hold(next, next.privateKeyPkcs8Pem());
     rejected.addAll(List.of("CN=old", "CN=next"));
     assertThat(whoIs(refused)).isEqualTo("status 401");
-    assertThat(server.getRequestCount()).isEqualTo(2);
+    // The third only retires the connection that had presented the old certificate.
+    assertThat(server.getRequestCount()).isEqualTo(3);
 
     Call call = call(cancelled, new Request.Builder().url(address() + "/watch"));
     try (Response stream = call.execute()) {
@@ -167,6 +174,61 @@ class AuthenticationTest extends Fixture {
     }
     assertThat(server.takeRequest().getBody().utf8()).isEqualTo("{}");
     assertThat(server.takeRequest().getBody().utf8()).isEqualTo("{}");
+  }
+
+  @Test
+  void aTokenServesUntilItsFileAppears() throws IOException {
+    Endpoint endpoint = load("token: inline, tokenFile: later");
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer inline");
+
+    write("later", "filed");
+    now = now.plusSeconds(61);
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer filed");
+  }
+
+  @Test
+  void aRotatedAuthorityIsTrustedAndAHalfWrittenFileIsNot() throws IOException {
+    write("ca.crt", new HeldCertificate.Builder().certificateAuthority(0).build().certificatePem());
+    Endpoint endpoint = load("token: t");
+    assertThatThrownBy(() -> whoIs(endpoint)).isInstanceOf(IOException.class);
+
+    write("ca.crt", CA.certificatePem());
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer t");
+
+    write("ca.crt", "-----BEGIN");
+    pool.evictAll();
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer t");
+  }
+
+  @Test
+  void anOfficialClientGetsTheRenewedCredentials() throws Exception {
+    write("token", "first");
+    Endpoint endpoint = load("tokenFile: token");
+    ApiClient official = OfficialClient.of(endpoint, endpoint.server());
+    write("token", "second");
+    rejected.add("Bearer first");
+
+    try (Response response =
+        official
+            .getHttpClient()
+            .newCall(new Request.Builder().url(official.getBasePath() + "/version").build())
+            .execute()) {
+      assertThat(response.body().string()).isEqualTo("Bearer second");
+    }
+  }
+
+  @Test
+  void aBorrowedClientThatCannotGetItsTokenFailsWithOurException() {
+    ApiClient client = OfficialClient.of(load("token: t"), load("token: t").server());
+    new RefreshAuthentication(failingAfterTheFirst(), Duration.ofSeconds(-1)).provide(client);
+
+    assertRefused(() -> whoIs(Endpoints.fromApiClient(client, environment())))
+        .hasCauseInstanceOf(TokenAquisitionException.class);
+  }
+
+  private static Supplier<String> failingAfterTheFirst() {
+    Iterator<String> tokens = List.of("first").iterator();
+    return tokens::next;
   }
 
   @Test

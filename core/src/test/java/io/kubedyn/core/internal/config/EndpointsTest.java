@@ -123,9 +123,6 @@ class EndpointsTest extends Fixture {
       textBlock =
           """
           tokenFile: absent                                 | absent cannot be read: it does not exist
-          tokenfile: s3cr3t                                 | unknown key "tokenfile"
-          token s3cr3t: x                                   | unknown key "token..."
-          token:s3cr3t                                      | unknown key "token..."
           token: "s3cr3t\\nmore"                            | line break
           token: "s3cr3t                                    | config:
           token: 12345                                      | token must be a string
@@ -163,7 +160,6 @@ class EndpointsTest extends Fixture {
           AT, proxy-url: "ftp://me:s3cr3t@127.0.0.1:1"                  | proxy-url is not of the form
           AT, proxy-url: "https://me:s3cr3t@127.0.0.1:1"                | reached by https
           AT, proxy-url: "socks5://me:s3cr3t@127.0.0.1:1"               | with a login
-          AT, proxy_url: x                                              | unknown key "proxy_url"
           """)
   void refusesAFaultyClusterWithTheCause(String cluster, String cause) {
     String settings = cluster.replace("AT", "server: '" + address() + "'");
@@ -179,14 +175,53 @@ class EndpointsTest extends Fixture {
           current-context: main | kind: Pod                       | not a kubeconfig
           user: u}              | user: x}                        | no user "x"
           cluster: c,           | cluster: x,                     | no cluster "x"
-          user: u}              | user: u, namspace: shop}        | unknown key "namspace"
-          user: {token: t}      | user: {}, token: s3cr3t         | unknown key "token"
           user: {token: t}}     | user: {}}~- {name: u, user: {}} | two users are named "u"
           users:                | ---~users:                      | several documents
           """)
   void refusesAFaultyFileWithTheCause(String part, String replacement, String cause) {
     String text = kubeconfig(cluster(), "token: t").replace(part, replacement.replace('~', '\n'));
     assertRefused(() -> load(write("config", text))).hasMessageContaining(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      token: t}  | token: t, tokenfile: s3cr3t}  | tokenfile
+      token: t}  | token: t, token s3cr3t: x}    | token...
+      token: t}  | token: t, token:s3cr3t}       | token...
+      token: t}  | token: t}, token: s3cr3t      | token
+      ca.crt     | ca.crt, proxy_url: x          | proxy_url
+      user: u}   | user: u, namspace: shop}      | namspace
+      """)
+  void anUnknownKeyIsAWarningThatShowsNoValue(String part, String replacement, String key)
+      throws IOException {
+    Endpoint endpoint =
+        load(write("config", kubeconfig(cluster(), "token: t").replace(part, replacement)));
+
+    assertThat(endpoint.warnings())
+        .singleElement()
+        .asString()
+        .contains("unknown key \"" + key + "\"")
+        .doesNotContain(SECRET);
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer t");
+  }
+
+  @Test
+  void inAPodAContextWithNoNamespaceMeansThePods() {
+    assertThat(load("token: t").namespace()).isEqualTo("default");
+    runInPod();
+    write("account/namespace", "of-the-pod");
+
+    assertThat(load("token: t").namespace()).isEqualTo("of-the-pod");
+    assertThat(
+            load(write(
+                    "config",
+                    kubeconfig(cluster(), "token: t")
+                        .replace("user: u}", "user: u, namespace: default}")))
+                .namespace())
+        .isEqualTo("default");
   }
 
   @Test

@@ -1,12 +1,18 @@
 package io.kubedyn.core.internal.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.json.Json;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.InterruptedIOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +23,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import okhttp3.Call;
@@ -132,6 +139,32 @@ class ExecPluginTest extends Fixture {
   }
 
   @Test
+  void itsStderrIsShownWhileItRunsAndItsOutputMayBeYaml() throws Exception {
+    Path go = pipe("go");
+    Endpoint endpoint =
+        plugin(
+            "echo 'open the link' >&2; read line < go\nprintf 'apiVersion: "
+                + V1
+                + "\\nkind: ExecCredential\\nstatus:\\n  token: t\\n  expirationTimestamp: 2031-01-01T00:00:00Z\\n'");
+    PrintStream stderr = System.err;
+    PipedInputStream shown = new PipedInputStream();
+    System.setErr(new PrintStream(new PipedOutputStream(shown), true, UTF_8));
+    try {
+      Future<String> user = ForkJoinPool.commonPool().submit(() -> whoIs(endpoint));
+      assertThat(
+              new BufferedReader(new InputStreamReader(shown, UTF_8))
+                  .lines()
+                  .filter("open the link"::equals)
+                  .findFirst())
+          .isPresent();
+      Files.writeString(go, "\n");
+      assertThat(user.get()).isEqualTo("Bearer t");
+    } finally {
+      System.setErr(stderr);
+    }
+  }
+
+  @Test
   void aMissingPluginShowsItsInstallHint() {
     Endpoint endpoint = load(exec("command: ./absent, installHint: Install it first"));
     assertRefused(() -> whoIs(endpoint)).hasMessageContainingAll("not found", "Install it first");
@@ -139,7 +172,8 @@ class ExecPluginTest extends Fixture {
 
   static Stream<Arguments> faultyAnswers() {
     return Stream.of(
-        Arguments.of("echo " + SECRET, "not valid JSON"),
+        Arguments.of("echo '{" + SECRET + "'", "neither JSON nor YAML"),
+        Arguments.of("echo " + SECRET, "did not print an ExecCredential"),
         Arguments.of("echo '{}'", "did not print an ExecCredential"),
         Arguments.of("exec yes " + SECRET, "more than 1 MB"),
         Arguments.of(print(""), "neither a token nor a certificate"),
