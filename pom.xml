@@ -51,6 +51,8 @@
     <gson.version>2.14.0</gson.version>
     <snakeyaml.version>2.6</snakeyaml.version>
     <slf4j.version>2.0.18</slf4j.version>
+    <!-- The oldest that is supported: Spring Boot 3.3 has it. -->
+    <micrometer.version>1.13.15</micrometer.version>
     <!-- Error Prone does not know the standard tag @hidden; doclint checks the tags instead. -->
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:InvalidBlockTag:OFF</errorprone.flags>
     <!-- Linking string concatenation at run time adds about 50 ms to a cold start. -->

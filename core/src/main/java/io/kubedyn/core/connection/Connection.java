@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
@@ -260,6 +261,23 @@ public final class Connection implements AutoCloseable {
     /** Adds a listener to those given so far. */
     public Builder listener(ConnectionListener listener) {
       return with(s -> s.listeners = Settings.plus(s.listeners, listener));
+    }
+
+    /**
+     * Carries the caller's thread-locals, such as its trace and MDC, to the threads on which hooks,
+     * conditions and listeners run. A later call adds to an earlier one.
+     *
+     * <pre>{@code
+     * builder.propagating(task -> Context.current().wrap(task))
+     * }</pre>
+     *
+     * @param decorator is called on the thread that hands a task over. What it returns must set the
+     *     context up, run the task once, and restore the context, as Spring's {@code TaskDecorator}
+     *     does.
+     */
+    public Builder propagating(UnaryOperator<Runnable> decorator) {
+      requireNonNull(decorator, "decorator");
+      return with(s -> s.propagation = task -> decorator.apply(settings.propagation.apply(task)));
     }
 
     /**

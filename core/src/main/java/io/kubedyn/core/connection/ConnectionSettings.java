@@ -14,6 +14,7 @@ import io.kubernetes.client.openapi.ApiClient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
@@ -32,13 +33,15 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   int maxResponseBytes = 64 << 20;
   List<ConnectionListener> listeners = List.of();
 
+  UnaryOperator<Runnable> propagation = UnaryOperator.identity();
+
   Connection open() {
     ConfigException.throwIf(Libraries.faultForConnections());
     Endpoint endpoint = endpoint();
     Wire wire =
         new Wire(
             endpoint.http(),
-            new Operations(listeners, maxInFlight),
+            new Operations(listeners, maxInFlight, propagation),
             new Throttle(maxInFlight, perSecond, burst),
             maxInFlight,
             maxResponseBytes);

@@ -1,11 +1,14 @@
 package io.kubedyn.core.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.Operation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -15,9 +18,11 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /**
@@ -37,6 +42,7 @@ public final class Operations {
 
   private final ConnectionListeners listeners;
   private final int parallelism;
+  private final UnaryOperator<Runnable> context;
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** Unbounded, so that nested work always finds a thread. What is bounded is requests. */
@@ -44,7 +50,10 @@ public final class Operations {
       new ThreadPoolExecutor(
           0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), Operations::daemon);
 
-  public Operations(List<ConnectionListener> listeners, int parallelism) {
+  /** {@code context} captures the calling thread's state for work that another thread will run. */
+  public Operations(
+      List<ConnectionListener> listeners, int parallelism, UnaryOperator<Runnable> context) {
+    this.context = context;
     this.listeners = new ConnectionListeners(listeners, this::inCurrentScope);
     this.parallelism = parallelism;
   }
@@ -86,6 +95,11 @@ public final class Operations {
     return scope == null ? null : scope.operation();
   }
 
+  /** Runs work, all of whose messages from this thread the listeners hear on one thread. */
+  public <T> T withListeners(Supplier<T> work) {
+    return listeners.onOneThread(work);
+  }
+
   /** Tells the listeners, and waits for them until the deadline at most. */
   public void tell(Consumer<ConnectionListener> message, Deadline deadline) {
     listeners.tell(message, deadline);
@@ -94,22 +108,29 @@ public final class Operations {
   /** Work that runs under this thread's operation and deadline, on whichever thread. */
   public Runnable inCurrentScope(Runnable work) {
     Scope scope = new Scope(current(), deadline());
-    return () -> {
-      var unused =
-          in(
-              scope,
-              () -> {
-                work.run();
-                return true;
-              });
-    };
+    return context.apply(
+        () -> {
+          var unused =
+              in(
+                  scope,
+                  () -> {
+                    work.run();
+                    return true;
+                  });
+        });
   }
 
   /** Starts work on another thread, under this thread's operation and deadline. */
   public <T> Future<T> start(Supplier<T> work) {
-    Scope scope = new Scope(current(), deadline());
+    AtomicReference<Optional<T>> result = new AtomicReference<>();
+    Runnable task = inCurrentScope(() -> result.set(Optional.ofNullable(work.get())));
     try {
-      return threads.submit(() -> in(scope, work));
+      return threads.submit(
+          () -> {
+            task.run();
+            return requireNonNull(result.get(), "the context propagation did not run its task")
+                .orElse(null);
+          });
     } catch (RejectedExecutionException e) {
       throw closedException();
     }

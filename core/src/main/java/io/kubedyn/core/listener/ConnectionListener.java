@@ -28,6 +28,11 @@ public interface ConnectionListener {
   default void operationEnded(
       Operation operation, Duration duration, @Nullable Throwable failure) {}
 
+  /**
+   * An attempt at a request begins, on the thread that will report its end. It has no status yet.
+   */
+  default void requestStarted(RequestEvent request) {}
+
   /** One attempt at a request is over. A watch is reported once the server has accepted it. */
   default void requestEnded(RequestEvent request) {}
 

@@ -71,13 +71,19 @@ final class Attempt {
    */
   ApiResponse send(Deadline deadline) {
     wire.throttle.awaitRate(request.description, deadline, wire.operations);
+    return wire.operations.withListeners(() -> sendAndTell(deadline));
+  }
+
+  private ApiResponse sendAndTell(Deadline deadline) {
     ApiResponse response;
     try {
+      wire.operations.tell(
+          listener -> listener.requestStarted(event(OptionalInt.empty(), null)), deadline);
       response =
           request.longestSilence != null
               ? exchange(deadline)
               : wire.throttle.inSlot(request.description, deadline, () -> exchange(deadline));
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       RequestEvent event =
           event(OptionalInt.empty(), e instanceof UncheckedIOException ? e.getCause() : e);
       wire.operations.tell(listener -> listener.requestEnded(event), deadline);
