@@ -10,9 +10,11 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
+import io.kubedyn.core.rest.LogOptions;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
@@ -126,6 +128,43 @@ public sealed class Resource permits ObjectResource {
    */
   public final KubeObject patch(Patch patch) {
     return call(client -> writes(client).patch(patch));
+  }
+
+  /**
+   * Posts an object to the {@linkplain #subresource subresource}, such as a TokenRequest to {@code
+   * token} or an Eviction to {@code eviction}. The object gets this handle's name.
+   *
+   * @return the server's answer: the filled-in object, or a Status
+   * @throws InvalidInputException if the handle names no subresource
+   * @throws UnavailableException if a disruption budget still refuses an eviction after the retries
+   */
+  public final KubeObject create(KubeObject body) {
+    if (settings.subresource.isEmpty()) {
+      throw new InvalidInputException(
+          "name the subresource of "
+              + this
+              + " to post to; to create the object itself, use Resources.create");
+    }
+    if (!body.name().isEmpty() && !body.name().equals(name)) {
+      throw new InvalidInputException(
+          "cannot post " + body + " to " + this + ", which has another name");
+    }
+    return call(client -> writes(client).post(body.withName(name)));
+  }
+
+  /** As {@link #log(LogOptions)}, for the whole log of the pod's only container. */
+  public final String log() {
+    return log(LogOptions.defaults());
+  }
+
+  /**
+   * A pod's log as it is now, in one request. To follow a log, use the official client.
+   *
+   * @throws NotFoundException if there is no such pod
+   * @throws InvalidInputException if the kind has no log
+   */
+  public final String log(LogOptions options) {
+    return subresource("log").call(client -> client.log(name, options));
   }
 
   /** Sets the replicas of any kind that has the scale subresource, and returns its Scale. */

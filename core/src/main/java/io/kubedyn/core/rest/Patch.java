@@ -1,6 +1,8 @@
 package io.kubedyn.core.rest;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.Internal;
@@ -10,6 +12,9 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -60,6 +65,19 @@ public final class Patch {
   }
 
   /**
+   * As {@link #merge(String)}, from a map of strings, numbers, booleans, nulls, maps, lists and
+   * models.
+   */
+  public static Patch merge(Map<String, ?> content) {
+    return merge(Json.write(Models.toTree(content)));
+  }
+
+  /** As {@link #merge(String)}, from a Gson tree. */
+  public static Patch merge(JsonObject content) {
+    return merge(Json.write(content));
+  }
+
+  /**
    * A JSON patch (RFC 6902): a list of operations. It is never sent twice.
    *
    * @throws InvalidInputException if the text is not a JSON array
@@ -69,12 +87,38 @@ public final class Patch {
   }
 
   /**
+   * As {@link #json(String)}, from maps of strings, numbers, booleans, nulls, maps, lists and
+   * models.
+   */
+  public static Patch json(List<? extends Map<String, ?>> content) {
+    return json(Json.write(Models.toTree(content)));
+  }
+
+  /** As {@link #json(String)}, from a Gson tree. */
+  public static Patch json(JsonArray content) {
+    return json(Json.write(content));
+  }
+
+  /**
    * A strategic merge patch, which merges lists by their keys. Only built-in kinds take it.
    *
    * @throws InvalidInputException if the text is not a JSON object
    */
   public static Patch strategic(String json) {
     return parse(Type.STRATEGIC, json);
+  }
+
+  /**
+   * As {@link #strategic(String)}, from a map of strings, numbers, booleans, nulls, maps, lists and
+   * models.
+   */
+  public static Patch strategic(Map<String, ?> content) {
+    return strategic(Json.write(Models.toTree(content)));
+  }
+
+  /** As {@link #strategic(String)}, from a Gson tree. */
+  public static Patch strategic(JsonObject content) {
+    return strategic(Json.write(content));
   }
 
   /**

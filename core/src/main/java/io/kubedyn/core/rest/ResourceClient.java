@@ -210,6 +210,17 @@ public final class ResourceClient {
     }
   }
 
+  /**
+   * A pod's log as it is now, in one request. It must fit the connection's {@code
+   * maxResponseBytes}.
+   *
+   * @throws NotFoundException if there is no such pod
+   */
+  public String log(String name, LogOptions options) {
+    ApiRequest request = subresource("log").target.object("GET", "get", name, null);
+    return send(options.addTo(request).header("Accept", "application/json, */*")).text();
+  }
+
   /** All the selected objects, as of one moment, read in pages. */
   public ObjectList list() {
     return target.connection.operations().run("list", target.toString(), new Pager(target)::all);

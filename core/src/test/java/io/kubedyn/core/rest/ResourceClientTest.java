@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.MockCluster;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.UnavailableException;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +43,27 @@ class ResourceClientTest {
         .isEqualTo("/api/v1/namespaces/default/configmaps/a:b%3Fc%23d%5Ce");
     assertThat(cluster.server.takeRequest().getUrl().queryParameter("fieldSelector"))
         .isEqualTo("metadata.name=a\\,b\\=c&d");
+  }
+
+  @Test
+  void aLogIsTextWhateverItLooksLike() throws Exception {
+    cluster.answer(200, "{\"level\": \"café\n", "Content-Type", "text/plain");
+    ResourceClient pods =
+        ResourceClient.of(
+            cluster.connect(c -> c),
+            ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods"));
+
+    assertThat(
+            pods.log(
+                "p",
+                LogOptions.defaults()
+                    .container("a")
+                    .previous()
+                    .tailLines(3)
+                    .since(Duration.ofMillis(1500))))
+        .isEqualTo("{\"level\": \"café\n");
+    assertThat(cluster.server.takeRequest().getTarget())
+        .endsWith("/pods/p/log?container=a&previous=true&sinceSeconds=2&tailLines=3");
   }
 
   @Test

@@ -63,6 +63,13 @@ public final class CheckedWrites {
         () -> client.update(pinned));
   }
 
+  /** An Eviction takes the UID as a precondition, and the others take it in their metadata. */
+  public KubeObject post(KubeObject body) {
+    String field =
+        body.kind().equals("Eviction") ? "deleteOptions.preconditions.uid" : "metadata.uid";
+    return client.create(uid == null ? body : body.with(field, uid));
+  }
+
   public KubeObject patch(Patch patch) {
     JsonElement content = patch.content();
     if (content instanceof JsonArray operations) {

@@ -60,6 +60,11 @@ public final class ApiResponse {
                         + ") is not a JSON object; is this address a Kubernetes API server?"));
   }
 
+  /** The body as UTF-8. */
+  public String text() {
+    return new String(body, UTF_8);
+  }
+
   /** The open body of a streaming request, which the caller must close. */
   public EventStream stream() {
     return requireNonNull(stream, "the request was not for a stream");

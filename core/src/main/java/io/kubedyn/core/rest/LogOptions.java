@@ -1,0 +1,64 @@
+package io.kubedyn.core.rest;
+
+import io.kubedyn.core.Names;
+import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.http.ApiRequest;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * Which part of a pod's log to read. Each method returns new options.
+ *
+ * <pre>{@code
+ * LogOptions.defaults().container("web").previous().tailLines(50)
+ * }</pre>
+ */
+public final class LogOptions {
+  private final Map<String, String> query;
+
+  private LogOptions(Map<String, String> query) {
+    this.query = query;
+  }
+
+  /** The whole log of the pod's only container. */
+  public static LogOptions defaults() {
+    return new LogOptions(Map.of());
+  }
+
+  /** The log of this container, which a pod with several needs. */
+  public LogOptions container(String name) {
+    return with("container", Names.checkPathSegment("container", name));
+  }
+
+  /** The log of the container's run before its last restart. */
+  public LogOptions previous() {
+    return with("previous", "true");
+  }
+
+  /** Only this many lines from the end. */
+  public LogOptions tailLines(int lines) {
+    if (lines < 0) {
+      throw new IllegalArgumentException("lines must not be negative, but is " + lines);
+    }
+    return with("tailLines", String.valueOf(lines));
+  }
+
+  /** Only what was logged within this time, rounded up to seconds. */
+  public LogOptions since(Duration age) {
+    return with(
+        "sinceSeconds",
+        String.valueOf(Durations.positive("age", age).plusNanos(999_999_999).toSeconds()));
+  }
+
+  ApiRequest addTo(ApiRequest request) {
+    query.forEach(request::query);
+    return request;
+  }
+
+  private LogOptions with(String name, String value) {
+    Map<String, String> next = new TreeMap<>(query);
+    next.put(name, value);
+    return new LogOptions(next);
+  }
+}
