@@ -1,10 +1,13 @@
 package io.kubedyn;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubedyn.apply.Applier;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.plan.Plan;
@@ -67,7 +70,7 @@ public final class Kube implements AutoCloseable {
   }
 
   public static Builder builder() {
-    return new Builder(Connection.builder(), UnaryOperator.identity());
+    return new Builder(Connection.builder(), UnaryOperator.identity(), ModelMapper.standard());
   }
 
   /** Applies sets of objects. */
@@ -110,7 +113,7 @@ public final class Kube implements AutoCloseable {
 
   /** As {@link #resource(KubeObject)}, from a typed model as it is now. */
   public ObjectResource resource(KubernetesObject model) {
-    return resource(KubeObject.from(model));
+    return resource(cluster.models().toObject(model));
   }
 
   /** Lists, watches and deletes across every kind. */
@@ -168,8 +171,11 @@ public final class Kube implements AutoCloseable {
   public static final class Builder {
     private final Connection.Builder connection;
     private final UnaryOperator<RestMapper> mapper;
+    private final ModelMapper models;
 
-    private Builder(Connection.Builder connection, UnaryOperator<RestMapper> mapper) {
+    private Builder(
+        Connection.Builder connection, UnaryOperator<RestMapper> mapper, ModelMapper models) {
+      this.models = models;
       this.connection = connection;
       this.mapper = mapper;
     }
@@ -191,12 +197,17 @@ public final class Kube implements AutoCloseable {
 
     /** Any other setting of the connection, as in {@code connection(c -> c.maxInFlight(4))}. */
     public Builder connection(UnaryOperator<Connection.Builder> settings) {
-      return new Builder(settings.apply(connection), mapper);
+      return new Builder(settings.apply(connection), mapper, models);
     }
 
     /** Settings of the mapper, as in {@code mapper(m -> m.withCacheTtl(ttl))}. */
     public Builder mapper(UnaryOperator<RestMapper> settings) {
-      return new Builder(connection, m -> settings.apply(mapper.apply(m)));
+      return new Builder(connection, m -> settings.apply(mapper.apply(m)), models);
+    }
+
+    /** How handles and the reconciler convert your own model classes. */
+    public Builder models(ModelMapper models) {
+      return new Builder(connection, mapper, requireNonNull(models, "models"));
     }
 
     /**
@@ -205,7 +216,7 @@ public final class Kube implements AutoCloseable {
      * @throws ConfigException if there is none, or it cannot be used
      */
     public Kube connect() {
-      return new Kube(Cluster.of(connection.build(), mapper), true);
+      return new Kube(Cluster.of(connection.build(), mapper, models), true);
     }
   }
 }

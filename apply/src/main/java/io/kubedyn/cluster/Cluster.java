@@ -2,6 +2,7 @@ package io.kubedyn.cluster;
 
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
@@ -16,8 +17,11 @@ public final class Cluster {
   private final Connection connection;
   private final UnaryOperator<RestMapper> mapperSettings;
   private final RestMapper mapper;
+  private final ModelMapper models;
 
-  private Cluster(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
+  private Cluster(
+      Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
+    this.models = models;
     this.connection = connection;
     this.mapperSettings = mapperSettings;
     this.mapper = mapperSettings.apply(RestMapper.of(connection));
@@ -30,7 +34,7 @@ public final class Cluster {
    */
   @Internal
   public static Cluster of(Connection connection) {
-    return new Cluster(connection, UnaryOperator.identity());
+    return new Cluster(connection, UnaryOperator.identity(), ModelMapper.standard());
   }
 
   /**
@@ -39,8 +43,9 @@ public final class Cluster {
    * @hidden
    */
   @Internal
-  public static Cluster of(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
-    return new Cluster(connection, mapperSettings);
+  public static Cluster of(
+      Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
+    return new Cluster(connection, mapperSettings, models);
   }
 
   /**
@@ -48,7 +53,7 @@ public final class Cluster {
    * new one with an empty cache, so keep it for as long as you use it.
    */
   public Cluster at(String path) {
-    return new Cluster(connection.at(path), mapperSettings);
+    return new Cluster(connection.at(path), mapperSettings, models);
   }
 
   public Connection connection() {
@@ -95,6 +100,16 @@ public final class Cluster {
   public void distrustDiscovery() {
     connection.transport().doubtServer();
     mapper.invalidate();
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public ModelMapper models() {
+    return models;
   }
 
   public Waiter waiter() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Settings;
@@ -62,7 +63,7 @@ public final class Component {
     return new Component(desired, new Fields());
   }
 
-  /** As {@link #of(KubeObject)}, from a typed model as it is now. */
+  /** As {@link #of(KubeObject)}, from a typed model as it is now, by the standard mapping. */
   public static Component of(KubernetesObject desired) {
     return of(KubeObject.from(desired));
   }
@@ -81,7 +82,9 @@ public final class Component {
   public static <T extends KubernetesObject> Component updating(T initial, Consumer<T> update) {
     @SuppressWarnings("unchecked") // The class of a T makes only Ts.
     Class<T> model = (Class<T>) initial.getClass();
-    return updating(KubeObject.from(initial), object -> Edits.throughModel(object, model, update));
+    return updating(
+        KubeObject.from(initial),
+        object -> Edits.throughModel(object, ModelMapper.standard(), model, Edits.inPlace(update)));
   }
 
   /** A disabled component is deleted if it exists and belongs to the owner. */

@@ -97,7 +97,7 @@ public final class Reconciler {
 
   /** As {@link #reconcile(KubeObject, List)}, for a typed owner. */
   public ReconcileResult reconcile(KubernetesObject owner, List<Component> components) {
-    return reconcile(KubeObject.from(owner), components);
+    return reconcile(settings.cluster.models().toObject(owner), components);
   }
 
   /**

@@ -118,7 +118,13 @@ public sealed class Resource permits ObjectResource {
    * lists too.
    */
   public final <T> KubeObject edit(Class<T> model, Consumer<T> change) {
-    return edit(live -> Edits.throughModel(live, model, change));
+    return edit(
+        live -> Edits.throughModel(live, settings.cluster.models(), model, Edits.inPlace(change)));
+  }
+
+  /** This handle in a type of yours, which may be a record with only the fields that you need. */
+  public final <T> TypedResource<T> as(Class<T> model) {
+    return new TypedResource<>(this, new ModelType<>(settings.cluster.models(), model));
   }
 
   /**

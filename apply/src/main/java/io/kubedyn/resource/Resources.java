@@ -142,6 +142,11 @@ public final class Resources {
         null);
   }
 
+  /** This handle in a type of yours, which may be a record with only the fields that you need. */
+  public <T> TypedResources<T> as(Class<T> model) {
+    return new TypedResources<>(this, new ModelType<>(settings.cluster.models(), model));
+  }
+
   /** How the server serves this kind. */
   public ResourceType type() {
     return settings.type();

@@ -110,22 +110,7 @@ public final class KubeObject {
    * @throws InvalidInputException if a model of your own lacks them
    */
   public static KubeObject from(KubernetesObject model) {
-    ConfigException.throwIf(Libraries.faultForJson());
-    if (model instanceof DynamicKubernetesObject dynamic) {
-      return fromJson(dynamic.getRaw());
-    }
-    JsonObject root = Models.toTree(model).getAsJsonObject();
-    if (!root.has("apiVersion") || !root.has("kind")) {
-      GroupVersionKind gvk =
-          BuiltInModels.kindOf(model.getClass())
-              .orElseThrow(
-                  () ->
-                      new InvalidInputException(
-                          "set apiVersion and kind on the " + model.getClass().getSimpleName()));
-      root.asMap().putIfAbsent("apiVersion", new JsonPrimitive(gvk.apiVersion()));
-      root.asMap().putIfAbsent("kind", new JsonPrimitive(gvk.kind()));
-    }
-    return new KubeObject(root);
+    return ModelMapper.standard().toObject(model);
   }
 
   /**
@@ -135,23 +120,7 @@ public final class KubeObject {
    * @throws InvalidInputException if the model is for another kind, or a field does not fit it
    */
   public <T> T as(Class<T> model) {
-    if (model == DynamicKubernetesObject.class) {
-      return model.cast(new DynamicKubernetesObject(toJsonTree()));
-    }
-    String misfit = this + " does not fit " + model.getSimpleName();
-    if (BuiltInModels.kindOf(model)
-        .filter(modelled -> !modelled.groupKind().equals(gvk.groupKind()))
-        .isPresent()) {
-      throw new InvalidInputException(misfit + ", which models another kind");
-    }
-    try {
-      return Models.fromTree(toJsonTree(), model);
-    } catch (JsonParseException | IllegalArgumentException e) {
-      // Gson quotes the value that it could not convert.
-      throw gvk.groupKind().equals("Secret")
-          ? new InvalidInputException(misfit)
-          : new InvalidInputException(misfit + ": " + e.getMessage(), e);
-    }
+    return ModelMapper.standard().toModel(this, model);
   }
 
   public GroupVersionKind gvk() {

@@ -1,5 +1,7 @@
 package io.kubedyn.apply.internal.edit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -7,15 +9,14 @@ import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -94,19 +95,23 @@ public final class Edits {
   }
 
   /** The live object with the changes that a function makes to a model of it, and no others. */
-  public static <T> KubeObject throughModel(KubeObject live, Class<T> type, Consumer<T> change) {
-    T model = live.as(type);
-    JsonElement before = Models.toTreeKeepingEmpty(contentOf(model));
-    change.accept(model);
-    Object after = contentOf(model);
+  public static <T> KubeObject throughModel(
+      KubeObject live, ModelMapper mapper, Class<T> type, UnaryOperator<T> change) {
+    T model = mapper.toModel(live, type);
+    JsonElement before = mapper.toTree(model, true);
+    T after = requireNonNull(change.apply(model), "the edit returned null");
     return KubeObject.fromJson(
         ModelEditMerger.onto(
-                live.toJsonTree(), before, Models.toTreeKeepingEmpty(after), Models.toTree(after))
+                live.toJsonTree(), before, mapper.toTree(after, true), mapper.toTree(after, false))
             .getAsJsonObject());
   }
 
-  private static Object contentOf(Object model) {
-    return model instanceof DynamicKubernetesObject dynamic ? dynamic.getRaw() : model;
+  /** A change that alters a model in place, as one that returns it. */
+  public static <T> UnaryOperator<T> inPlace(Consumer<T> change) {
+    return model -> {
+      change.accept(model);
+      return model;
+    };
   }
 
   private static JsonObject mergePatch(JsonObject from, JsonObject to) {

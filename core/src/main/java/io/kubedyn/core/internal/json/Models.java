@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
@@ -17,6 +18,7 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
@@ -60,6 +62,8 @@ public final class Models {
             asText(Base64.getEncoder()::encodeToString, text -> Base64.getDecoder().decode(text)))
         .registerTypeAdapter(
             OffsetDateTime.class, asText(MICROSECONDS::format, OffsetDateTime::parse))
+        .registerTypeAdapterFactory(new JavaTypes())
+        .registerTypeAdapter(Duration.class, asText(JavaTypes::format, JavaTypes::parseDuration))
         .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
         .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
         .create();
@@ -132,7 +136,8 @@ public final class Models {
           names(fields, c -> Collection.class.isAssignableFrom(c) || Map.class.isAssignableFrom(c));
       Set<String> times = names(fields, OffsetDateTime.class::equals);
       times.removeAll(MICROSECOND_FIELDS);
-      if (containers.isEmpty() && times.isEmpty()) {
+      Set<String> optionals = names(fields, JavaTypes::isOptional);
+      if (containers.isEmpty() && times.isEmpty() && optionals.isEmpty()) {
         return null;
       }
       TypeAdapter<T> plain = gson.getDelegateAdapter(this, type);
@@ -157,7 +162,15 @@ public final class Models {
 
         @Override
         public T read(JsonReader in) throws IOException {
-          return plain.read(in);
+          if (optionals.isEmpty()) {
+            return plain.read(in);
+          }
+          // Gson leaves an absent field null, where the model expects an empty optional.
+          JsonElement tree = gson.getAdapter(JsonElement.class).read(in);
+          if (tree instanceof JsonObject object) {
+            optionals.forEach(name -> object.asMap().putIfAbsent(name, JsonNull.INSTANCE));
+          }
+          return plain.fromJsonTree(tree);
         }
       };
     }

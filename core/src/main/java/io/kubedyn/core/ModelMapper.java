@@ -1,0 +1,146 @@
+package io.kubedyn.core;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import io.kubedyn.core.internal.compat.Libraries;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
+import javax.annotation.Nullable;
+
+/**
+ * Converts your own model classes to and from JSON. The official client's models always use the
+ * standard mapping, as they are made for it.
+ *
+ * <pre>{@code
+ * ModelMapper.of(gson::toJson, gson::fromJson)
+ * ModelMapper.of(jackson::writeValueAsString, jackson::readValue)
+ * }</pre>
+ */
+public final class ModelMapper {
+  /** Writes a model as JSON. */
+  @FunctionalInterface
+  public interface Writer {
+    String write(Object model) throws Exception;
+  }
+
+  /** Reads a model from JSON. It should pass over fields that the class lacks. */
+  @FunctionalInterface
+  public interface Reader {
+    Object read(String json, Class<?> type) throws Exception;
+  }
+
+  private static final ModelMapper STANDARD = new ModelMapper(null, null);
+
+  @Nullable private final Writer writer;
+  @Nullable private final Reader reader;
+
+  private ModelMapper(@Nullable Writer writer, @Nullable Reader reader) {
+    this.writer = writer;
+    this.reader = reader;
+  }
+
+  /** By fields, as Gson does, with Kubernetes' forms of times, durations and bytes. */
+  public static ModelMapper standard() {
+    return STANDARD;
+  }
+
+  /** Your own mapping. Both functions are called from many threads. */
+  public static ModelMapper of(Writer writer, Reader reader) {
+    return new ModelMapper(requireNonNull(writer, "writer"), requireNonNull(reader, "reader"));
+  }
+
+  /**
+   * The object that a model stands for. A model's nulls are left out, and so, by the standard
+   * mapping, are its empty lists and maps.
+   *
+   * @throws InvalidInputException if it lacks {@code apiVersion} or {@code kind}, or cannot be
+   *     written
+   */
+  public KubeObject toObject(Object model) {
+    ConfigException.throwIf(Libraries.faultForJson());
+    if (!(toTree(model, false) instanceof JsonObject root)) {
+      throw new InvalidInputException(
+          "a " + model.getClass().getSimpleName() + " is not an object");
+    }
+    if (!root.has("apiVersion") || !root.has("kind")) {
+      GroupVersionKind gvk =
+          BuiltInModels.kindOf(model.getClass())
+              .orElseThrow(
+                  () ->
+                      new InvalidInputException(
+                          "set apiVersion and kind on the " + model.getClass().getSimpleName()));
+      root.asMap().putIfAbsent("apiVersion", new JsonPrimitive(gvk.apiVersion()));
+      root.asMap().putIfAbsent("kind", new JsonPrimitive(gvk.kind()));
+    }
+    return KubeObject.owning(root);
+  }
+
+  /**
+   * The object as a model.
+   *
+   * @throws InvalidInputException if the model is for another kind, or a field does not fit it
+   */
+  public <T> T toModel(KubeObject object, Class<T> type) {
+    if (type == DynamicKubernetesObject.class) {
+      return type.cast(new DynamicKubernetesObject(object.toJsonTree()));
+    }
+    String misfit = object + " does not fit " + type.getSimpleName();
+    if (BuiltInModels.kindOf(type)
+        .filter(modelled -> !modelled.groupKind().equals(object.gvk().groupKind()))
+        .isPresent()) {
+      throw new InvalidInputException(misfit + ", which models another kind");
+    }
+    try {
+      return reader == null || isOfficial(type)
+          ? Models.fromTree(object.toJsonTree(), type)
+          : type.cast(reader.read(object.toJson(), type));
+    } catch (Exception e) {
+      // Mappers quote the value that they could not convert.
+      throw object.gvk().groupKind().equals("Secret")
+          ? new InvalidInputException(misfit)
+          : new InvalidInputException(misfit + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * A model's tree.
+   *
+   * @param keepEmpty whether the standard mapping keeps empty lists and maps
+   * @hidden
+   */
+  @Internal
+  public JsonElement toTree(Object model, boolean keepEmpty) {
+    if (model instanceof DynamicKubernetesObject dynamic) {
+      return dynamic.getRaw().deepCopy();
+    }
+    if (writer == null || isOfficial(model.getClass())) {
+      return keepEmpty ? Models.toTreeKeepingEmpty(model) : Models.toTree(model);
+    }
+    try {
+      return withoutNulls(Json.parse(writer.write(model)));
+    } catch (Exception e) {
+      throw new InvalidInputException(
+          "cannot write a " + model.getClass().getSimpleName() + " as JSON: " + e.getMessage(), e);
+    }
+  }
+
+  /** Jackson writes each unset field as null, which an apply would take for a removal. */
+  private static JsonElement withoutNulls(JsonElement tree) {
+    if (tree instanceof JsonObject object) {
+      object.asMap().values().removeIf(JsonElement::isJsonNull);
+      object.asMap().values().forEach(ModelMapper::withoutNulls);
+    } else if (tree instanceof JsonArray list) {
+      list.forEach(ModelMapper::withoutNulls);
+    }
+    return tree;
+  }
+
+  private static boolean isOfficial(Class<?> type) {
+    return type.getName().startsWith("io.kubernetes.client.");
+  }
+}

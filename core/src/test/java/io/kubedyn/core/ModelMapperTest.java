@@ -1,0 +1,117 @@
+package io.kubedyn.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.annotations.SerializedName;
+import io.kubernetes.client.openapi.models.V1Secret;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ModelMapperTest {
+  private static final KubeObject WIDGET = KubeObject.of("example.com/v1", "Widget", "w");
+
+  enum Size {
+    @SerializedName("Small")
+    SMALL
+  }
+
+  record Spec(
+      Duration every,
+      Optional<String> note,
+      OptionalInt count,
+      Optional<List<Size>> sizes,
+      Size size) {}
+
+  record Widget(String apiVersion, String kind, Spec spec) {}
+
+  record Named(
+      String apiVersion,
+      String kind,
+      @JsonProperty("by-jackson") String displayName,
+      String unset) {}
+
+  @ParameterizedTest
+  @CsvSource({
+    "1h30m, PT1H30M, 1h30m0s",
+    "1.5s, PT1.5S, 1.5s",
+    "250ms, PT0.25S, 0.25s",
+    "0, PT0S, 0s",
+    "-90s, PT-1M-30S, -1m30s",
+    "PT48H, PT48H, 48h0m0s"
+  })
+  void durationsAreReadAndWrittenAsGoDoes(String text, Duration duration, String written) {
+    Widget widget = WIDGET.with("spec.every", text).as(Widget.class);
+
+    assertThat(widget.spec().every()).isEqualTo(duration);
+    assertThat(ModelMapper.standard().toObject(widget).string("spec.every")).contains(written);
+  }
+
+  @Test
+  void anAbsentFieldIsAnEmptyOptionalAndBack() {
+    KubeObject full =
+        WIDGET
+            .without("metadata")
+            .with("spec", Map.of("note", "n", "count", 2, "sizes", List.of("Small")));
+    KubeObject bare = full.with("spec", Map.of());
+
+    assertThat(full.as(Widget.class).spec())
+        .isEqualTo(
+            new Spec(
+                null, Optional.of("n"), OptionalInt.of(2), Optional.of(List.of(Size.SMALL)), null));
+    assertThat(bare.as(Widget.class).spec())
+        .isEqualTo(new Spec(null, Optional.empty(), OptionalInt.empty(), Optional.empty(), null));
+    assertThat(List.of(full, bare))
+        .allMatch(
+            object -> ModelMapper.standard().toObject(object.as(Widget.class)).equals(object));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "spec.size, Huge, Size has no constant \"Huge\"",
+    "spec.every, 3 days, malformed value",
+    "spec.every, 9999999999h, malformed value"
+  })
+  void aValueThatDoesNotFitIsAnError(String field, String value, String cause) {
+    assertThatThrownBy(() -> WIDGET.with(field, value).as(Widget.class))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll("Widget w does not fit", cause);
+  }
+
+  @Test
+  void yourOwnMappingServesYourOwnClassesOnly() {
+    Gson gson =
+        new GsonBuilder()
+            .setFieldNamingStrategy(field -> field.getName().replace("displayName", "by-gson"))
+            .create();
+    ObjectMapper jackson =
+        new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+    Map<String, ModelMapper> mappers =
+        Map.of(
+            "by-gson",
+            ModelMapper.of(gson::toJson, gson::fromJson),
+            "by-jackson",
+            ModelMapper.of(jackson::writeValueAsString, jackson::readValue));
+
+    mappers.forEach(
+        (field, mapper) -> {
+          Named named = mapper.toModel(WIDGET.with(field, "x"), Named.class);
+          KubeObject secret = KubeObject.of("v1", "Secret", "s").with("data.k", "YQ==");
+
+          assertThat(named.displayName()).isEqualTo("x");
+          assertThat(mapper.toObject(named)).isEqualTo(WIDGET.without("metadata").with(field, "x"));
+          assertThat(mapper.toObject(mapper.toModel(secret, V1Secret.class))).isEqualTo(secret);
+        });
+  }
+}
