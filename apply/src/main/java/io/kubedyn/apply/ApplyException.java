@@ -11,7 +11,8 @@ import io.kubedyn.core.KubeException;
 public final class ApplyException extends KubeException {
   private final transient ApplyReport report;
 
-  ApplyException(ApplyReport report, KubeException cause) {
+  /** Public so that a stub can throw one. */
+  public ApplyException(ApplyReport report, KubeException cause) {
     super("[" + report.summary() + "] " + cause.getMessage(), cause);
     this.report = report.endedBy(String.valueOf(cause.getMessage()));
   }

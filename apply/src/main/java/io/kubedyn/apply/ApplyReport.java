@@ -43,6 +43,11 @@ public final class ApplyReport {
     this.warnings = warnings.stream().distinct().toList();
   }
 
+  /** A report for a stub to return. {@link #fromJson} makes one with every detail. */
+  public static ApplyReport of(List<Change> changes) {
+    return new ApplyReport(false, changes, List.of(), List.of());
+  }
+
   static ApplyReport empty(boolean dryRun) {
     return new ApplyReport(dryRun, List.of(), List.of(), List.of());
   }

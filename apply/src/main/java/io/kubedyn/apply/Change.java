@@ -37,7 +37,12 @@ public final class Change {
     this.fields = fields;
   }
 
-  static Change of(KubeObject desired, Action action) {
+  /** A change for a stub to return, whose {@link #object()} is the one given. */
+  public static Change of(KubeObject object, Action action) {
+    return about(object, action).withObject(object);
+  }
+
+  static Change about(KubeObject desired, Action action) {
     return of(desired.ref(), desired.origin().orElse(null), action);
   }
 
@@ -46,11 +51,12 @@ public final class Change {
   }
 
   static Change skipped(KubeObject object, String why) {
-    return of(object, Action.SKIPPED).withMessage(why);
+    return about(object, Action.SKIPPED).withMessage(why);
   }
 
-  static Change failed(KubeObject desired, KubeException failure) {
-    return of(desired, Action.FAILED).withFailure(failure);
+  /** A failed change, for a stub to return. */
+  public static Change failed(KubeObject desired, KubeException failure) {
+    return about(desired, Action.FAILED).withFailure(failure);
   }
 
   Change withFailure(KubeException failure) {

@@ -20,7 +20,7 @@ final class ChangeFactory {
   }
 
   Change unchanged(KubeObject desired, KubeObject live) {
-    return Change.of(desired, Action.UNCHANGED).withObject(live);
+    return Change.about(desired, Action.UNCHANGED).withObject(live);
   }
 
   Change written(
@@ -31,7 +31,7 @@ final class ChangeFactory {
       Change created =
           settings.dryRun
               ? foreseen(desired, Action.CREATED, null)
-              : Change.of(desired, Action.CREATED);
+              : Change.about(desired, Action.CREATED);
       return created
           .withObject(after)
           .withWarnings(written.warnings())
@@ -45,7 +45,7 @@ final class ChangeFactory {
             .map(move -> new FieldMove(move.path(), move.from(), move.to()))
             .toList();
     Change change =
-        Change.of(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)
+        Change.about(desired, changed || !moves.isEmpty() ? Action.CONFIGURED : Action.UNCHANGED)
             .withObject(after)
             .withWarnings(written.warnings())
             .withMoves(moves);
@@ -65,7 +65,7 @@ final class ChangeFactory {
   /** For a dry run that has no answer of the server to show. */
   Change foreseen(KubeObject desired, Action action, @Nullable KubeObject live) {
     return described(
-        Change.of(desired, action),
+        Change.about(desired, action),
         new Diff(
             desired.ref(),
             live == null ? null : DriftDetector.ownedPart(live, settings.fieldManager),
@@ -73,7 +73,7 @@ final class ChangeFactory {
   }
 
   Change pruned(KubeObject live) {
-    Change change = Change.of(live, Action.PRUNED);
+    Change change = Change.about(live, Action.PRUNED);
     return settings.dryRun
         ? described(change, new Diff(live.ref(), live.without("status"), null))
         : change;

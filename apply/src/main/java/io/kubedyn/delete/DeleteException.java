@@ -1,7 +1,6 @@
 package io.kubedyn.delete;
 
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 
 /**
@@ -11,7 +10,7 @@ import io.kubedyn.core.KubeException;
 public final class DeleteException extends KubeException {
   private final transient DeleteReport report;
 
-  @Internal
+  /** Public so that a stub can throw one. */
   public DeleteException(DeleteReport report, KubeException cause) {
     super(String.valueOf(cause.getMessage()), cause);
     this.report = report;

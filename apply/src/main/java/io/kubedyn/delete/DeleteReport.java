@@ -33,6 +33,11 @@ public final class DeleteReport {
     this.gaps = List.copyOf(gaps);
   }
 
+  /** A report for a stub to return. */
+  public static DeleteReport of(List<Deletion> deletions) {
+    return new DeleteReport(false, deletions, List.of(), List.of(), List.of());
+  }
+
   public boolean isDryRun() {
     return dryRun;
   }

@@ -1,6 +1,5 @@
 package io.kubedyn.delete;
 
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
@@ -30,7 +29,7 @@ public final class Deletion {
   private final Outcome outcome;
   private final String reason;
 
-  @Internal
+  /** Public so that a stub can return one. An empty reason means none. */
   public Deletion(ObjectRef ref, Outcome outcome, String reason) {
     this.ref = ref;
     this.outcome = outcome;

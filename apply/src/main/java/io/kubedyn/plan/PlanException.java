@@ -11,8 +11,9 @@ import io.kubedyn.core.KubeException;
 public final class PlanException extends KubeException {
   private final transient PlanReport report;
 
-  PlanException(PlanReport report, Throwable cause) {
-    super(report.failure().orElseThrow(), cause);
+  /** Public so that a stub can throw one. */
+  public PlanException(PlanReport report, Throwable cause) {
+    super(report.failure().orElseGet(cause::toString), cause);
     this.report = report;
   }
 

@@ -43,6 +43,21 @@ public final class PlanReport {
     return PlanJson.parse(json);
   }
 
+  /** A report for a stub to return, of phases that are done, by name and in the map's order. */
+  public static PlanReport of(Map<String, ApplyReport> phases) {
+    return new PlanReport(
+        false,
+        phases.entrySet().stream()
+            .map(
+                e ->
+                    new PhaseReport(
+                        e.getKey(), PhaseReport.Outcome.DONE, "", "", e.getValue(), List.of()))
+            .toList(),
+        Map.of(),
+        "",
+        "");
+  }
+
   /** Whether nothing was stored, so that the changes are what would have happened. */
   public boolean isDryRun() {
     return dryRun;

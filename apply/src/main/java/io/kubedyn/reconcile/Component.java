@@ -133,6 +133,20 @@ public final class Component {
     return with(f -> f.fieldManager = Names.checkFieldManager(name));
   }
 
+  /** The object that a pass would create, before it gets its namespace and its owner's mark. */
+  public KubeObject desired() {
+    return fields.update == null ? object : fields.update.apply(object);
+  }
+
+  public boolean isEnabled() {
+    return fields.enabled;
+  }
+
+  /** What it {@linkplain #dependsOn(ObjectRef) depends on}, in the order given. */
+  public List<ObjectRef> dependencies() {
+    return fields.dependencies.stream().map(Dependency::ref).toList();
+  }
+
   /** The object as it was named, so without a namespace if it gave none. */
   public ObjectRef ref() {
     return object.ref();

@@ -53,6 +53,12 @@ public final class ComponentResult {
     this.failure = failure;
   }
 
+  /** A result for a stub to return. */
+  public static ComponentResult of(
+      KubeObject object, Outcome outcome, boolean ready, String reason) {
+    return new ComponentResult(object, outcome, ready, reason, object, null);
+  }
+
   /** The object, in the namespace where it belongs. */
   public ObjectRef ref() {
     return ref;

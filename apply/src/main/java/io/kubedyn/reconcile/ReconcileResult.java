@@ -21,6 +21,12 @@ public final class ReconcileResult {
     this.requeueAfter = requeueAfter;
   }
 
+  /** A result for a stub to return. */
+  public static ReconcileResult of(
+      KubeObject owner, List<ComponentResult> components, Optional<Duration> requeueAfter) {
+    return new ReconcileResult(owner, components, requeueAfter.orElse(null));
+  }
+
   /** In the order in which the components were given. */
   public List<ComponentResult> components() {
     return components;

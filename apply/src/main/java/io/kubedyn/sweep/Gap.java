@@ -40,11 +40,11 @@ public final class Gap {
   }
 
   /**
-   * For the library's own use.
+   * The gap that a failed read leaves. Public so that a stub can return one.
    *
-   * @hidden
+   * @param namespace empty for all, or for a cluster-scoped type
+   * @param failure a {@link ForbiddenException} makes the gap forbidden
    */
-  @Internal
   public static Gap of(String subject, String namespace, RuntimeException failure) {
     return new Gap(
         subject,

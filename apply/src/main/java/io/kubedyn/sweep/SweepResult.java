@@ -1,6 +1,5 @@
 package io.kubedyn.sweep;
 
-import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import java.util.List;
 
@@ -9,7 +8,7 @@ public final class SweepResult {
   private final List<KubeObject> objects;
   private final List<Gap> gaps;
 
-  @Internal
+  /** Public so that a stub can return one. */
   public SweepResult(List<KubeObject> objects, List<Gap> gaps) {
     this.objects = List.copyOf(objects);
     this.gaps = List.copyOf(gaps);

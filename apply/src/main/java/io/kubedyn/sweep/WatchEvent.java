@@ -29,6 +29,14 @@ public final class WatchEvent {
     this.gap = gap;
   }
 
+  /** An event about an object, for a test of the code that handles it. */
+  public static WatchEvent of(Type type, KubeObject object) {
+    if (type == Type.GAP || type == Type.GAP_CLOSED) {
+      throw new IllegalArgumentException(type + " is about a gap, not an object");
+    }
+    return new WatchEvent(type, object, null);
+  }
+
   public Type type() {
     return type;
   }

@@ -12,7 +12,8 @@ public final class WaitFailedException extends KubeException {
     this(message, cause, new WaitReport(List.of()));
   }
 
-  WaitFailedException(String message, @Nullable Throwable cause, WaitReport report) {
+  /** Public so that a stub can throw one. */
+  public WaitFailedException(String message, @Nullable Throwable cause, WaitReport report) {
     super(message, cause);
     this.report = report;
   }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
 import java.util.List;
+import java.util.Map;
 
 /** Where a wait stood with each object when it ended. */
 public final class WaitReport {
@@ -11,6 +12,14 @@ public final class WaitReport {
 
   WaitReport(List<Observation> observations) {
     this.observations = List.copyOf(observations);
+  }
+
+  /** A report for a stub to return, of these objects with their last verdicts. */
+  public static WaitReport of(Map<KubeObject, Verdict> verdicts) {
+    return new WaitReport(
+        verdicts.entrySet().stream()
+            .map(e -> new Observation(e.getKey().ref(), e.getValue(), e.getKey(), null, List.of()))
+            .toList());
   }
 
   /** One for each object, in the order given or found. */

@@ -12,7 +12,8 @@ public final class WaitTimeoutException extends DeadlineException {
     this(message, cause, new WaitReport(List.of()));
   }
 
-  WaitTimeoutException(String message, @Nullable Throwable cause, WaitReport report) {
+  /** Public so that a stub can throw one. */
+  public WaitTimeoutException(String message, @Nullable Throwable cause, WaitReport report) {
     super(message, cause);
     this.report = report;
   }
