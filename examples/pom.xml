@@ -68,6 +68,19 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- To compile the manual's examples. -->
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>6.1.21</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry</groupId>
+      <artifactId>opentelemetry-context</artifactId>
+      <version>1.38.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -36,5 +36,11 @@
       <artifactId>mockwebserver3</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- At run time okhttp-tls brings it, in the version that a host's BOM may have chosen. -->
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

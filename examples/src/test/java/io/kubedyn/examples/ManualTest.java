@@ -117,7 +117,7 @@ class ManualTest {
   private static String importsOfThePublicApi() throws IOException {
     StringBuilder imports = new StringBuilder();
     for (String module : List.of("core", "discovery", "wait", "apply", "testkit")) {
-      Pattern.compile("^([a-z.]+[A-Z]\\w*):", Pattern.MULTILINE)
+      Pattern.compile("^([a-z.]+[A-Z]\\w*)[:<]", Pattern.MULTILINE)
           .matcher(Files.readString(Manual.ROOT.resolve(module).resolve("api.txt")))
           .results()
           .forEach(type -> imports.append("import ").append(type.group(1)).append(";\n"));

@@ -1,17 +1,14 @@
 package io.kubedyn.examples;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
-import java.io.File;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -26,19 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
     disabledReason = "needs `mvn install`; .ci/run does that")
 @Timeout(300)
 class OutsideProjectsIT {
-  private static final String POM =
-      """
-      <project xmlns="http://maven.apache.org/POM/4.0.0">
-        <modelVersion>4.0.0</modelVersion>
-        <groupId>com.example</groupId>
-        <artifactId>outside</artifactId>
-        <version>1</version>
-        <dependencies>
-          <dependency><groupId>io.kubedyn</groupId><artifactId>%s</artifactId><version>%s</version></dependency>
-        </dependencies>
-      </project>
-      """;
-
   @TempDir Path project;
 
   @Test
@@ -76,31 +60,18 @@ class OutsideProjectsIT {
             .filter(code -> code.contains("import io.kubedyn." + module))
             .findFirst()
             .orElseThrow();
-    Files.writeString(project.resolve("Program.java"), program);
-    Files.writeString(
-        project.resolve("pom.xml"),
-        POM.formatted("kubedyn-" + module, System.getProperty("kubedyn.version")));
-    run(
-        plane,
-        Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
-        "-B",
-        "-q",
-        "-Dmaven.repo.local=" + System.getProperty("localRepository"),
-        "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
-        "-Dmdep.outputFile=classpath");
-    checkOurJars();
-    return run(
-        plane,
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "-cp",
-        classPath(),
-        "Program.java");
+    OutsideProject outside = new OutsideProject(project, plane.kubeconfig());
+    outside.write("Program.java", program);
+    outside.pom("", OutsideProject.kubedyn(module));
+    checkOurJars(outside.build());
+    return outside.java("-cp", outside.classPath(), "Program.java");
   }
 
-  private void checkOurJars() throws IOException {
+  private static void checkOurJars(List<Path> jars) {
     List<String> ours =
-        Stream.of(classPath().split(File.pathSeparator, -1))
-            .filter(jar -> Path.of(jar).getFileName().toString().startsWith("kubedyn-"))
+        jars.stream()
+            .filter(jar -> jar.getFileName().toString().startsWith("kubedyn-"))
+            .map(Path::toString)
             .toList();
     assertThat(ours).isNotEmpty().noneMatch(jar -> jar.contains("testkit"));
     for (String jar : ours) {
@@ -114,16 +85,5 @@ class OutsideProjectsIT {
 
   private String classPath() throws IOException {
     return Files.readString(project.resolve("classpath"));
-  }
-
-  private String run(ControlPlane plane, String... command)
-      throws IOException, InterruptedException {
-    ProcessBuilder builder =
-        new ProcessBuilder(command).directory(project.toFile()).redirectErrorStream(true);
-    builder.environment().put("KUBECONFIG", plane.kubeconfig().toString());
-    Process process = builder.start();
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as(output).isZero();
-    return output;
   }
 }
