@@ -40,7 +40,9 @@ public final class Libraries {
             .or(
                 () ->
                     unless(
-                        okHttpVersion().matches("4\\.[1-9][1-9].*|([5-9]|\\d\\d)\\..*"),
+                        // OkHttp 3 has no version of its own to find, and can hide a newer jar.
+                        method("okhttp3.OkHttpClient", "x509TrustManager").isPresent()
+                            && okHttpVersion().matches("4\\.[1-9][1-9].*|([5-9]|\\d\\d)\\..*"),
                         "OkHttp (com.squareup.okhttp3:okhttp) 4.11"));
   }
 
