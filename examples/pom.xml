@@ -81,6 +81,11 @@
       <version>1.38.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -19,6 +19,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.kubedyn</groupId>
       <artifactId>kubedyn-core</artifactId>
     </dependency>

@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -229,7 +230,15 @@ public final class Applier {
   /** Adds to the explanations of a wait that fails, as {@link Waiter#explaining} does. */
   public Applier explaining(String groupKind, Explainer explainer) {
     var unused = KindName.of(groupKind); // Refused now, and not after the apply.
-    return with(s -> s.explainers = Settings.plus(s.explainers, Map.entry(groupKind, explainer)));
+    return waiting(waiter -> waiter.explaining(groupKind, explainer));
+  }
+
+  /**
+   * Any other setting of the waits, as in {@code waiting(w ->
+   * w.failingFast(grace).showingLogs(20))}.
+   */
+  public Applier waiting(UnaryOperator<Waiter> settings) {
+    return with(s -> s.waiterSettings = Settings.plus(s.waiterSettings, settings));
   }
 
   /**

@@ -123,6 +123,11 @@ public final class ApplyReport {
     return warnings;
   }
 
+  /** The objects that the wait took for ready only for lack of bad news. */
+  public List<ObjectRef> unverified() {
+    return changes.stream().filter(Change::isUnverified).map(Change::ref).toList();
+  }
+
   /** How many objects were created, configured or pruned. */
   public int changed() {
     return changes(Action.CREATED).size()
@@ -161,6 +166,9 @@ public final class ApplyReport {
     return changes.stream().map(change -> change + "\n").collect(joining())
         + warnings.stream()
             .map(warning -> "warning: " + Printable.of(warning) + "\n")
+            .collect(joining())
+        + unverified().stream()
+            .map(ref -> "unverified: " + Printable.of(ref.toString()) + "\n")
             .collect(joining())
         + summary()
         + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure);

@@ -23,6 +23,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Verdict;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -169,21 +170,32 @@ final class ApplyRun {
   }
 
   private ApplyReport awaitReady(ApplyReport report, Duration timeout) {
-    Condition ready = Conditions.ready(settings.readiness);
+    Waiter waiter = settings.waiter();
+    Condition ready = waiter.supplied(Conditions.ready(settings.readiness));
     // What was ready as applied needs no stream, nor the right to open one.
-    List<KubeObject> unready =
-        report.changes().stream()
-            .flatMap(change -> change.object().stream())
-            .filter(object -> !ready.evaluate(Optional.of(object)).isMet())
-            .toList();
+    List<KubeObject> unready = new ArrayList<>();
+    for (KubeObject object :
+        report.changes().stream().flatMap(change -> change.object().stream()).toList()) {
+      Verdict verdict = ready.evaluate(Optional.of(object));
+      if (!verdict.isMet()) {
+        unready.add(object);
+      } else if (verdict.isUnverified()) {
+        markUnverified(object.ref());
+      }
+    }
     Progress progress = settings.progress(unready.size());
     if (!unready.isEmpty()) {
       progress.stage("waiting for the objects that are not ready yet");
     }
-    Waiter waiter = settings.waiter();
     (settings.listener == null ? waiter : waiter.onProgress(progress::readiness))
-        .awaitAll(unready, ready, timeout);
-    return report;
+        .awaitAll(unready, ready, timeout)
+        .unverified()
+        .forEach(this::markUnverified);
+    return report();
+  }
+
+  private void markUnverified(ObjectRef ref) {
+    changes.computeIfPresent(Identity.of(ref), (identity, change) -> change.unverified());
   }
 
   private void applyStage(
@@ -210,6 +222,8 @@ final class ApplyRun {
                         : failed(object, about(object, unknown));
                 if (settings.dryRun) {
                   dryRunState.note(object, change);
+                } else if (stage == Stage.FOUNDATIONS) {
+                  change.object().ifPresent(settings.cluster.waiter().evidence()::remember);
                 }
                 changes.put(Identity.of(object.ref()), change);
                 change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));

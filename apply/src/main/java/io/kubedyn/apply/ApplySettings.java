@@ -14,7 +14,6 @@ import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
-import io.kubedyn.wait.Explainer;
 import io.kubedyn.wait.Waiter;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /** What an {@link Applier} has been told. */
@@ -57,7 +57,7 @@ final class ApplySettings extends Settings<ApplySettings> {
   @Nullable Duration readyTimeout;
 
   Readiness readiness = Readiness.standard();
-  List<Map.Entry<String, Explainer>> explainers = List.of();
+  List<UnaryOperator<Waiter>> waiterSettings = List.of();
   @Nullable Consumer<ApplyEvent> listener;
 
   ApplySettings(Cluster cluster) {
@@ -90,8 +90,8 @@ final class ApplySettings extends Settings<ApplySettings> {
 
   Waiter waiter() {
     Waiter waiter = cluster.waiter();
-    for (Map.Entry<String, Explainer> explainer : explainers) {
-      waiter = waiter.explaining(explainer.getKey(), explainer.getValue());
+    for (UnaryOperator<Waiter> setting : waiterSettings) {
+      waiter = setting.apply(waiter);
     }
     return waiter;
   }

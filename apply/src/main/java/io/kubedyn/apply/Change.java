@@ -21,6 +21,7 @@ public final class Change {
     boolean generationRose;
     boolean validated = true;
     boolean recreated;
+    boolean unverified;
     String message = "";
     List<FieldChange> fields = List.of();
     List<FieldMove> moves = List.of();
@@ -81,6 +82,14 @@ public final class Change {
 
   Change unvalidated() {
     return with(f -> f.validated = false);
+  }
+
+  Change unverified() {
+    return with(f -> f.unverified = true);
+  }
+
+  boolean isUnverified() {
+    return fields.unverified;
   }
 
   Change recreated() {

@@ -71,6 +71,7 @@ final class ReportJson {
     change.message().ifPresent(message -> json.addProperty("message", message));
     addUnless(json, "validated", change.isValidated(), true);
     addUnless(json, "recreated", change.wasRecreated(), false);
+    addUnless(json, "unverified", change.isUnverified(), false);
     addUnless(json, "generationRose", change.generationRose(), false);
     addUnless(json, "warnings", change.warnings(), List.of());
     addUnless(json, "fields", change.fields().stream().map(ReportJson::write).toList(), List.of());
@@ -120,6 +121,7 @@ final class ReportJson {
             ? change.withFailure(new KubeException(Json.text(json, "message")))
             : change;
     change = Json.text(json, "validated").equals("false") ? change.unvalidated() : change;
+    change = Json.isTrue(json, "unverified") ? change.unverified() : change;
     return Json.isTrue(json, "recreated") ? change.recreated() : change;
   }
 

@@ -18,6 +18,7 @@ public final class Cluster {
   private final UnaryOperator<RestMapper> mapperSettings;
   private final RestMapper mapper;
   private final ModelMapper models;
+  private final Waiter waiter;
 
   private Cluster(
       Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
@@ -25,6 +26,7 @@ public final class Cluster {
     this.connection = connection;
     this.mapperSettings = mapperSettings;
     this.mapper = mapperSettings.apply(RestMapper.of(connection));
+    this.waiter = Waiter.of(connection, mapper);
   }
 
   /**
@@ -113,7 +115,7 @@ public final class Cluster {
   }
 
   public Waiter waiter() {
-    return Waiter.of(connection, mapper);
+    return waiter;
   }
 
   @Override

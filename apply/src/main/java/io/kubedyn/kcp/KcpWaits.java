@@ -4,6 +4,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.plan.Wait;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Selection;
+import java.util.stream.Stream;
 
 /**
  * What a plan waits for on kcp. Each looks into its phase's workspace, unless {@link Wait#in} names
@@ -31,7 +32,19 @@ public final class KcpWaits {
     return Wait.on(ObjectRef.of(Kinds.EXPORT.gvk(), name), Conditions.status("IdentityValid"));
   }
 
-  /** Until the workspace has an APIBinding, and every one has {@code Ready}. */
+  /** Until the APIBindings with these names exist and have {@code Ready}. */
+  public static Wait bindingsReady(String name, String... more) {
+    return Wait.onAll(
+        Stream.concat(Stream.of(name), Stream.of(more))
+            .map(each -> ObjectRef.of(Kinds.BINDING.gvk(), each))
+            .toList(),
+        Conditions.status("Ready"));
+  }
+
+  /**
+   * Until every APIBinding that the workspace has now is {@code Ready}. A workspace starts with
+   * two, so name those that are still to come.
+   */
   public static Wait bindingsReady() {
     return Wait.onAll(Selection.of(Kinds.BINDING.gvk()), Conditions.status("Ready"));
   }

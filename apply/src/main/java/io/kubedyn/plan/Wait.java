@@ -1,6 +1,7 @@
 package io.kubedyn.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
@@ -11,6 +12,7 @@ import io.kubedyn.core.internal.Settings;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Selection;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -30,7 +32,7 @@ public final class Wait {
   /** What is waited for. */
   sealed interface Subject {}
 
-  record Named(Function<Values, ObjectRef> ref) implements Subject {}
+  record Named(Function<Values, List<ObjectRef>> refs) implements Subject {}
 
   record Applied(GroupVersionKind gvk) implements Subject {}
 
@@ -57,13 +59,15 @@ public final class Wait {
 
   /** Waits on whichever object has this name, now or later. */
   public static Wait on(ObjectRef ref, Condition condition) {
-    return new Wait(new Named(values -> ref), ref.toString(), condition, new Fields());
+    return new Wait(new Named(values -> List.of(ref)), ref.toString(), condition, new Fields());
   }
 
   /** As {@link #on(ObjectRef, Condition)}, for an object that the values so far name. */
   public static Wait on(Function<Values, ObjectRef> ref, Condition condition) {
+    requireNonNull(ref, "ref");
     return new Wait(
-        new Named(requireNonNull(ref, "ref")),
+        new Named(
+            values -> List.of(requireNonNull(ref.apply(values), "its function returned null"))),
         "an object named by values",
         condition,
         new Fields());
@@ -75,6 +79,16 @@ public final class Wait {
    */
   public static Wait onApplied(GroupVersionKind gvk, Condition condition) {
     return new Wait(new Applied(gvk), "every applied " + gvk.kind(), condition, new Fields());
+  }
+
+  /** Waits on whichever objects have these names, now or later. */
+  public static Wait onAll(List<ObjectRef> refs, Condition condition) {
+    List<ObjectRef> copy = List.copyOf(refs);
+    return new Wait(new Named(values -> copy), describe(copy), condition, new Fields());
+  }
+
+  static String describe(List<ObjectRef> refs) {
+    return refs.stream().map(ObjectRef::toString).collect(joining(", "));
   }
 
   /** Waits on all of a kind that a selection takes in, whoever made them. */

@@ -46,7 +46,7 @@ public final class WaitResult {
     return met;
   }
 
-  /** Why the wait was not met, or could not capture. */
+  /** Why the wait was not met or could not capture, or which objects are unverified. */
   public Optional<String> reason() {
     return Optional.of(reason).filter(text -> !text.isEmpty());
   }

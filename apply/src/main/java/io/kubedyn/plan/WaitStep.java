@@ -50,8 +50,11 @@ final class WaitStep {
    */
   void run(List<Change> changes, boolean appliedHere) {
     try {
-      List<KubeObject> objects = await(changes, appliedHere).objects();
+      WaitReport report = await(changes, appliedHere);
+      List<KubeObject> objects = report.objects();
       met = true;
+      reason =
+          report.unverified().isEmpty() ? "" : "unverified: " + Wait.describe(report.unverified());
       wait.fields.captures.forEach((name, path) -> capture(name, path, objects));
     } catch (Throwable thrown) {
       RuntimeException e = Failures.unchecked("its function threw", thrown);
@@ -98,14 +101,16 @@ final class WaitStep {
     boolean dryRun = plan.isDryRun();
     Waiter waiter = dryRun ? site.applier().waiter().unexplained() : site.applier().waiter();
     Duration timeout = dryRun ? Duration.ZERO : wait.fields.timeout;
-    Condition condition = endingOnFailure(wait.condition);
+    Condition condition = endingOnFailure(waiter.supplied(wait.condition));
     if (wait.subject instanceof Wait.Selected selected) {
       return waiter.awaitAll(selected.selection(), condition, timeout);
     }
     if (wait.subject instanceof Wait.Named named) {
-      ObjectRef ref = requireNonNull(named.ref().apply(plan.values), "its function returned null");
-      subject = ref.toString();
-      return waiter.awaitAll(Map.of(ref, condition), timeout);
+      List<ObjectRef> refs = named.refs().apply(plan.values);
+      subject = Wait.describe(refs);
+      Map<ObjectRef, Condition> conditions = new LinkedHashMap<>();
+      refs.forEach(ref -> conditions.put(ref, condition));
+      return waiter.awaitAll(conditions, timeout);
     }
     String kind = ((Wait.Applied) wait.subject).gvk().groupKind();
     // A UID means nothing in another target, and a dry run's is made up.

@@ -146,8 +146,7 @@ final class Convergence {
   }
 
   private ComponentResult assessed(Outcome outcome, KubeObject live) {
-    Assessment assessment =
-        Objects.requireNonNullElse(component.readiness, settings.readiness).assess(live);
+    Assessment assessment = settings.assess(component.readiness, live);
     return new ComponentResult(
         wanted, outcome, assessment.state() == State.CURRENT, assessment.reason(), live, null);
   }

@@ -151,7 +151,7 @@ final class Pass {
     if (live.isEmpty()) {
       return Optional.of(dependency.ref() + ": it does not exist");
     }
-    Assessment assessment = dependency.readiness().orElse(settings.readiness).assess(live.get());
+    Assessment assessment = settings.assess(dependency.readiness().orElse(null), live.get());
     return assessment.state() == State.CURRENT
         ? Optional.empty()
         : Optional.of(live.get().ref() + ": " + assessment.reason());

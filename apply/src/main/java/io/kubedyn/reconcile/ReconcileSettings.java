@@ -2,11 +2,14 @@ package io.kubedyn.reconcile;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.Optional;
+import javax.annotation.Nullable;
 
 /** What a {@link Reconciler} has been told. */
 final class ReconcileSettings extends Settings<ReconcileSettings> {
@@ -19,6 +22,10 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
 
   ReconcileSettings(Cluster cluster) {
     this.cluster = cluster;
+  }
+
+  Assessment assess(@Nullable Readiness own, KubeObject object) {
+    return cluster.waiter().evidence().assess(own == null ? readiness : own, object);
   }
 
   /** Empty if the kind is not served. An API that is unavailable is thrown. */

@@ -14,15 +14,20 @@ import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.RequestEvent;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Propagation;
+import io.kubedyn.faults.ScriptedProxy;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Conditions;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -67,6 +72,25 @@ class DeleteAndAwaitIT extends OnCluster {
         .containsExactly("example.com/hold");
     assertThatThrownBy(() -> owner.deleteAndAwait(Duration.ofSeconds(3)))
         .hasMessageContaining("/grandchild");
+  }
+
+  @Test
+  void aTimeoutWhileStillListingNamesTheFinalizersToo(@TempDir Path folder) throws IOException {
+    create(held(configMap("owner")));
+    Semaphore never = new Semaphore(0);
+    try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
+      proxy.refuse(
+          request -> {
+            if (request.contains("/secrets")) {
+              never.acquireUninterruptibly();
+            }
+            return 0;
+          });
+      assertThatThrownBy(
+              () -> proxy.kube.resources("cm").named("owner").deleteAndAwait(Duration.ofSeconds(3)))
+          .hasMessageContainingAll("timed out", "/owner", "example.com/hold");
+      never.release(100);
+    }
   }
 
   @Test

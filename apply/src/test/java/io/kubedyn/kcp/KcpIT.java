@@ -248,6 +248,8 @@ class KcpIT extends OnCluster {
 
     kube.applier().apply(having(api("APIBinding", "late"), "Ready", "True"));
     assertThatCode(() -> lookOnce(KcpWaits.bindingsReady())).doesNotThrowAnyException();
+    assertThatThrownBy(() -> lookOnce(KcpWaits.bindingsReady("later")))
+        .hasMessageContaining("later pending: it does not exist");
   }
 
   @Test

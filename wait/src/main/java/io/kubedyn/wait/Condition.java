@@ -32,30 +32,37 @@ public interface Condition {
   /** Met when both are at once, and failed when either is. */
   default Condition and(Condition other) {
     requireNonNull(other, "other");
-    return object ->
-        decide(
-            List.of(evaluate(object), other.evaluate(object)),
-            Verdict::isFailed,
-            Verdict::isPending);
+    return new CombinedCondition(
+        List.of(this, other),
+        verdicts ->
+            decide(verdicts, Verdict::isFailed, Verdict::isPending)
+                .unverified(verdicts.stream().anyMatch(Verdict::isUnverified)));
   }
 
   /** Met when either is, and failed when both are. */
   default Condition or(Condition other) {
     requireNonNull(other, "other");
-    return object ->
-        decide(
-            List.of(evaluate(object), other.evaluate(object)), Verdict::isMet, Verdict::isPending);
+    return new CombinedCondition(
+        List.of(this, other),
+        verdicts ->
+            decide(verdicts, Verdict::isMet, Verdict::isPending)
+                .unverified(
+                    verdicts.stream().filter(Verdict::isMet).allMatch(Verdict::isUnverified)));
   }
 
   /** Swaps met and pending. Failed stays failed. */
   default Condition not() {
-    return object -> {
-      Verdict verdict = evaluate(object);
-      if (verdict.isFailed()) {
-        return verdict;
-      }
-      return verdict.isMet() ? Verdict.pending(verdict.reason()) : Verdict.met(verdict.reason());
-    };
+    return new CombinedCondition(
+        List.of(this),
+        verdicts -> {
+          Verdict verdict = verdicts.get(0);
+          if (verdict.isFailed()) {
+            return verdict;
+          }
+          return verdict.isMet()
+              ? Verdict.pending(verdict.reason())
+              : Verdict.met(verdict.reason());
+        });
   }
 
   /** The first outcome of the two given that occurs, else the third, with every reason. */

@@ -6,7 +6,6 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.wait.internal.Causes;
-import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -49,23 +48,12 @@ public final class Conditions {
     return ready(Readiness.standard());
   }
 
-  /** Met when these rules say Current, and failed when they say Failed. */
+  /**
+   * Met when these rules say Current, and failed when they say Failed. A wait supplies the CRDs,
+   * also through {@code and}, {@code or} and {@code not}, but not through a lambda of your own.
+   */
   public static Condition ready(Readiness readiness) {
-    requireNonNull(readiness, "readiness");
-    return onObject(
-        object -> {
-          // A Job that cleans itself up is being deleted from the moment it ends, and still has
-          // ended.
-          boolean job = object.gvk().groupKind().equals("Job.batch");
-          Assessment assessment =
-              readiness.assess(
-                  job && hasEnded(object) ? object.without("metadata.deletionTimestamp") : object);
-          return switch (assessment.state()) {
-            case CURRENT -> Verdict.met(assessment.reason());
-            case FAILED -> Verdict.failed(assessment.reason());
-            case IN_PROGRESS, TERMINATING -> Verdict.pending(assessment.reason());
-          };
-        });
+    return new ReadyCondition(requireNonNull(readiness, "readiness"), null);
   }
 
   /** As {@link #status(String, String)}, for the value {@code True}. */
@@ -160,11 +148,6 @@ public final class Conditions {
   private static Verdict stillThere(KubeObject object) {
     return Verdict.pending(
         object.isBeingDeleted() ? "it is being deleted" : "it exists, and is not being deleted");
-  }
-
-  private static boolean hasEnded(KubeObject job) {
-    return StatusCondition.of(job).stream()
-        .anyMatch(c -> c.is("Complete", "True") || c.is("Failed", "True"));
   }
 
   private static Verdict unlessStale(

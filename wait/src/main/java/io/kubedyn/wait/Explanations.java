@@ -69,7 +69,12 @@ final class Explanations {
         .filter(e -> e.getKey().matches(object.gvk()))
         .forEach(e -> explainers.add(e.getValue()));
     explainers.add(Causes::inPods);
+    explainers.add(Causes::inOwned);
     explainers.add(Causes::inEvents);
+    if (settings.logLines > 0) {
+      explainers.add(
+          (troubled, connection) -> Causes.inLog(troubled, connection, settings.logLines));
+    }
     return explainers;
   }
 

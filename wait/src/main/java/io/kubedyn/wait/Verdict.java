@@ -3,6 +3,7 @@ package io.kubedyn.wait;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.internal.text.Printable;
+import io.kubedyn.wait.readiness.Assessment;
 import java.util.Locale;
 import java.util.Objects;
 import javax.annotation.Nullable;
@@ -17,8 +18,14 @@ public final class Verdict {
 
   private final Outcome outcome;
   private final String reason;
+  private final boolean unverified;
 
   private Verdict(Outcome outcome, String reason) {
+    this(outcome, reason, false);
+  }
+
+  private Verdict(Outcome outcome, String reason, boolean unverified) {
+    this.unverified = unverified && outcome == Outcome.MET;
     this.outcome = outcome;
     this.reason = requireNonNull(reason, "reason");
   }
@@ -56,8 +63,19 @@ public final class Verdict {
     return reason;
   }
 
+  /**
+   * Whether it is met only for lack of bad news, as {@link Assessment#isUnverified()} describes.
+   */
+  public boolean isUnverified() {
+    return unverified;
+  }
+
+  Verdict unverified(boolean unverified) {
+    return new Verdict(outcome, reason, unverified);
+  }
+
   Verdict withReason(String reason) {
-    return new Verdict(outcome, reason);
+    return new Verdict(outcome, reason, unverified);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.kubedyn.wait;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import java.util.List;
 import java.util.Map;
 
@@ -32,6 +33,14 @@ public final class WaitReport {
     return observations.stream()
         .filter(o -> o.verdict().isMet())
         .flatMap(o -> o.object().stream())
+        .toList();
+  }
+
+  /** The objects that count as ready only for lack of bad news. */
+  public List<ObjectRef> unverified() {
+    return observations.stream()
+        .filter(o -> o.verdict().isUnverified())
+        .map(Observation::ref)
         .toList();
   }
 

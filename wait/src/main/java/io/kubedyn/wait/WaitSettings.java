@@ -6,6 +6,8 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.wait.internal.Evidence;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -15,13 +17,20 @@ import javax.annotation.Nullable;
 final class WaitSettings extends Settings<WaitSettings> {
   final Connection connection;
   final TypeResolver resolver;
+  final Evidence evidence;
   List<Map.Entry<KindName, Explainer>> explainers = List.of();
   boolean explains = true;
+  int logLines;
+
+  /** Null unless hopeless pods fail a wait. */
+  @Nullable Duration grace;
+
   @Nullable Consumer<WaitEvent> listener;
 
   WaitSettings(Connection connection, TypeResolver resolver) {
     this.connection = connection;
     this.resolver = resolver;
+    this.evidence = new Evidence(connection, resolver);
   }
 
   /** A client with large pages: a wait keeps little of a page, and wants few requests. */

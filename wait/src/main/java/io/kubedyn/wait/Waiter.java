@@ -10,8 +10,11 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.wait.internal.Evidence;
+import io.kubedyn.wait.internal.HopelessPods;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -71,6 +74,47 @@ public final class Waiter {
   }
 
   /**
+   * A waiter that fails a workload once a pod of its current revision is hopeless: a container has
+   * crashed three times, or its image or configuration is still missing after the grace period.
+   * This lists the pods of each pending workload every two seconds, and needs that right, and that
+   * to list ReplicaSets.
+   */
+  public Waiter failingFast(Duration grace) {
+    return new Waiter(settings.with(s -> s.grace = Durations.notNegative("grace", grace)));
+  }
+
+  /**
+   * A waiter whose explanations end with the last lines of a crashed container's log. A log can
+   * hold secrets, which then reach the exception and the report.
+   */
+  public Waiter showingLogs(int lines) {
+    if (lines < 1) {
+      throw new IllegalArgumentException("lines must be positive, but is " + lines);
+    }
+    return new Waiter(settings.with(s -> s.logLines = lines));
+  }
+
+  /**
+   * The condition as this waiter's waits judge it, with CRDs.
+   *
+   * @hidden
+   */
+  @Internal
+  public Condition supplied(Condition condition) {
+    return EvidenceUser.supply(condition, settings.evidence);
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public Evidence evidence() {
+    return settings.evidence;
+  }
+
+  /**
    * A waiter for callers that expect timeouts, and would not read the explanations.
    *
    * @hidden
@@ -114,14 +158,16 @@ public final class Waiter {
    */
   public WaitReport awaitAll(
       Collection<KubeObject> objects, Condition condition, Duration timeout) {
-    return awaitNamed(
-        objects.stream().map(object -> Tracked.of(object, condition)).toList(), timeout);
+    Condition judged = prepared(condition);
+    return awaitNamed(objects.stream().map(object -> Tracked.of(object, judged)).toList(), timeout);
   }
 
   /** Waits for named objects of any kinds under one deadline, each with a condition of its own. */
   public WaitReport awaitAll(Map<ObjectRef, Condition> conditions, Duration timeout) {
     return awaitNamed(
-        conditions.entrySet().stream().map(e -> Tracked.of(e.getKey(), e.getValue())).toList(),
+        conditions.entrySet().stream()
+            .map(e -> Tracked.of(e.getKey(), prepared(e.getValue())))
+            .toList(),
         timeout);
   }
 
@@ -131,7 +177,24 @@ public final class Waiter {
    */
   public WaitReport awaitAll(Selection selection, Condition condition, Duration timeout) {
     WaitRun run = new WaitRun(settings, selection.toString(), timeout);
-    return run.until(List.of(new SelectedFeed(run, selection, condition)));
+    return run.until(List.of(new SelectedFeed(run, selection, prepared(condition))));
+  }
+
+  private Condition prepared(Condition given) {
+    Condition condition = supplied(given);
+    if (settings.grace == null) {
+      return condition;
+    }
+    HopelessPods pods = new HopelessPods(settings.connection, settings.grace);
+    return object -> {
+      Verdict verdict = condition.evaluate(object);
+      // Hopeless pods do not keep their workload from being deleted.
+      return object
+          .filter(live -> verdict.isPending() && !condition.evaluate(Optional.empty()).isMet())
+          .flatMap(pods::why)
+          .map(Verdict::failed)
+          .orElse(verdict);
+    };
   }
 
   private WaitReport awaitNamed(List<Tracked> objects, Duration timeout) {

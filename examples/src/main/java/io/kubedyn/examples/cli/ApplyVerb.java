@@ -1,5 +1,7 @@
 package io.kubedyn.examples.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubedyn.Kube;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyEvent;
@@ -13,7 +15,10 @@ import javax.annotation.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 @Command(name = "apply", description = "Apply manifests, in any order, by server-side apply.")
 final class ApplyVerb implements Callable<Integer> {
@@ -47,12 +52,28 @@ final class ApplyVerb implements Callable<Integer> {
   @Nullable
   Duration wait;
 
+  @Option(
+      names = "--fail-fast",
+      description = "End the wait once a workload's new pods keep crashing or cannot start.")
+  boolean failFast;
+
+  @Option(
+      names = "--show-logs",
+      description = "Explain a failed wait with the crashed container's last 20 log lines.")
+  boolean showLogs;
+
+  @Spec @Nullable CommandSpec spec;
+
   ApplyVerb(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() {
+    if (wait == null && (failFast || showLogs)) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "--fail-fast and --show-logs need --wait");
+    }
     List<KubeObject> objects = files.readAtLeastOne(terminal);
     try (Kube kube = cluster.connect(terminal)) {
       return CtrlC.interrupts(() -> applyAndReport(applier(kube), objects));
@@ -63,6 +84,12 @@ final class ApplyVerb implements Callable<Integer> {
     Applier applier = options.applier(kube).onProgress(this::show);
     if (wait != null) {
       applier = applier.awaitReady(wait);
+    }
+    if (failFast) {
+      applier = applier.waiting(waiter -> waiter.failingFast(Duration.ofSeconds(30)));
+    }
+    if (showLogs) {
+      applier = applier.waiting(waiter -> waiter.showingLogs(20));
     }
     if (dryRun) {
       applier = applier.dryRun();
@@ -95,6 +122,7 @@ final class ApplyVerb implements Callable<Integer> {
     } else {
       report.changes().forEach(change -> terminal.result(change.toString()));
       report.warnings().forEach(warning -> terminal.result("warning: " + warning));
+      report.unverified().forEach(ref -> terminal.result("unverified: " + ref));
       terminal.result(report.summary());
     }
   }

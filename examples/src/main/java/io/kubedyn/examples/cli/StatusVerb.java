@@ -3,6 +3,7 @@ package io.kubedyn.examples.cli;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -11,7 +12,8 @@ import picocli.CommandLine.Option;
 final class StatusVerb implements Runnable {
   enum Rules {
     STANDARD,
-    KSTATUS
+    KSTATUS,
+    STRICT
   }
 
   private final Terminal terminal;
@@ -21,7 +23,7 @@ final class StatusVerb implements Runnable {
 
   @Option(
       names = "--rules",
-      paramLabel = "standard|kstatus",
+      paramLabel = "standard|kstatus|strict",
       description = "The rules to judge by; standard by default.")
   Rules rules = Rules.STANDARD;
 
@@ -31,8 +33,15 @@ final class StatusVerb implements Runnable {
 
   @Override
   public void run() {
-    Readiness readiness = rules == Rules.KSTATUS ? Readiness.kstatus() : Readiness.standard();
-    for (KubeObject object : files.read(terminal)) {
+    List<KubeObject> objects = files.read(terminal);
+    Readiness readiness =
+        (switch (rules) {
+              case STANDARD -> Readiness.standard();
+              case KSTATUS -> Readiness.kstatus();
+              case STRICT -> Readiness.strict();
+            })
+            .withCrds(objects);
+    for (KubeObject object : objects) {
       Assessment assessment = readiness.assess(object);
       terminal.result(assessment.state().toString(), object.ref().toString(), assessment.reason());
     }

@@ -36,6 +36,27 @@ class StatusVerbTest {
   }
 
   @Test
+  void usesTheCrdsOfItsInputAndCanBeStrict() {
+    String input =
+        """
+    {apiVersion: a.io/v1, kind: Due, metadata: {name: x}}
+    ---
+    {apiVersion: a.io/v1, kind: Unknown, metadata: {name: z}}
+    ---
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: dues.a.io}
+    spec: {group: a.io, names: {kind: Due}, versions: [{name: v1, additionalPrinterColumns: [{name: Phase, jsonPath: .status.phase}]}]}
+    """;
+
+    assertThat(Run.withInput(input, "status", "-f", "-").out())
+        .hasLineCount(3)
+        .contains("InProgress\tDue x", "Current\tUnknown z\tunverified");
+    assertThat(Run.withInput(input, "status", "-f", "-", "--rules", "strict").out())
+        .contains("InProgress\tUnknown z\tunverified");
+  }
+
+  @Test
   void unknownRulesAreWrongUsage() {
     Run run = Run.withInput(OBJECTS, "status", "-f", "-", "--rules", "helm");
 

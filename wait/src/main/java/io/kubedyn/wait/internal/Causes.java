@@ -8,11 +8,14 @@ import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
-import io.kubedyn.core.Selector;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
+import io.kubedyn.core.rest.LogOptions;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.wait.readiness.Readiness;
+import io.kubedyn.wait.readiness.State;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -21,18 +24,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** The built-in explanations: finalizers, troubled pods, and Warning events. */
 public final class Causes {
-  private static final ResourceType PODS =
-      ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
+
   private static final ResourceType EVENTS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "Event"), "events");
-  private static final Set<String> WORKLOADS =
-      Set.of(
-          "DaemonSet.apps", "Deployment.apps", "Job.batch", "ReplicaSet.apps", "StatefulSet.apps");
+  private static final int LONGEST_LOG_LINE = 500;
   private static final int MOST_LINES = 3;
 
   private Causes() {}
@@ -62,16 +63,7 @@ public final class Causes {
 
   /** What a workload's pods show. Pods with the same trouble give one line. */
   public static List<String> inPods(KubeObject object, Connection connection) {
-    if (!WORKLOADS.contains(object.gvk().groupKind())
-        || !(object.get("spec.selector").orElse(null) instanceof JsonObject selector)) {
-      return List.of();
-    }
-    List<KubeObject> pods =
-        ResourceClient.of(connection, PODS)
-            .beside(object.ref())
-            .selecting(Selector.fromLabelSelector(selector))
-            .firstPage()
-            .items();
+    List<KubeObject> pods = Workloads.selected(object, Workloads.PODS, connection);
     Map<String, List<String>> podsByTrouble = new LinkedHashMap<>();
     for (KubeObject pod : pods) {
       podTroubles(pod)
@@ -103,6 +95,79 @@ public final class Causes {
     return lines;
   }
 
+  /** The unready workloads that a custom resource owns, each with its causes. */
+  public static List<String> inOwned(KubeObject object, Connection connection) {
+    List<String> lines = new ArrayList<>();
+    for (KubeObject workload : unreadyOwned(object, connection)) {
+      String name = workload.kind() + " " + workload.name();
+      lines.add("it owns " + name + ": " + Readiness.standard().assess(workload).reason());
+      Stream.concat(inObject(workload).stream(), inPods(workload, connection).stream())
+          .forEach(line -> lines.add(name + ": " + line));
+    }
+    return lines;
+  }
+
+  /** The end of the log of the first container that has crashed. */
+  public static List<String> inLog(KubeObject object, Connection connection, int lines) {
+    List<KubeObject> pods =
+        Stream.concat(Stream.of(object), unreadyOwned(object, connection).stream())
+            .flatMap(
+                each ->
+                    each.gvk().groupKind().equals("Pod")
+                        ? Stream.of(each)
+                        : Workloads.selected(each, Workloads.PODS, connection).stream())
+            .sorted(
+                Comparator.comparing(
+                        (KubeObject pod) -> pod.string("metadata.creationTimestamp").orElse(""))
+                    .reversed())
+            .toList();
+    for (KubeObject pod : pods) {
+      for (JsonObject container : Workloads.containers(pod)) {
+        boolean ended = exit(Json.at(container, "state", "terminated")).isPresent();
+        boolean restarted =
+            Json.at(container, "lastState", "terminated") != null
+                || Json.integer(container, "restartCount").orElse(0) > 0;
+        if (ended || (restarted && !Json.isTrue(container, "ready"))) {
+          String name = Json.text(container, "name");
+          LogOptions options = LogOptions.defaults().container(name).tailLines(lines);
+          List<String> log =
+              ResourceClient.of(connection, Workloads.PODS)
+                  .beside(pod.ref())
+                  .log(pod.name(), ended ? options : options.previous())
+                  .lines()
+                  .toList();
+          return IntStream.range(0, log.size())
+              .mapToObj(
+                  i ->
+                      "log of %s/%s, %d: %s"
+                          .formatted(
+                              pod.name(),
+                              name,
+                              i + 1,
+                              log.get(i)
+                                  .substring(0, Math.min(log.get(i).length(), LONGEST_LOG_LINE))))
+              .toList();
+        }
+      }
+    }
+    return List.of();
+  }
+
+  static boolean hasEvent(KubeObject object, String reason, Connection connection) {
+    try {
+      return object.uid().isPresent()
+          && !eventsOf(object, connection)
+              .selectingField("reason", reason)
+              .metadataOnly()
+              .pageSize(1)
+              .firstPage()
+              .items()
+              .isEmpty();
+    } catch (ForbiddenException e) {
+      return false;
+    }
+  }
+
   /** The latest Warning event of each reason. */
   public static List<String> inEvents(KubeObject object, Connection connection) {
     if (object.uid().isEmpty()) {
@@ -110,13 +175,7 @@ public final class Causes {
     }
     List<KubeObject> events;
     try {
-      events =
-          ResourceClient.of(connection, EVENTS)
-              .inNamespace(object.namespace().orElse("default"))
-              .selectingField("involvedObject.uid", object.uid().get())
-              .selectingField("type", "Warning")
-              .firstPage()
-              .items();
+      events = eventsOf(object, connection).selectingField("type", "Warning").firstPage().items();
     } catch (ForbiddenException e) {
       return List.of("its events may not be read");
     }
@@ -145,18 +204,28 @@ public final class Causes {
     return text.isEmpty() ? "" : " (" + text + ")";
   }
 
+  private static ResourceClient eventsOf(KubeObject object, Connection connection) {
+    return ResourceClient.of(connection, EVENTS)
+        .inNamespace(object.namespace().orElse("default"))
+        .selectingField("involvedObject.uid", object.uid().orElseThrow());
+  }
+
+  private static List<KubeObject> unreadyOwned(KubeObject object, Connection connection) {
+    return BuiltInKinds.isGroup(object.gvk().group())
+        ? List.of()
+        : Workloads.ownedBy(object, connection).stream()
+            .filter(workload -> Readiness.standard().assess(workload).state() != State.CURRENT)
+            .limit(MOST_LINES)
+            .toList();
+  }
+
   private static List<String> podTroubles(KubeObject pod) {
     JsonElement status = pod.get("status").orElse(null);
     List<String> troubles = new ArrayList<>();
-    for (String list : List.of("initContainerStatuses", "containerStatuses")) {
-      Json.objects(status, list)
-          .forEach(
-              container ->
-                  containerTrouble(container)
-                      .ifPresent(
-                          trouble ->
-                              troubles.add(
-                                  "container " + Json.text(container, "name") + " " + trouble)));
+    for (JsonObject container : Workloads.containers(pod)) {
+      containerTrouble(container)
+          .ifPresent(
+              trouble -> troubles.add("container " + Json.text(container, "name") + " " + trouble));
     }
     for (StatusCondition condition : StatusCondition.in(status)) {
       if (condition.is("PodScheduled", "False")) {

@@ -10,14 +10,25 @@ import javax.annotation.Nullable;
 public final class Assessment {
   private final State state;
   private final String reason;
+  private final boolean unverified;
 
   private Assessment(State state, String reason) {
+    this(state, reason, false);
+  }
+
+  private Assessment(State state, String reason, boolean unverified) {
+    this.unverified = unverified;
     this.state = state;
     this.reason = requireNonNull(reason, "reason");
   }
 
   public static Assessment current(String reason) {
     return new Assessment(State.CURRENT, reason);
+  }
+
+  /** Current, but only because nothing says otherwise. */
+  static Assessment unverified(String reason) {
+    return new Assessment(State.CURRENT, "unverified: " + reason, true);
   }
 
   public static Assessment inProgress(String reason) {
@@ -42,13 +53,24 @@ public final class Assessment {
     return reason;
   }
 
+  /**
+   * Whether this is a custom resource that is Current only for lack of bad news. Its reason then
+   * begins with {@code unverified}.
+   */
+  public boolean isUnverified() {
+    return unverified;
+  }
+
   Assessment noting(String remark) {
-    return new Assessment(state, reason + "; " + remark);
+    return new Assessment(state, reason + "; " + remark, unverified);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Assessment that && state == that.state && reason.equals(that.reason);
+    return other instanceof Assessment that
+        && state == that.state
+        && reason.equals(that.reason)
+        && unverified == that.unverified;
   }
 
   @Override

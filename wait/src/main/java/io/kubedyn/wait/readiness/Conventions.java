@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** Reads a custom resource's status by the conventions that controllers share. */
 final class Conventions {
@@ -27,18 +28,29 @@ final class Conventions {
   private final Observed it;
   private final List<StatusCondition> conditions;
   private final StatusFields fields;
+  @Nullable private final StatusContract contract;
+  private final List<String> deciding;
   private final Optional<StatusCondition> voucher;
 
-  private Conventions(Observed it) {
+  private Conventions(Observed it, @Nullable StatusContract contract) {
+    this.contract = contract;
+    this.deciding = contract == null ? List.of() : contract.conditions;
     this.it = it;
     this.conditions = present(it);
-    this.fields = new StatusFields(it);
+    this.fields = new StatusFields(it, contract);
     this.voucher =
         conditions.stream().filter(c -> VOUCHERS.contains(c.type()) && c.isTrue()).findFirst();
   }
 
-  static Assessment assess(Observed it) {
-    return new Conventions(it).assess();
+  /** {@code contract} is null if the CRD is not known. */
+  static Assessment assess(Observed it, @Nullable StatusContract contract) {
+    Assessment assessment = new Conventions(it, contract).assess();
+    return assessment.state() == State.CURRENT
+            && !assessment.isUnverified()
+            && contract != null
+            && contract.isUndated(it)
+        ? Assessment.unverified(assessment.reason() + ", but it does not say for which generation")
+        : assessment;
   }
 
   private Assessment assess() {
@@ -46,12 +58,34 @@ final class Conventions {
         .or(() -> KstatusRules.reconcilingOrStalled(conditions))
         .or(this::failure)
         .or(() -> firstInProgress(conditions, Conventions::objects))
+        .or(() -> firstInProgress(conditions, c -> deciding.contains(c.type()) && !c.isTrue()))
         .or(fields::unreadyPhase)
+        .or(this::awaited)
         .or(() -> voucher.map(Reasons::current))
         .or(this::unreadyDetail)
         .or(this::goodNews)
         .or(this::placeholder)
-        .orElseGet(KstatusRules::exists);
+        .orElseGet(this::unverified);
+  }
+
+  private Optional<Assessment> awaited() {
+    // No controller answers for an object that its spec switches off.
+    boolean switchedOff =
+        Stream.of("suspend", "suspended", "paused").anyMatch(flag -> it.spec(flag).equals("true"));
+    return Optional.ofNullable(contract)
+        .filter(known -> !switchedOff)
+        .flatMap(known -> known.awaited(it))
+        .map(what -> Assessment.inProgress("waiting for its controller to write " + what));
+  }
+
+  private Assessment unverified() {
+    if (contract != null && contract.isOnlyConfiguration()) {
+      return Assessment.unverified("by its CRD it is only configuration");
+    }
+    return Assessment.unverified(
+        it.hasStatus()
+            ? "its status does not say whether it is ready"
+            : "it has no status" + (contract == null ? ", and its CRD is not known" : ""));
   }
 
   private Optional<Assessment> staleness() {
@@ -104,7 +138,8 @@ final class Conventions {
                                 && !c.isStale(it.object())
                                 && StatusVocabulary.of(c.type()) == StatusVocabulary.GOOD)
                     .findFirst()
-                    .map(Reasons::current));
+                    .map(Reasons::current))
+        .or(fields::goodDetail);
   }
 
   /** An empty list of conditions shows that the kind has some, and that none is written yet. */
@@ -150,6 +185,9 @@ final class Conventions {
   private static boolean objects(StatusCondition condition) {
     if (SUMMARIES.contains(condition.type())) {
       return !condition.isTrue();
+    }
+    if (condition.reason().equals("ProgressDeadlineExceeded")) {
+      return true;
     }
     // A Deployment, and whatever imitates it, stays Progressing=True once it is done.
     if (condition.type().equals("Progressing")

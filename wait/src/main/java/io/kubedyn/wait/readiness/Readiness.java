@@ -3,14 +3,20 @@ package io.kubedyn.wait.readiness;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import java.time.Clock;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import javax.annotation.Nullable;
 
 /**
  * An immutable set of rules that tell whether an object is ready. They do no I/O, and the built-in
@@ -33,23 +39,20 @@ public final class Readiness {
     Assessment assess(KubeObject object);
   }
 
-  private final Function<Observed, Assessment> builtIn;
-  private final List<Map.Entry<KindName, Rule>> ownRules;
-  private final List<KindName> needStatus;
-  private final boolean awaitsLoadBalancers;
-  private final Clock clock;
+  private static final class Fields extends Settings<Fields> {
+    boolean kstatus;
+    boolean strict;
+    boolean awaitsLoadBalancers;
+    List<Map.Entry<Predicate<GroupVersionKind>, Rule>> ownRules = List.of();
+    List<KindName> needStatus = List.of();
+    Map<GroupVersionKind, StatusContract> contracts = Map.of();
+    Clock clock = Clock.systemUTC();
+  }
 
-  private Readiness(
-      Function<Observed, Assessment> builtIn,
-      List<Map.Entry<KindName, Rule>> ownRules,
-      List<KindName> needStatus,
-      boolean awaitsLoadBalancers,
-      Clock clock) {
-    this.builtIn = builtIn;
-    this.ownRules = ownRules;
-    this.needStatus = needStatus;
-    this.awaitsLoadBalancers = awaitsLoadBalancers;
-    this.clock = requireNonNull(clock, "clock");
+  private final Fields fields;
+
+  private Readiness(Fields fields) {
+    this.fields = fields;
   }
 
   /**
@@ -57,12 +60,20 @@ public final class Readiness {
    * resource is read by the conventions that controllers use.
    */
   public static Readiness standard() {
-    return new Readiness(StandardRules::assess, List.of(), List.of(), false, Clock.systemUTC());
+    return new Readiness(new Fields());
+  }
+
+  /**
+   * As {@link #standard()}, but an {@linkplain Assessment#isUnverified() unverified} object is
+   * InProgress, unless its CRD shows that it is only configuration.
+   */
+  public static Readiness strict() {
+    return standard().with(f -> f.strict = true);
   }
 
   /** The rules of kstatus, to agree with Flux. A running Job and a failed Pod are both Current. */
   public static Readiness kstatus() {
-    return new Readiness(KstatusRules::assess, List.of(), List.of(), false, Clock.systemUTC());
+    return standard().with(f -> f.kstatus = true);
   }
 
   /**
@@ -74,9 +85,30 @@ public final class Readiness {
    * @throws InvalidInputException if it has another form, such as {@code deployments.apps}
    */
   public Readiness with(String groupKind, Rule rule) {
-    List<Map.Entry<KindName, Rule>> rules =
-        Settings.plus(ownRules, Map.entry(KindName.of(groupKind), requireNonNull(rule, "rule")));
-    return new Readiness(builtIn, rules, needStatus, awaitsLoadBalancers, clock);
+    return with(KindName.of(groupKind)::matches, rule);
+  }
+
+  /**
+   * A variant with a rule for several kinds.
+   *
+   * @hidden
+   */
+  @Internal
+  public Readiness with(Predicate<GroupVersionKind> kinds, Rule rule) {
+    requireNonNull(rule, "rule");
+    return with(f -> f.ownRules = Settings.plus(f.ownRules, Map.entry(kinds, rule)));
+  }
+
+  /**
+   * A variant that reads from these CRDs whether a status is due, and which condition or field
+   * decides. Waits, applies, plans and the reconciler supply CRDs unasked.
+   *
+   * @param objects any objects; all but the CRDs are passed over
+   */
+  public Readiness withCrds(Collection<KubeObject> objects) {
+    Map<GroupVersionKind, StatusContract> all = new HashMap<>(fields.contracts);
+    objects.forEach(object -> all.putAll(StatusContract.of(object)));
+    return with(f -> f.contracts = Map.copyOf(all));
   }
 
   /** As {@link #with(String, Rule)}. The rule holds for every version of the kind. */
@@ -86,27 +118,35 @@ public final class Readiness {
 
   /**
    * A variant in which an object of a kind is InProgress while its status is missing or empty.
-   * Otherwise it is Current, since many kinds never get a status.
    *
    * @throws InvalidInputException as {@link #with(String, Rule)} does
    */
   public Readiness requiringStatus(String groupKind) {
-    List<KindName> kinds = Settings.plus(needStatus, KindName.of(groupKind));
-    return new Readiness(builtIn, ownRules, kinds, awaitsLoadBalancers, clock);
+    return with(f -> f.needStatus = Settings.plus(f.needStatus, KindName.of(groupKind)));
   }
 
   /** A variant in which Ingresses and Services of type LoadBalancer must have an address. */
   public Readiness awaitingLoadBalancers() {
-    return new Readiness(builtIn, ownRules, needStatus, true, clock);
+    return with(f -> f.awaitsLoadBalancers = true);
   }
 
   /** A variant with another clock, for the rules that allow an object some time. */
   public Readiness withClock(Clock clock) {
-    return new Readiness(builtIn, ownRules, needStatus, awaitsLoadBalancers, clock);
+    return with(f -> f.clock = requireNonNull(clock, "clock"));
   }
 
   /** The object's state now. Time alone can turn InProgress into Failed. */
   public Assessment assess(KubeObject object) {
+    return assess(object, null);
+  }
+
+  /**
+   * As {@link #assess(KubeObject)}, with what a CRD says unless that was given before.
+   *
+   * @hidden
+   */
+  @Internal
+  public Assessment assess(KubeObject object, @Nullable StatusContract supplied) {
     if (object.isBeingDeleted()) {
       return Assessment.terminating(
           object.finalizers().isEmpty()
@@ -116,26 +156,60 @@ public final class Readiness {
     if (object.isMetadataOnly()) {
       return Assessment.inProgress("only its metadata was read");
     }
-    Observed observed = Observed.of(object, clock.instant());
+    Observed observed = Observed.of(object, fields.clock.instant());
     if (observed.isStale()) {
       return observed.awaitingController();
     }
     String kind = observed.groupKind();
-    if (needStatus.stream().anyMatch(name -> name.matches(object.gvk())) && !observed.hasStatus()) {
+    if (fields.needStatus.stream().anyMatch(name -> name.matches(object.gvk()))
+        && !observed.hasStatus()) {
       return Assessment.inProgress("no status yet");
     }
-    Rule own =
-        ownRules.stream()
-            .filter(rule -> rule.getKey().matches(object.gvk()))
-            .reduce((earlier, later) -> later)
-            .map(Map.Entry::getValue)
-            .orElse(null);
+    Rule own = ownRule(object.gvk()).orElse(null);
     if (own != null) {
       return requireNonNull(own.assess(object), () -> "the rule for " + kind + " returned null");
     }
-    Assessment assessment = builtIn.apply(observed);
-    return awaitsLoadBalancers && assessment.state() == State.CURRENT
+    StatusContract contract = fields.contracts.getOrDefault(object.gvk(), supplied);
+    Assessment assessment =
+        fields.kstatus ? KstatusRules.assess(observed) : StandardRules.assess(observed, contract);
+    if (fields.strict
+        && assessment.isUnverified()
+        && (contract == null || !contract.isOnlyConfiguration())) {
+      return Assessment.inProgress(assessment.reason());
+    }
+    return fields.awaitsLoadBalancers && assessment.state() == State.CURRENT
         ? StandardRules.loadBalancer(observed).orElse(assessment)
         : assessment;
+  }
+
+  /**
+   * Whether the standard rules judge this kind, so that more evidence is worth reading.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isStandardFor(GroupVersionKind gvk) {
+    return !fields.kstatus && ownRule(gvk).isEmpty();
+  }
+
+  /**
+   * Whether a CRD that was not given would be used for this kind.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean needsCrd(GroupVersionKind gvk) {
+    return StandardRules.isCustom(gvk) && isStandardFor(gvk) && !fields.contracts.containsKey(gvk);
+  }
+
+  private Optional<Rule> ownRule(GroupVersionKind gvk) {
+    return fields.ownRules.stream()
+        .filter(rule -> rule.getKey().test(gvk))
+        .reduce((earlier, later) -> later)
+        .map(Map.Entry::getValue);
+  }
+
+  private Readiness with(Consumer<Fields> change) {
+    return new Readiness(fields.with(change));
   }
 }

@@ -2,7 +2,9 @@ package io.kubedyn.wait.readiness;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** What a person means by ready, for the built-in kinds. */
 final class StandardRules {
@@ -19,12 +22,15 @@ final class StandardRules {
 
   private StandardRules() {}
 
-  static Assessment assess(Observed it) {
-    // A migration reports its end by the usual conditions.
-    return BuiltInKinds.isGroup(it.object().gvk().group())
-            && !it.object().kind().equals("StorageVersionMigration")
-        ? KstatusRules.reconcilingOrStalled(it.conditions()).orElseGet(() -> builtIn(it))
-        : Conventions.assess(it);
+  static Assessment assess(Observed it, @Nullable StatusContract contract) {
+    return isCustom(it.object().gvk())
+        ? Conventions.assess(it, contract)
+        : KstatusRules.reconcilingOrStalled(it.conditions()).orElseGet(() -> builtIn(it));
+  }
+
+  static boolean isCustom(GroupVersionKind gvk) {
+    return !BuiltInKinds.isGroup(gvk.group())
+        && !gvk.groupKind().equals("StorageVersionMigration.migration.k8s.io");
   }
 
   /** Empty for an object that has no load balancer. */
@@ -57,6 +63,9 @@ final class StandardRules {
       case "Job.batch" -> job(it);
       case "PersistentVolumeClaim" -> byPhase(it, Set.of("Bound"), "Lost");
       case "PersistentVolume" -> byPhase(it, Set.of("Available", "Bound"), "Failed");
+      case "StorageVersionMigration.storagemigration.k8s.io",
+          "StorageVersionMigration.migration.k8s.io" ->
+          migration(it);
       case "Namespace" -> namespace(it);
       case "APIService.apiregistration.k8s.io" -> apiService(it);
       case "HorizontalPodAutoscaler.autoscaling" -> autoscaler(it);
@@ -90,12 +99,36 @@ final class StandardRules {
         .or(() -> it.condition("FailureTarget", "True"))
         .map(Reasons::failed)
         .or(() -> it.condition("Complete", "True").map(Reasons::current))
-        .orElseGet(() -> Assessment.inProgress(describeUnfinished(it)));
+        .orElseGet(
+            () ->
+                suspendsItself(it)
+                    ? Assessment.current("suspended by its spec")
+                    : Assessment.inProgress(describeUnfinished(it)));
+  }
+
+  /**
+   * A queue's webhook also suspends Jobs, and will start them. What a webhook adds has no manager.
+   */
+  private static boolean suspendsItself(Observed job) {
+    List<JsonObject> managers =
+        Json.objects(job.object().get("metadata.managedFields").orElse(null));
+    return job.spec("suspend").equals("true")
+        && !job.object().labels().containsKey("kueue.x-k8s.io/queue-name")
+        && (managers.isEmpty()
+            || managers.stream()
+                .anyMatch(entry -> Json.at(entry, "fieldsV1", "f:spec", "f:suspend") != null));
+  }
+
+  private static Assessment migration(Observed it) {
+    return it.condition("Failed", "True")
+        .map(Reasons::failed)
+        .or(() -> it.condition("Succeeded", "True").map(Reasons::current))
+        .orElse(Assessment.inProgress("the migration has not succeeded yet"));
   }
 
   private static String describeUnfinished(Observed job) {
     if (job.spec("suspend").equals("true")) {
-      return "suspended";
+      return "suspended until its queue admits it";
     }
     if (job.text("startTime").isEmpty()) {
       return "not started yet";

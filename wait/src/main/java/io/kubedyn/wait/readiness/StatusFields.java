@@ -1,16 +1,20 @@
 package io.kubedyn.wait.readiness;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** What a custom resource's status says outside its conditions: phases, flags and counts. */
 final class StatusFields {
@@ -21,12 +25,20 @@ final class StatusFields {
       Pattern.compile("errors?|errorMessage|failure(Message|Reason)");
   private static final Pattern NOT_THE_PRESENT =
       Pattern.compile("(?i)conditions|history|previous|desired|target");
+  private static final Pattern FLAG_NAME = Pattern.compile("ready.*|isReady|available|healthy");
+  private static final Pattern COUNT_NAME = Pattern.compile("(?i).*(ready|replicas).*");
+  private static final Pattern GOAL_NAME =
+      Pattern.compile("(?:expected|desired)(Instances|Machines|Members|Nodes|Pods|Replicas)");
   private static final Pattern FRACTION = Pattern.compile("(\\d{1,9})/(\\d{1,9})");
 
   /** A map directly under the status, or in a list there. */
   record Part(String name, JsonObject json) {}
 
   private record Field(String prefix, String name, String value) {
+    List<String> keys() {
+      return List.of((prefix + name).split("\\.", -1));
+    }
+
     String describe() {
       return prefix + name + " is " + value;
     }
@@ -35,8 +47,26 @@ final class StatusFields {
   private final Observed it;
   private final List<Part> parts = new ArrayList<>();
   private final List<Field> phases;
+  private final List<Field> printed;
+  @Nullable private final StatusContract contract;
 
-  StatusFields(Observed it) {
+  StatusFields(Observed it, @Nullable StatusContract contract) {
+    this.contract = contract;
+    this.printed =
+        contract == null
+            ? List.of()
+            : contract.fields.stream()
+                .map(
+                    keys ->
+                        new Field(
+                            keys.stream()
+                                .limit(keys.size() - 1L)
+                                .map(key -> key + ".")
+                                .collect(joining()),
+                            keys.get(keys.size() - 1),
+                            StatusContract.valueAt(it, keys)))
+                .filter(field -> !field.value().isEmpty())
+                .toList();
     this.it = it;
     for (Map.Entry<String, JsonElement> member : it.status().entrySet()) {
       if (!NOT_THE_PRESENT.matcher(member.getKey()).find()) {
@@ -48,8 +78,11 @@ final class StatusFields {
       }
     }
     this.phases =
-        Stream.concat(topFields(), fieldsOf(part -> part.name().matches("state|.*State")))
-            .filter(field -> PHASES.contains(field.name()))
+        Stream.concat(
+                printed.stream(),
+                Stream.concat(topFields(), fieldsOf(part -> part.name().matches("state|.*State")))
+                    .filter(field -> PHASES.contains(field.name())))
+            .distinct()
             .toList();
   }
 
@@ -63,7 +96,52 @@ final class StatusFields {
   }
 
   Optional<Assessment> unreadyPhase() {
-    return phase(StatusFields::isUnreadyPhase).map(Assessment::inProgress);
+    return phase(StatusFields::isUnreadyPhase)
+        .or(
+            () ->
+                printed.stream()
+                    .filter(
+                        field ->
+                            field.value().equalsIgnoreCase("false")
+                                || isShortFraction(field.value()))
+                    .findFirst()
+                    .map(this::explained))
+        .or(this::shortOfItsEnum)
+        .map(Assessment::inProgress);
+  }
+
+  /** A flag, a health or a count that says that the whole works. */
+  Optional<Assessment> goodDetail() {
+    return Stream.concat(printed.stream(), topFields())
+        .filter(field -> isGood(field, printed.contains(field)))
+        .findFirst()
+        .map(field -> Assessment.current(explained(field)))
+        .or(this::allReplicas);
+  }
+
+  private Optional<Assessment> allReplicas() {
+    long wanted = wantedReplicas();
+    return Stream.of("ready", "available")
+        .filter(word -> wanted > 0 && it.count(word + "Replicas") >= wanted)
+        .findFirst()
+        .map(word -> Assessment.current(wanted + " of " + wanted + " replicas are " + word));
+  }
+
+  private long wantedReplicas() {
+    return it.object()
+        .integer("spec.replicas")
+        .orElse(it.count(it.has("desiredReplicas") ? "desiredReplicas" : "replicas"));
+  }
+
+  private Optional<String> shortOfItsEnum() {
+    for (Field phase : phases) {
+      List<String> goals =
+          contract == null ? List.of() : contract.goalsBeyond(phase.keys(), phase.value());
+      if (!goals.isEmpty()) {
+        return Optional.of(explained(phase) + "; waiting for " + String.join(" or ", goals));
+      }
+    }
+    return Optional.empty();
   }
 
   Optional<Assessment> goodPhase() {
@@ -79,14 +157,12 @@ final class StatusFields {
         .findFirst()
         .map(field -> Assessment.inProgress(explained(field)))
         .or(this::missingReplicas)
+        .or(this::missingCount)
         .or(this::error);
   }
 
   private Optional<Assessment> missingReplicas() {
-    long wanted =
-        it.object()
-            .integer("spec.replicas")
-            .orElse(it.count(it.has("desiredReplicas") ? "desiredReplicas" : "replicas"));
+    long wanted = wantedReplicas();
     return Stream.of("ready", "available", "updated")
         .filter(adjective -> it.has(adjective + "Replicas"))
         .flatMap(word -> it.shortOf(wanted, word + "Replicas", "replicas are " + word).stream())
@@ -98,6 +174,37 @@ final class StatusFields {
                         Assessment.inProgress(
                             "unavailableReplicas is " + it.count("unavailableReplicas")))
                     : Optional.empty());
+  }
+
+  /** Go leaves a count of zero out, so {@code expectedNodes} alone means that none is there. */
+  private Optional<Assessment> missingCount() {
+    for (String name : it.status().keySet()) {
+      Matcher goal = GOAL_NAME.matcher(name);
+      if (goal.matches() && it.has(name)) {
+        long reached =
+            it.status().keySet().stream()
+                .filter(
+                    other ->
+                        other.matches("(?i).*(ready|available|healthy|current).*")
+                            && !other.matches("(?i)un.*")
+                            && it.has(other))
+                .mapToLong(it::count)
+                .max()
+                .orElse(-1);
+        if (Math.max(0, reached) < it.count(name)
+            && (reached >= 0 || (goodPhase().isEmpty() && it.conditions().isEmpty()))) {
+          return Optional.of(
+              Assessment.inProgress(
+                  Math.max(0, reached)
+                      + " of "
+                      + it.count(name)
+                      + " "
+                      + goal.group(1).toLowerCase(Locale.ROOT)
+                      + " are ready"));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private Optional<Assessment> error() {
@@ -148,20 +255,39 @@ final class StatusFields {
                 .anyMatch(w -> w.endsWith("ing") || w.equals("new")));
   }
 
+  private static boolean isShortFraction(String value) {
+    Matcher fraction = FRACTION.matcher(value);
+    return fraction.matches()
+        && Integer.parseInt(fraction.group(1)) < Integer.parseInt(fraction.group(2));
+  }
+
+  private static boolean isGood(Field field, boolean printed) {
+    if (FRACTION.matcher(field.value()).matches()) {
+      return (printed || COUNT_NAME.matcher(field.name()).matches())
+          && !field.value().startsWith("0");
+    }
+    if (field.value().equalsIgnoreCase("true")) {
+      return printed || FLAG_NAME.matcher(field.name()).matches();
+    }
+    return holdsState(field) && StatusVocabulary.of(field.value()) == StatusVocabulary.GOOD;
+  }
+
+  private static boolean holdsState(Field field) {
+    return STATE_NAME.matcher(field.name()).matches()
+        || (StatusVocabulary.words(field.name()).size() == 1
+            && StatusVocabulary.of(field.name()) == StatusVocabulary.GOOD);
+  }
+
   private static boolean isUnready(Field field) {
-    Matcher fraction = FRACTION.matcher(field.value());
-    if (fraction.matches() && field.name().matches("(?i).*(ready|replicas).*")) {
-      return Integer.parseInt(fraction.group(1)) < Integer.parseInt(fraction.group(2));
+    if (COUNT_NAME.matcher(field.name()).matches() && isShortFraction(field.value())) {
+      return true;
     }
     if (field.value().equalsIgnoreCase("false")) {
-      return field.name().matches("ready.*|isReady|available|healthy");
+      return FLAG_NAME.matcher(field.name()).matches();
     }
-    boolean holdsState =
-        STATE_NAME.matcher(field.name()).matches()
-            || (StatusVocabulary.words(field.name()).size() == 1
-                && StatusVocabulary.of(field.name()) == StatusVocabulary.GOOD);
+
     // Controllers leave Unknown in what they do not check.
-    return holdsState
+    return holdsState(field)
         && StatusVocabulary.of(field.value()).isBad()
         && !field.value().equalsIgnoreCase("unknown");
   }

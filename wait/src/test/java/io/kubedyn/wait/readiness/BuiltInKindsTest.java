@@ -61,7 +61,12 @@ class BuiltInKindsTest {
           Pod | metadata: {creationTimestamp: '2030-01-01T11:59:44Z'}, status: {phase: Pending, conditions: [<PodScheduled=False Unschedulable>]} | Failed | Failed | Unschedulable
           Pod | status: {phase: Pending, conditions: [<PodScheduled=False Unschedulable>]} | Failed | Failed | Unschedulable
           Job.batch | status: {startTime: '2030-01-01T00:00:00Z', active: 1} | Current | InProgress | 1 active
-          Job.batch | spec: {suspend: true}, status: {conditions: [<Suspended=True>]} | Current | InProgress | suspended
+          Job.batch | spec: {suspend: true}, status: {conditions: [<Suspended=True>]} | Current | Current | suspended
+          Job.batch | metadata: {labels: {kueue.x-k8s.io/queue-name: q}}, spec: {suspend: true} | InProgress | InProgress | its queue
+          Job.batch | metadata: {managedFields: [{manager: a}]}, spec: {suspend: true} | InProgress | InProgress | its queue
+          StorageVersionMigration.storagemigration.k8s.io | spec: {} | Current | InProgress | not succeeded
+          StorageVersionMigration.storagemigration.k8s.io | status: {conditions: [<Failed=True>]} | Current | Failed | Failed=True
+          StorageVersionMigration.migration.k8s.io | status: {conditions: [<Succeeded=True>]} | Current | Current | Succeeded=True
           Job.batch | status: {conditions: [<Complete=True>]} | Current | Current | Complete
           Job.batch | status: {conditions: [<Failed=True BackoffLimitExceeded>]} | Failed | Failed | BackoffLimit
           Job.batch | status: {conditions: [<FailureTarget=True>]} | InProgress | Failed | FailureTarget

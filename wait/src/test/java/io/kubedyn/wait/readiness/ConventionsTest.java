@@ -14,7 +14,7 @@ class ConventionsTest {
       textBlock =
           """
           # the status at generation 2 | state | in the reason
-          url: somewhere | Current | nothing
+          url: somewhere | Current | unverified
           observedGeneration: '1', phase: Healthy | InProgress | generation 2
           observedGeneration: 5c4f, phase: Healthy | Current | Healthy
           conditions: [<Ready=True @1>, <Built=True @2>] | InProgress | generation 2
@@ -36,9 +36,9 @@ class ConventionsTest {
           conditions: [<NotReady=True>, <Ready=True>] | Current | Ready=True
           phase: Running, conditions: [<Completed=Unknown>] | InProgress | Completed
           phase: Running, conditions: [<CacheReady=Unknown>] | Current | Running
-          conditions: [<NoErrors=True>] | Current | nothing
+          conditions: [<NoErrors=True>] | Current | unverified
           conditions: [<CacheReady=False>] | InProgress | CacheReady
-          conditions: [<CacheReady=False CacheDisabled>] | Current | nothing
+          conditions: [<CacheReady=False CacheDisabled>] | Current | unverified
           conditions: [] | InProgress | no conditions
           parents: [{conditions: [<Accepted=False>]}] | InProgress | Accepted=False
           parents: [{conditions: [<Accepted=False @1>]}, {conditions: [<Accepted=True @2>]}] | Current | Accepted=True
@@ -51,7 +51,7 @@ class ConventionsTest {
           phase: Ready, health: red | InProgress | health is red
           sync: {status: OutOfSync} | InProgress | sync.status
           phase: Running, lastBackup: {status: Failed} | Current | Running
-          history: [{status: Failed}] | Current | nothing
+          history: [{status: Failed}] | Current | unverified
           readyToUse: false | InProgress | readyToUse
           replicas: 3, readyReplicas: 1 | InProgress | 1 of 3 replicas are ready
           unavailableReplicas: 1 | InProgress | unavailableReplicas

@@ -1,5 +1,6 @@
 package io.kubedyn.wait.readiness;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -8,11 +9,15 @@ import io.kubedyn.core.internal.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Scores the standard rules on states of custom resources that Argo CD's contributors labelled. */
 @EnabledIfSystemProperty(
@@ -20,59 +25,128 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
     matches = ".+",
     disabledReason = "needs the labelled custom resources")
 class LabelledResourcesTest {
-  private record Case(String group, String label, State state) {
+  /** Set aside before the rules for CRDs were written. Do not tune on these. */
+  private static final Set<String> HELD_OUT =
+      Set.of(
+          "airlock.com",
+          "atlasgo.io",
+          "certmanager.k8s.io",
+          "confluent.io",
+          "coralogix.com",
+          "flagger.app",
+          "integreatly.org",
+          "kubernetes-client.io",
+          "openfaas.com",
+          "pravega.io",
+          "projectcontour.io",
+          "sap.com",
+          "strimzi.io");
+
+  private record Case(KubeObject object, String label, Assessment assessment) {
+    String vendor() {
+      String group = object.gvk().group();
+      List<String> labels = List.of(group.split("\\.", -1));
+      return String.join(
+          ".",
+          labels.subList(
+              Math.max(0, labels.size() - (group.endsWith(".k8s.io") ? 3 : 2)), labels.size()));
+    }
+
     boolean healthy() {
       return label.equals("Healthy");
     }
 
+    boolean current() {
+      return assessment.state() == State.CURRENT;
+    }
+
+    boolean verified() {
+      return current() && !assessment.isUnverified();
+    }
+
     boolean agrees() {
-      return healthy() == (state == State.CURRENT);
+      return healthy() == current();
     }
   }
 
-  @Test
-  void agreesWithTheLabels() throws IOException {
-    check("all", cases(), 85, 5);
-  }
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void scoresAsPublished(boolean heldOut) throws IOException {
+    Readiness readiness = Readiness.standard().withCrds(crds());
+    List<Case> cases =
+        Stream.concat(rows("custom-resources"), rows("without-status"))
+            .map(
+                row -> {
+                  KubeObject object = KubeObject.fromJson(row.getAsJsonObject("object"));
+                  return new Case(object, Json.text(row, "health"), readiness.assess(object));
+                })
+            .filter(c -> HELD_OUT.contains(c.vendor()) == heldOut)
+            .toList();
 
-  /** Every third group was set aside when the rules were written. Do not tune on those. */
-  @Test
-  void agreesOnTheGroupsThatWereHeldOut() throws IOException {
-    List<Case> cases = cases();
-    List<String> groups = cases.stream().map(Case::group).distinct().sorted().toList();
-
-    check(
-        "held out", cases.stream().filter(c -> groups.indexOf(c.group()) % 3 == 2).toList(), 78, 8);
-  }
-
-  private static void check(String name, List<Case> cases, double agreement, double hanging) {
     List<Case> healthy = cases.stream().filter(Case::healthy).toList();
-    List<Case> sound = cases.stream().filter(c -> !c.label().equals("Degraded")).toList();
-    double agreed = percent(name + ", agree", cases, Case::agrees);
-    double hung = percent(name + ", healthy but not Current", healthy, c -> !c.agrees());
+    double byVendor =
+        cases.stream()
+            .collect(groupingBy(Case::vendor, Collectors.averagingInt(c -> c.agrees() ? 100 : 0)))
+            .values()
+            .stream()
+            .mapToDouble(share -> share)
+            .average()
+            .orElseThrow();
+    System.out.printf(
+        "%s: agreement by vendor %.1f%%%n", heldOut ? "held out" : "tuned on", byVendor);
+    percent("agreement", cases, Case::agrees);
+    double unreadyVerified =
+        percent(
+            "unready, verified", cases.stream().filter(c -> !c.healthy()).toList(), Case::verified);
+    double healthyVerified = percent("healthy, verified", healthy, Case::verified);
+    double healthyUnready = percent("healthy, not ready", healthy, c -> !c.current());
     double failed =
-        percent(name + ", not degraded but Failed", sound, c -> c.state() == State.FAILED);
+        percent(
+            "not degraded, Failed",
+            cases.stream().filter(c -> !c.label().equals("Degraded")).toList(),
+            c -> c.assessment().state() == State.FAILED);
 
-    assertThat(agreed).isGreaterThanOrEqualTo(agreement);
-    assertThat(hung).isLessThanOrEqualTo(hanging);
+    // The held-out vendors miss two targets, as the manual says. For those, this only keeps the
+    // published figures true.
+    assertThat(byVendor).isGreaterThanOrEqualTo(heldOut ? 83.9 : 84);
+    assertThat(unreadyVerified).isLessThanOrEqualTo(10);
+    assertThat(healthyVerified).isGreaterThanOrEqualTo(60);
+    assertThat(healthyUnready).isLessThanOrEqualTo(heldOut ? 11.2 : 8);
     assertThat(failed).isLessThanOrEqualTo(3);
+  }
+
+  @Test
+  void configurationKindsAreNeverWaitedFor() throws IOException {
+    List<KubeObject> crds = crds();
+    Readiness strict = Readiness.strict().withCrds(crds);
+    List<KubeObject> objects =
+        crds.stream()
+            .flatMap(crd -> StatusContract.of(crd).keySet().stream())
+            .filter(gvk -> Set.of("networking.istio.io", "metallb.io").contains(gvk.group()))
+            // MetalLB's own installation, and the kind that only reports.
+            .filter(gvk -> !Set.of("MetalLB", "ServiceL2Status").contains(gvk.kind()))
+            .map(gvk -> KubeObject.of(gvk.apiVersion(), gvk.kind(), "x"))
+            .toList();
+
+    assertThat(objects)
+        .hasSizeGreaterThan(14)
+        .allSatisfy(object -> assertThat(strict.assess(object).state()).isEqualTo(State.CURRENT));
   }
 
   private static double percent(String name, List<Case> cases, Predicate<Case> test) {
     long count = cases.stream().filter(test).count();
-    System.out.printf("%s: %d of %d%n", name, count, cases.size());
+    System.out.printf("  %s: %d of %d%n", name, count, cases.size());
     return 100.0 * count / cases.size();
   }
 
-  private static List<Case> cases() throws IOException {
-    Path file = Path.of(System.getProperty("kubedyn.shared"), "readiness/custom-resources.jsonl");
-    List<Case> cases = new ArrayList<>();
-    for (String line : Files.readAllLines(file)) {
-      JsonObject row = Json.parse(line).getAsJsonObject();
-      KubeObject object = KubeObject.fromJson(row.getAsJsonObject("object"));
-      State state = Readiness.standard().assess(object).state();
-      cases.add(new Case(object.gvk().group(), Json.text(row, "health"), state));
-    }
-    return cases;
+  private static List<KubeObject> crds() throws IOException {
+    return rows("crds").map(KubeObject::fromJson).toList();
+  }
+
+  private static Stream<JsonObject> rows(String name) throws IOException {
+    return Files.readAllLines(
+            Path.of(System.getProperty("kubedyn.shared"), "readiness", name + ".jsonl"))
+        .stream()
+        .map(line -> Json.parse(line).getAsJsonObject());
   }
 }

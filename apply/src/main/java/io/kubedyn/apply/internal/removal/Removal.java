@@ -66,6 +66,7 @@ public final class Removal {
     this.run = run;
     this.settings = settings;
     this.operations = run.cluster.connection().operations();
+    run.expect(candidates);
     for (KubeObject candidate : candidates) {
       open.put(uid(candidate), candidate);
       settings.objection.apply(candidate).ifPresent(reason -> kept.put(uid(candidate), reason));

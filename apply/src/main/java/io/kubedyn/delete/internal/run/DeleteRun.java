@@ -37,6 +37,10 @@ public final class DeleteRun {
   public final Cluster cluster;
   public final DeleteOptions options;
   public final DeleteLog log;
+
+  /** What the call is to delete, for a timeout that comes before any of it is followed. */
+  private final List<KubeObject> targets = new ArrayList<>();
+
   private final Map<CascadeTracker, List<KubeObject>> ownersByTracker = new LinkedHashMap<>();
 
   public DeleteRun(Cluster cluster, DeleteOptions options, boolean dryRun) {
@@ -70,18 +74,36 @@ public final class DeleteRun {
                 });
           } catch (KubeException e) {
             DeleteReport report = report();
+            List<KubeObject> left =
+                !report.remaining().isEmpty() || log.isDryRun()
+                    ? report.remaining()
+                    : targets.stream()
+                        .filter(
+                            object ->
+                                Stream.of(
+                                        Deletion.Outcome.DELETED,
+                                        Deletion.Outcome.ABSENT,
+                                        Deletion.Outcome.SKIPPED)
+                                    .noneMatch(outcome -> log.is(object.ref(), outcome)))
+                        .toList();
             throw new DeleteException(
                 report,
-                e instanceof DeadlineException && !report.remaining().isEmpty()
-                    ? timedOut(subject, deadline, report.remaining(), e)
+                e instanceof DeadlineException && !left.isEmpty()
+                    ? timedOut(subject, deadline, left, e)
                     : e);
           }
         });
   }
 
+  /** Takes note of objects that are to go, so that a timeout can name them. */
+  public void expect(List<KubeObject> objects) {
+    targets.addAll(objects);
+  }
+
   /** Deletes an object that the user named, with no guard, and waits for all that it owns. */
   public void deleteAndAwait(ObjectRef ref, Optional<KubeObject> live) {
     List<KubeObject> objects = live.stream().toList();
+    expect(objects);
     if (live.isEmpty()) {
       log.put(ref, Deletion.Outcome.ABSENT, "");
     }

@@ -1,0 +1,156 @@
+package io.kubedyn.wait.internal;
+
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.TypeResolver;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.wait.readiness.Assessment;
+import io.kubedyn.wait.readiness.Readiness;
+import io.kubedyn.wait.readiness.State;
+import io.kubedyn.wait.readiness.StatusContract;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import javax.annotation.Nullable;
+
+/**
+ * Assesses objects with what only the cluster can add: their CRDs and storage classes. Thread-safe.
+ */
+public final class Evidence {
+  private static final ResourceType CRDS =
+      ResourceType.clusterScoped(
+          GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+          "customresourcedefinitions");
+  private static final ResourceType STORAGE_CLASSES =
+      ResourceType.clusterScoped(
+          GroupVersionKind.of("storage.k8s.io/v1", "StorageClass"), "storageclasses");
+  private static final String FIRST_CONSUMER = "WaitForFirstConsumer";
+
+  /** As long as the mapper believes discovery, since others may upgrade a CRD. */
+  private static final Duration CRD_LIFE = Duration.ofMinutes(10);
+
+  /** A class may yet be created, and the event that stands in for it may yet come. */
+  private static final Duration CLASS_LIFE = Duration.ofSeconds(2);
+
+  /** One read, shared by all who ask while it is fresh. A failed read is not kept. */
+  private static final class Cached<T> {
+    private final Lock reading = new ReentrantLock();
+    private Deadline expiry = Deadline.after(Duration.ZERO);
+    @Nullable private T value;
+
+    T get(Duration life, Supplier<T> read) {
+      reading.lock();
+      try {
+        if (value == null || expiry.hasPassed()) {
+          value = read.get();
+          expiry = Deadline.after(life);
+        }
+        return value;
+      } finally {
+        reading.unlock();
+      }
+    }
+  }
+
+  private final Connection connection;
+  private final TypeResolver resolver;
+  private final Map<GroupVersionKind, Cached<Optional<StatusContract>>> contracts =
+      new ConcurrentHashMap<>();
+  private final Map<String, Cached<Optional<String>>> bindingModes = new ConcurrentHashMap<>();
+
+  public Evidence(Connection connection, TypeResolver resolver) {
+    this.connection = connection.withMaxRetries(1);
+    this.resolver = resolver;
+  }
+
+  /**
+   * Takes note of a CRD that was just written, which saves reading it. Passes over other objects.
+   */
+  public void remember(KubeObject object) {
+    StatusContract.of(object)
+        .forEach(
+            (gvk, contract) -> {
+              Cached<Optional<StatusContract>> entry = new Cached<>();
+              var unused = entry.get(CRD_LIFE, () -> Optional.of(contract));
+              contracts.put(gvk, entry);
+            });
+  }
+
+  /** Costs one read for each custom kind and storage class. */
+  public Assessment assess(Readiness readiness, KubeObject object) {
+    GroupVersionKind gvk = object.gvk();
+    try {
+      Assessment assessment =
+          readiness.assess(object, readiness.needsCrd(gvk) ? contract(gvk).orElse(null) : null);
+      return assessment.state() == State.IN_PROGRESS
+              && readiness.isStandardFor(gvk)
+              && awaitsFirstConsumer(object)
+          ? Assessment.current("it will be bound when a pod first uses it")
+          : assessment;
+    } catch (UnavailableException
+        | StatusException
+        | DeadlineException
+        | KindNotServedException e) {
+      // What could not be read might have said no.
+      Assessment alone = readiness.assess(object);
+      return alone.state() == State.CURRENT
+          ? Assessment.inProgress("its CRD cannot be read for now: " + e.getMessage())
+          : alone;
+    }
+  }
+
+  /**
+   * Empty if the user may not read the CRD, or if another server than this one defines the kind.
+   */
+  private Optional<StatusContract> contract(GroupVersionKind gvk) {
+    return contracts
+        .computeIfAbsent(gvk, key -> new Cached<>())
+        .get(
+            CRD_LIFE,
+            () ->
+                ifAllowed(CRDS, resolver.resolve(gvk).groupResource())
+                    .map(crd -> StatusContract.of(crd).get(gvk)));
+  }
+
+  private boolean awaitsFirstConsumer(KubeObject claim) {
+    if (!claim.gvk().groupKind().equals("PersistentVolumeClaim")) {
+      return false;
+    }
+    String className = claim.string("spec.storageClassName").orElse("");
+    // The scheduler selects a node once there is a consumer.
+    if (className.isEmpty()
+        || !claim.string("spec.volumeName").orElse("").isEmpty()
+        || claim.annotations().containsKey("volume.kubernetes.io/selected-node")) {
+      return false;
+    }
+    return bindingModes
+        .computeIfAbsent(className, key -> new Cached<>())
+        .get(
+            CLASS_LIFE,
+            () ->
+                ifAllowed(STORAGE_CLASSES, className)
+                    .flatMap(found -> found.string("volumeBindingMode")))
+        .map(FIRST_CONSUMER::equals)
+        .orElseGet(() -> Causes.hasEvent(claim, FIRST_CONSUMER, connection));
+  }
+
+  private Optional<KubeObject> ifAllowed(ResourceType type, String name) {
+    try {
+      return ResourceClient.of(connection, type).get(name);
+    } catch (ForbiddenException | KindNotServedException e) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package io.kubedyn.wait.internal;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.StatusCondition;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import javax.annotation.Nullable;
+
+/**
+ * Tells when the pods of a workload's current revision will not become ready by waiting. For one
+ * wait.
+ */
+public final class HopelessPods {
+  private static final int CRASHES = 3;
+  private static final Duration INTERVAL = Duration.ofSeconds(2);
+  private static final Set<String> MISSING =
+      Set.of(
+          "CreateContainerConfigError",
+          "ErrImageNeverPull",
+          "ErrImagePull",
+          "ImagePullBackOff",
+          "InvalidImageName");
+  private static final String REVISION = "deployment.kubernetes.io/revision";
+
+  private final Connection connection;
+  private final Duration grace;
+  private final Map<ObjectRef, Deadline> nextLook = new HashMap<>();
+
+  /** When this wait first saw each pod lack something, by UID. */
+  private final Map<String, Instant> lackingSince = new HashMap<>();
+
+  public HopelessPods(Connection connection, Duration grace) {
+    this.connection = connection.withMaxRetries(0);
+    this.grace = grace;
+  }
+
+  /**
+   * Why the workload is hopeless. Lists its pods, at most every two seconds.
+   *
+   * @throws ForbiddenException if they may not be listed, since the option could then never act
+   */
+  public Optional<String> why(KubeObject workload) {
+    if (workload.gvk().groupKind().equals("Pod")) {
+      return troubleOf(workload);
+    }
+    // Until the controller has seen the spec, nothing tells which pods are current.
+    if (StatusCondition.staleGenerationOfStatus(workload).isPresent()
+        || workload.string("spec.paused").equals(Optional.of("true"))
+        || !nextLook.getOrDefault(workload.ref(), Deadline.after(Duration.ZERO)).hasPassed()) {
+      return Optional.empty();
+    }
+    nextLook.put(workload.ref(), Deadline.after(INTERVAL));
+    try {
+      Map<KubeObject, String> troubled = new LinkedHashMap<>();
+      Workloads.selected(workload, Workloads.PODS, connection)
+          .forEach(pod -> troubleOf(pod).ifPresent(trouble -> troubled.put(pod, trouble)));
+      return troubled.isEmpty()
+          ? Optional.empty()
+          : troubled.keySet().stream()
+              .filter(isCurrent(workload))
+              .findFirst()
+              .map(pod -> "Pod " + pod.name() + ": " + troubled.get(pod));
+    } catch (UnavailableException | DeadlineException e) {
+      return Optional.empty();
+    }
+  }
+
+  private Predicate<KubeObject> isCurrent(KubeObject workload) {
+    Predicate<KubeObject> owned = pod -> Workloads.owns(workload, pod);
+    return switch (workload.kind()) {
+      case "Deployment" -> {
+        List<KubeObject> current =
+            Workloads.selected(workload, Workloads.REPLICA_SETS, connection).stream()
+                .filter(
+                    set ->
+                        Workloads.owns(workload, set)
+                            && same(
+                                set.annotations().get(REVISION),
+                                workload.annotations().get(REVISION)))
+                .toList();
+        yield pod -> current.stream().anyMatch(set -> Workloads.owns(set, pod));
+      }
+      case "StatefulSet" ->
+          owned.and(
+              pod ->
+                  same(
+                      pod.labels().get("controller-revision-hash"),
+                      workload.string("status.updateRevision").orElse(null)));
+      case "DaemonSet" ->
+          owned.and(
+              pod ->
+                  same(
+                      pod.labels().get("pod-template-generation"),
+                      workload.annotations().get("deprecated.daemonset.template.generation")));
+      default -> owned;
+    };
+  }
+
+  private Optional<String> troubleOf(KubeObject pod) {
+    String uid = pod.uid().orElse("");
+    for (JsonObject container :
+        pod.isBeingDeleted() ? List.<JsonObject>of() : Workloads.containers(pod)) {
+      JsonElement waiting = Json.at(container, "state", "waiting");
+      String reason = Json.text(waiting, "reason");
+      long restarts = Json.integer(container, "restartCount").orElse(0);
+      String name = "container " + Json.text(container, "name");
+      if (restarts >= CRASHES && reason.equals("CrashLoopBackOff")) {
+        return Optional.of(name + " has crashed " + restarts + " times" + Causes.detail(waiting));
+      }
+      if (MISSING.contains(reason)) {
+        return hasHadItsGrace(pod, lackingSince.computeIfAbsent(uid, key -> Instant.now()))
+            ? Optional.of(name + " still cannot start" + Causes.detail(waiting))
+            : Optional.empty();
+      }
+    }
+    lackingSince.remove(uid);
+    return Optional.empty();
+  }
+
+  /**
+   * An old pod gets a third of the grace too, since this very apply may have brought what it lacks.
+   */
+  private boolean hasHadItsGrace(KubeObject pod, Instant firstSeen) {
+    Instant now = Instant.now();
+    Instant started =
+        pod.string("status.startTime")
+            .map(Instant::parse)
+            .filter(firstSeen::isAfter)
+            .orElse(firstSeen);
+    return !now.isBefore(started.plus(grace)) && !now.isBefore(firstSeen.plus(grace.dividedBy(3)));
+  }
+
+  private static boolean same(@Nullable String a, @Nullable String b) {
+    return a != null && a.equals(b);
+  }
+}
