@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -319,7 +320,7 @@ public final class Applier {
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
     return new ObjectApplier(
-            settings, settings.liveState(), List.of(), () -> {}, why -> {}, warning -> {})
+            settings, settings.liveState(), List.of(), Set::of, () -> {}, why -> {}, warning -> {})
         .applyOver(Desired.of(object, settings.labels), live);
   }
 

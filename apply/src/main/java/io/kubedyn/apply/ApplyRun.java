@@ -109,6 +109,7 @@ final class ApplyRun {
             settings,
             liveState,
             members,
+            () -> parent == null ? Set.of() : parent.inventory().groupKinds(),
             parent == null ? () -> {} : parent::beforeWrite,
             progress::waiting,
             warnings::add);

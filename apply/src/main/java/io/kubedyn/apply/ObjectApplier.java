@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
@@ -51,7 +52,9 @@ final class ObjectApplier {
   private final Runnable beforeWrite;
   private final Consumer<String> warnings;
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
-  private final Set<ObjectRef> replaced = ConcurrentHashMap.newKeySet();
+
+  /** The last state of each object that was deleted to be created anew. */
+  private final Map<ObjectRef, KubeObject> replaced = new ConcurrentHashMap<>();
 
   /**
    * An applier for the objects of one run.
@@ -63,12 +66,13 @@ final class ObjectApplier {
       ApplySettings settings,
       LiveState liveState,
       List<ObjectRef> members,
+      Supplier<Set<String>> kindsOfTheSet,
       Runnable beforeWrite,
       Consumer<String> waiting,
       Consumer<String> warnings) {
     this.beforeWrite = beforeWrite;
     this.warnings = warnings;
-    this.recreation = new Recreation(settings, members, beforeWrite, warnings);
+    this.recreation = new Recreation(settings, members, kindsOfTheSet, beforeWrite, warnings);
     this.otherSets =
         new OtherSets(
             settings.cluster.connection(),
@@ -85,14 +89,22 @@ final class ObjectApplier {
    * @throws KubeException if it fails
    */
   Change apply(KubeObject object) {
-    Change change =
-        retry.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
+    Change change;
+    try {
+      change = retry.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
+    } catch (KubeException e) {
+      if (replaced.containsKey(object.ref()) && !settings.dryRun) {
+        warnings.accept(
+            object.ref() + " was deleted to be recreated, and its replacement failed; apply again");
+      }
+      throw e;
+    }
     if (change.action() == Action.CONFIGURED
         && object.gvk().groupKind().equals(Bundle.CRD)
         && !settings.dryRun) {
       reloadingSchemas.put(Bundle.definedKind(object), Deadline.after(SCHEMA_DELAY));
     }
-    return replaced.contains(change.ref()) ? change.recreated() : change;
+    return replaced.containsKey(change.ref()) ? change.recreated() : change;
   }
 
   /** One try, on condition that the object is still as given. */
@@ -127,7 +139,9 @@ final class ObjectApplier {
 
   private Change applyTo(ResourceClient client, KubeObject object) {
     KubeObject live = liveState.of(object, client).orElse(null);
-    KubeObject desired = amended(object, live);
+    KubeObject deleted = replaced.get(object.ref());
+    KubeObject desired =
+        live == null && deleted != null ? replacementOf(object, deleted) : amended(object, live);
     Optional<String> createOnly = settings.createOnlyAdvice(desired);
     if (live == null) {
       return changeFactory.written(
@@ -163,7 +177,7 @@ final class ObjectApplier {
     try {
       change = update(client, desired, live);
     } catch (StatusException e) {
-      if (replaced.contains(object.ref()) || !recreation.isCalledFor(e, desired)) {
+      if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
         throw e;
       }
       change = recreate(client, object, live, e);
@@ -206,12 +220,17 @@ final class ObjectApplier {
 
   private Change recreate(
       ResourceClient client, KubeObject object, KubeObject live, StatusException refusal) {
-    KubeObject replacement = amended(object, null);
+    KubeObject replacement = replacementOf(object, live);
     recreation.clearTheWay(client, replacement, live, refusal);
-    replaced.add(object.ref());
+    replaced.put(object.ref(), live);
     return settings.dryRun
         ? changeFactory.foreseen(replacement, Action.CREATED, live)
         : applyTo(client, object);
+  }
+
+  private KubeObject replacementOf(KubeObject object, KubeObject old) {
+    KubeObject fresh = amended(object, null);
+    return IgnoredFields.carryOver(fresh, old, settings.leftFields(fresh));
   }
 
   private ChangeFactory.Written send(ResourceClient client, KubeObject object) {
@@ -242,7 +261,7 @@ final class ObjectApplier {
     if (failure instanceof TransientFailure obstacle) {
       return Optional.of(obstacle.name);
     }
-    if (replaced.contains(object.ref())
+    if (replaced.containsKey(object.ref())
         && Replacement.isNotFreedYet(String.valueOf(failure.getMessage()))) {
       return Optional.of("what " + object.ref() + " held");
     }

@@ -2,7 +2,9 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.removal.CallerAccess;
 import io.kubedyn.apply.internal.removal.ImmutableFields;
 import io.kubedyn.apply.internal.removal.KeepMarks;
 import io.kubedyn.apply.internal.removal.Protection;
@@ -10,6 +12,7 @@ import io.kubedyn.apply.internal.removal.Removal;
 import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.apply.internal.removal.Replacement;
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
@@ -32,6 +35,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deletes objects whose immutable fields are to change, so that one apply can create them anew. */
@@ -39,6 +43,7 @@ final class Recreation {
   private final ApplySettings settings;
   private final List<ObjectRef> members;
   private final Runnable beforeWrite;
+  private final Supplier<Set<String>> kindsOfTheSet;
   private final Consumer<String> warnings;
 
   /** Two owners of one protected object must not each be deleted because the other stays. */
@@ -48,10 +53,12 @@ final class Recreation {
   Recreation(
       ApplySettings settings,
       List<ObjectRef> members,
+      Supplier<Set<String>> kindsOfTheSet,
       Runnable beforeWrite,
       Consumer<String> warnings) {
     this.settings = settings;
     this.members = members;
+    this.kindsOfTheSet = kindsOfTheSet;
     this.beforeWrite = beforeWrite;
     this.warnings = warnings;
   }
@@ -71,10 +78,11 @@ final class Recreation {
    */
   void clearTheWay(
       ResourceClient client, KubeObject replacement, KubeObject live, StatusException refusal) {
-    if (isRunningJob(live) && !isNamed(replacement)) {
-      throw notRecreated(
-          refusal, "it is still running; to stop it, match it by ObjectMatcher.kind or object");
-    }
+    objection(client, replacement, live)
+        .ifPresent(
+            reason -> {
+              throw notRecreated(refusal, reason);
+            });
     Replacement.validate(client, settings.cluster.connection(), replacement, live);
 
     AtomicReference<String> skipped = new AtomicReference<>();
@@ -92,6 +100,7 @@ final class Recreation {
                 settings.protectedKinds),
             RemovalSettings.Await.NOTHING);
     rules.beforeWrite = beforeWrite;
+    rules.furtherKinds = kindsOfTheSet.get();
     oneAtATime.lock();
     try {
       Removal removal =
@@ -99,7 +108,7 @@ final class Recreation {
               new DeleteRun(settings.cluster, DeleteOptions.defaults(), log),
               rules,
               List.of(live),
-              otherMembers(live, log));
+              Stream.concat(otherMembers(live, log).stream(), runningJobs(live, log)).toList());
       if (!settings.dryRun) {
         removal.removeAll();
       }
@@ -109,6 +118,46 @@ final class Recreation {
     }
     if (skipped.get() != null) {
       throw notRecreated(refusal, skipped.get());
+    }
+  }
+
+  private Optional<String> objection(
+      ResourceClient client, KubeObject replacement, KubeObject live) {
+    if (isRunningJob(live) && !isNamed(replacement)) {
+      return Optional.of(
+          "it is still running; to stop it, match it by ObjectMatcher.kind or object");
+    }
+    if (live.labels().containsKey(SetMarks.ID)) {
+      return Optional.of("it is the parent of a prune set");
+    }
+    if (CallerAccess.restsOn(settings.cluster, live.ref())) {
+      return Optional.of("the caller's own right to create it rests on it; give it a new name");
+    }
+    return KeepMarks.find(replacement, KeepMarks.Purpose.RECREATION)
+        .map(mark -> "it has " + mark)
+        .or(
+            () ->
+                Replacement.objectionToAddress(
+                    client, settings.cluster.connection(), replacement, live));
+  }
+
+  /** The running Jobs that this object could own, and that the user has not named. */
+  private Stream<KubeObject> runningJobs(KubeObject live, DeleteLog log) {
+    ResourceType jobs =
+        settings.cluster.mapper().find(GroupVersionKind.of("batch/v1", "Job")).orElse(null);
+    if (jobs == null) {
+      return Stream.empty();
+    }
+    try {
+      return ResourceClient.of(settings.cluster.connection(), jobs)
+          .beside(live.ref())
+          .list()
+          .items()
+          .stream()
+          .filter(job -> isRunningJob(job) && !isNamed(job) && !job.uid().equals(live.uid()));
+    } catch (ForbiddenException e) {
+      log.addGaps(List.of(Gap.of(jobs.groupResource(), live.namespace().orElse(""), e)));
+      return Stream.empty();
     }
   }
 

@@ -141,6 +141,39 @@ class GuardIT extends OnCluster {
   }
 
   @Test
+  void seesAClaimThatCameDuringAnEarlierStep() {
+    KubeObject top =
+        set(kube).apply(top(), KEPT, deployment("web")).changes().get(0).object().orElseThrow();
+
+    ApplyReport report =
+        set(kube)
+            .onProgress(
+                event -> {
+                  if (event.message().endsWith("web pruned")) {
+                    kube.resource(ownedBy(claim("late"), top)).create();
+                  }
+                })
+            .apply(KEPT);
+
+    assertThat(report.toString())
+        .contains("would take PersistentVolumeClaim " + namespace + "/late");
+    assertThat(isIntact(top)).isTrue();
+  }
+
+  @Test
+  void followsAReferenceWhoseKindIsInLowerCase() {
+    KubeObject top = install();
+    KubeObject middle =
+        kube.resource(ownedBy(KubeObject.of("v1", "ServiceAccount", "middle"), top)).create();
+    kube.resource(
+            ownedBy(claim("data"), middle)
+                .with("metadata.ownerReferences[0].kind", "serviceaccount"))
+        .create();
+
+    assertThat(Way.PRUNE.spareTop(kube, false)).contains("would take PersistentVolumeClaim");
+  }
+
+  @Test
   void progressHearsOfAbsentSkippedAndFailedPrunes() throws IOException {
     set(kube).apply(KEPT, top(), claim("data"), configMap("refused"));
     List<Change> heard = new CopyOnWriteArrayList<>();
@@ -181,7 +214,7 @@ class GuardIT extends OnCluster {
     assertThat(log.entries())
         .filteredOn(request -> request.verb().equals("list"))
         .map(LoggedRequest::resource)
-        .containsOnly("configmaps", "secrets", "persistentvolumeclaims");
+        .containsOnly("configmaps", "secrets", "services", "persistentvolumeclaims");
   }
 
   @Test

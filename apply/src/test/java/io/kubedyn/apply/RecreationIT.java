@@ -3,8 +3,10 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Conditions;
 import java.time.Duration;
 import java.util.List;
@@ -154,6 +156,110 @@ class RecreationIT extends OnCluster {
           .hasMessageContaining("would take ServiceAccount");
     }
     assertThat(stored("cm", "a").flatMap(KubeObject::uid)).isEqualTo(owner.uid());
+  }
+
+  @Test
+  void whatMustNotGoIsNotRecreated() {
+    KubeObject frozen = configMap("a").with("immutable", true);
+    KubeObject owner = kube.resource(frozen).apply().object().orElseThrow();
+    KubeObject changed = frozen.with("data.k", "2");
+
+    assertThatThrownBy(
+            () -> recreating().apply(changed.withAnnotation("helm.sh/resource-policy", "keep")))
+        .hasMessageContaining("resource-policy");
+
+    kube.resource(
+            ownedBy(
+                KubeObject.of("batch/v1", "Job", "j")
+                    .with(
+                        "spec.template.spec",
+                        POD.with("spec.restartPolicy", "Never").get("spec").orElseThrow()),
+                owner))
+        .create();
+    assertThatThrownBy(() -> recreating().apply(changed)).hasMessageContaining("would take Job");
+    assertThat(stored("cm", "a").flatMap(KubeObject::uid)).isEqualTo(owner.uid());
+  }
+
+  @Test
+  void neitherASetsParentNorAKeptFormerMemberGoes() {
+    Applier applier = recreating().prune(namespace, "set");
+    KubeObject parent = configMap("set").with("immutable", true);
+    KubeObject frozen = configMap("a").with("immutable", true);
+    KubeObject owner = kube.resource(frozen).apply().object().orElseThrow();
+    applier.apply(
+        parent,
+        frozen,
+        ownedBy(KubeObject.of("v1", "ServiceAccount", "kept"), owner)
+            .withAnnotation("kubedyn.io/prune", "disabled"));
+
+    assertThatThrownBy(() -> applier.apply(parent.with("data.k", "2"), frozen))
+        .hasMessageContaining("parent of a prune set");
+    assertThatThrownBy(() -> applier.apply(parent, frozen.with("data.k", "2")))
+        .hasMessageContaining("would take ServiceAccount");
+  }
+
+  @Test
+  void aServiceIsNotDeletedForAnAddressThatAnotherHas() {
+    KubeObject service =
+        KubeObject.of("v1", "Service", "web").with("spec.ports", List.of(Map.of("port", 80)));
+    KubeObject other =
+        kube.applier()
+            .apply(service, service.withName("other"))
+            .changes()
+            .get(1)
+            .object()
+            .orElseThrow();
+
+    assertThatThrownBy(
+            () ->
+                recreating()
+                    .apply(
+                        service.with(
+                            "spec.clusterIP", other.string("spec.clusterIP").orElseThrow())))
+        .hasMessageContaining("other has the address");
+    assertThat(stored("svc", "web")).isPresent();
+  }
+
+  @Test
+  void aFieldThatIsLeftToOthersKeepsItsValue() {
+    Applier applier = recreating().leaveToOthers(ObjectMatcher.any(), "spec.replicas");
+    applier.apply(deployment("web"));
+    kubectl("scale", "deployment/web", "--replicas=3");
+
+    Change change = applier.apply(deployment("other").withName("web")).changes().get(0);
+
+    assertThat(change.wasRecreated()).isTrue();
+    assertThat(change.object().orElseThrow().integer("spec.replicas")).hasValue(3);
+  }
+
+  @Test
+  void theCallersOwnBindingIsNotDeleted() {
+    TestUser user = plane.newUser("deployer");
+    KubeObject binding =
+        KubeObject.of("rbac.authorization.k8s.io/v1", "RoleBinding", "own")
+            .with(
+                "roleRef",
+                Map.of(
+                    "apiGroup",
+                    "rbac.authorization.k8s.io",
+                    "kind",
+                    "ClusterRole",
+                    "name",
+                    "cluster-admin"))
+            .with("subjects", List.of(Map.of("kind", "User", "name", user.name())));
+    kube.applier().apply(binding);
+    plane.grant(user.name(), namespace, "watch", "pods"); // Returns once the bindings are in force.
+
+    try (Kube limited = connect(user.kubeconfig())) {
+      assertThatThrownBy(
+              () ->
+                  limited
+                      .applier()
+                      .recreateIfImmutable(ObjectMatcher.any())
+                      .apply(binding.with("roleRef.name", "admin")))
+          .hasMessageContaining("own right");
+    }
+    assertThat(stored("rolebinding", "own")).isPresent();
   }
 
   private Applier recreating() {

@@ -16,8 +16,6 @@ import java.util.Set;
 /** A prune set's name, and the marks that it leaves in the cluster. Users store these: format 1. */
 public record ApplySet(String namespace, String name) {
 
-  static final String ID = "applyset.kubernetes.io/id";
-
   public ApplySet {
     Names.checkDnsLabel("the prune set's namespace", namespace);
     Names.checkDnsSubdomain("the prune set's name", name);

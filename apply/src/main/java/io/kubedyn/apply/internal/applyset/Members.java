@@ -66,7 +66,7 @@ public final class Members {
     if (!set.hasMember(object, parent.inventory().managers())) {
       return Optional.of("it has left the set meanwhile");
     }
-    return object.labels().containsKey(ApplySet.ID)
+    return object.labels().containsKey(SetMarks.ID)
         ? Optional.of("it is the parent of another set")
         : Optional.empty();
   }

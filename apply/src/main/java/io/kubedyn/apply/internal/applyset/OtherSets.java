@@ -60,7 +60,7 @@ public final class OtherSets {
               new TypeInNamespace(type, namespace)
                       .client(connection)
                       .metadataOnly()
-                      .selecting(Selector.of(ApplySet.ID, id))
+                      .selecting(Selector.of(SetMarks.ID, id))
                       .stream()
                       .findFirst();
           if (parent.isPresent()) {

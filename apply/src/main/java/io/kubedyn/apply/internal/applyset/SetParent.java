@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.applyset;
 
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -57,7 +58,7 @@ public final class SetParent implements AutoCloseable {
   }
 
   public Optional<KubeObject> stored() {
-    return Optional.ofNullable(stored).filter(parent -> parent.labels().containsKey(ApplySet.ID));
+    return Optional.ofNullable(stored).filter(parent -> parent.labels().containsKey(SetMarks.ID));
   }
 
   /** Notes that the input holds the ConfigMap, which may then exist without the set's marks. */
@@ -199,7 +200,7 @@ public final class SetParent implements AutoCloseable {
   private KubeObject marked(KubeObject parent, Inventory content) {
     return content
         .writeTo(parent)
-        .withLabel(ApplySet.ID, set.id())
+        .withLabel(SetMarks.ID, set.id())
         .withAnnotation(TOOLING, "kubedyn/v1")
         .withAnnotation(FORMAT, "1");
   }
@@ -220,7 +221,7 @@ public final class SetParent implements AutoCloseable {
   }
 
   private void checkIsOurs(KubeObject parent) {
-    String id = parent.labels().get(ApplySet.ID);
+    String id = parent.labels().get(SetMarks.ID);
     String tooling = parent.annotations().getOrDefault(TOOLING, "");
     String fault;
     if (parent.isBeingDeleted()) {

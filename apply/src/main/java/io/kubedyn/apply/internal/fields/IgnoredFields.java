@@ -57,6 +57,21 @@ public final class IgnoredFields {
     return result;
   }
 
+  /** The replacement of a deleted object, with the values that others had given these fields. */
+  public static KubeObject carryOver(
+      KubeObject replacement, KubeObject deleted, List<FieldPattern> patterns) {
+    KubeObject result = replacement;
+    for (FieldPattern pattern : patterns) {
+      for (FieldPattern.Match match : pattern.matches(replacement, deleted)) {
+        JsonElement value = deleted.get(match.live()).orElse(null);
+        if (value != null && canHold(replacement, match.desired())) {
+          result = result.with(match.desired(), value);
+        }
+      }
+    }
+    return result;
+  }
+
   /**
    * The two may name a list element differently, by position and by key, so this goes by effect.
    */

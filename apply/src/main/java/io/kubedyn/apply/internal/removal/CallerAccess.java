@@ -20,10 +20,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the bindings, roles and account that a removal itself runs on. */
-final class CallerAccess {
+public final class CallerAccess {
   static final String RBAC = "rbac.authorization.k8s.io";
 
   private static final ResourceType REVIEWS =
@@ -43,9 +42,21 @@ final class CallerAccess {
    * for each type and namespace, which every authenticated user may ask for.
    */
   static Set<Identity> behind(Cluster cluster, List<ObjectRef> objects) {
+    return behind(cluster, objects, List.of("delete", "get"));
+  }
+
+  /** Whether deleting this binding or role may leave the caller unable to create it again. */
+  public static boolean restsOn(Cluster cluster, ObjectRef ref) {
+    return ref.gvk().group().equals(RBAC)
+        && behind(cluster, List.of(ref), List.of("get", "create", "patch"))
+            .contains(Identity.of(ref));
+  }
+
+  private static Set<Identity> behind(
+      Cluster cluster, List<ObjectRef> objects, List<String> verbs) {
     List<Map<String, String>> questions =
         objects.stream()
-            .flatMap(ref -> Stream.of("delete", "get").map(verb -> question(cluster, verb, ref)))
+            .flatMap(ref -> verbs.stream().map(verb -> question(cluster, verb, ref)))
             .distinct()
             .toList();
     ResourceClient reviews = ResourceClient.of(cluster.connection(), REVIEWS).dryRun();

@@ -24,13 +24,17 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
  * What goes with what. The garbage collector takes an object with its last owner. An object also
  * goes with any of its containers: its namespace, its CRD or APIBinding, a claim's volume, and the
- * claim of a volume whose reclaim policy is Delete. Objects are known by UID.
+ * claim of a volume whose reclaim policy is Delete. Controllers also delete a Service's Endpoints
+ * and an account's token Secrets, which have no owner reference. Objects are known by UID.
  */
 final class DeletionGraph {
+  private static final String ACCOUNT_OF_TOKEN = "kubernetes.io/service-account.name";
+
   private final Map<String, KubeObject> objects = new LinkedHashMap<>();
   private final Map<String, ResourceType> typesByKind;
   private final Map<String, List<String>> containers = new HashMap<>();
@@ -154,6 +158,10 @@ final class DeletionGraph {
     } else if (kind.equals(Protection.VOLUME)
         && object.string("spec.persistentVolumeReclaimPolicy").equals(Optional.of("Delete"))) {
       keys.add("claim " + claimName(object));
+    } else if (kind.equals("Endpoints")) {
+      keys.add("service " + inNamespaceOf(object, object.name()));
+    } else if (kind.equals("Secret") && object.annotations().containsKey(ACCOUNT_OF_TOKEN)) {
+      keys.add("account " + inNamespaceOf(object, object.annotations().get(ACCOUNT_OF_TOKEN)));
     }
     return keys.stream();
   }
@@ -162,6 +170,8 @@ final class DeletionGraph {
     return switch (object.gvk().groupKind()) {
       case Protection.NAMESPACE -> Stream.of("namespace " + object.name());
       case Protection.CLAIM -> Stream.of("claim " + claimName(object));
+      case "Service" -> Stream.of("service " + inNamespaceOf(object, object.name()));
+      case "ServiceAccount" -> Stream.of("account " + inNamespaceOf(object, object.name()));
       case Protection.VOLUME ->
           Stream.of("volume " + object.name(), "volume of " + claimName(object));
       default -> resourcesHeldBy(object).stream().map(resource -> "resource " + resource);
@@ -175,6 +185,10 @@ final class DeletionGraph {
     return object.string(holder + ".namespace").orElse("")
         + "/"
         + object.string(holder + ".name").orElse("");
+  }
+
+  private static String inNamespaceOf(KubeObject object, @Nullable String name) {
+    return object.namespace().orElse("") + "/" + name;
   }
 
   /** The later metadata, without losing content that only the earlier state has. */

@@ -14,6 +14,8 @@ public final class ImmutableFields {
           "(?i)(?<![\\w./-])immutable(?![\\w-]|:? (?:Invalid|Required|Unsupported) value|[./]\\w)"
               + "|(may not|must not|can ?not|can't|not allowed to) (be )?(change|update(?! resource)|modif|add or remove)"
               + "|updates to .* are forbidden|once (it is )?set"
+              + "|(is|are) read-?only\\b(?!:)|(chang|updat|modify)ing .* is (not allowed|forbidden)"
+              + "|less than or equal to previous value"
               + "|failed rule: .*(\\bself[\\w.]* ?== ?oldSelf|oldSelf[\\w.]* ?== ?self)");
 
   private ImmutableFields() {}

@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.removal;
 
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
@@ -66,6 +67,9 @@ public record Protection(
 
   /** Why an object that nobody asked to delete must not go with another. */
   Optional<String> reasonForBystander(KubeObject object) {
+    if (!allowDataLoss && object.labels().containsKey(SetMarks.ID)) {
+      return Optional.of("it is the parent of a prune set");
+    }
     return object.isBeingDeleted()
             || (INHERITING.contains(object.gvk().groupKind()) && !holdsData(object.gvk()))
         ? Optional.empty()

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -42,7 +43,7 @@ import java.util.stream.Stream;
  */
 final class ProtectionReader {
   /** Keep marks cannot be selected, so they are looked for in these and in the call's own kinds. */
-  private static final List<String> OFTEN_KEPT = List.of("ConfigMap", "Secret");
+  private static final List<String> OFTEN_KEPT = List.of("ConfigMap", "Secret", "Service");
 
   /** Their content tells what goes with them. */
   private static final Set<String> READ_IN_FULL = Set.of(Protection.VOLUME, Protection.API_BINDING);
@@ -51,7 +52,11 @@ final class ProtectionReader {
   private final Protection protection;
   private final List<KubeObject> candidates;
   private final List<KubeObject> staying;
-  private final Map<String, ResourceType> types = new HashMap<>();
+  private final Set<String> furtherKinds;
+
+  /** The garbage collector also follows a reference whose kind is in lower case. */
+  private final Map<String, ResourceType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
   private final Map<String, KubeObject> others = new LinkedHashMap<>();
   private final Set<TypeInNamespace> listed = new HashSet<>();
   private final Set<String> followed = new HashSet<>();
@@ -60,18 +65,20 @@ final class ProtectionReader {
 
   ProtectionReader(
       Cluster cluster,
-      Protection protection,
+      RemovalSettings settings,
       List<KubeObject> candidates,
       List<KubeObject> staying) {
     this.cluster = cluster;
-    this.protection = protection;
+    this.protection = settings.protection;
+    this.furtherKinds = settings.furtherKinds;
     this.candidates = candidates;
     this.staying = staying;
   }
 
-  RemovalPlan.Facts read(Map<String, String> kept) {
+  /** Reads all that would go with the candidates that are {@code due}. */
+  RemovalPlan.Facts read(Map<String, String> kept, List<KubeObject> due) {
     List<KubeObject> deletable =
-        candidates.stream()
+        due.stream()
             .filter(object -> !kept.containsKey(uid(object)) && protection.reason(object).isEmpty())
             .toList();
     if (deletable.isEmpty()) {
@@ -81,7 +88,7 @@ final class ProtectionReader {
     list(placesOfProtectedObjects(deletable));
     followOwners();
     // With data loss allowed, a container may go, and what it holds may be marked to be kept.
-    while (list(contentsOf(new RemovalPlan(facts(), protection, kept).taken()))) {
+    while (list(contentsOf(new RemovalPlan(facts(), protection, kept).takenWith(deletable)))) {
       followOwners();
     }
     return facts();
@@ -130,8 +137,10 @@ final class ProtectionReader {
         namespaces.forEach(namespace -> places.add(new TypeInNamespace(type, namespace)));
       }
     }
-    namespaces.forEach(
-        namespace -> OFTEN_KEPT.forEach(kind -> place(kind, namespace).ifPresent(places::add)));
+    for (String namespace : namespaces) {
+      Stream.concat(OFTEN_KEPT.stream(), furtherKinds.stream())
+          .forEach(kind -> place(kind, namespace).ifPresent(places::add));
+    }
     own.stream()
         .filter(object -> object.namespace().map(namespaces::contains).orElse(anywhere))
         .forEach(

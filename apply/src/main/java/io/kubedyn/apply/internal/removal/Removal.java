@@ -41,7 +41,7 @@ public final class Removal {
   private final RemovalSettings settings;
   private final Operations operations;
   private final Map<String, String> kept = new HashMap<>();
-  private final RemovalPlan.Facts facts;
+
   private final GuardedDeletes deletes;
 
   /** The candidates that have been neither sent nor spared, by UID. */
@@ -49,6 +49,8 @@ public final class Removal {
 
   private final List<ObjectRef> absent = new ArrayList<>();
   private final Set<Identity> neededToTheEnd = new HashSet<>();
+  private final Set<String> sent = new HashSet<>();
+  private RemovalPlan.Facts facts;
   private RemovalPlan plan;
 
   /**
@@ -71,24 +73,7 @@ public final class Removal {
       open.put(uid(candidate), candidate);
       settings.objection.apply(candidate).ifPresent(reason -> kept.put(uid(candidate), reason));
     }
-    ProtectionReader reader =
-        new ProtectionReader(run.cluster, settings.protection, candidates, staying);
-    try {
-      this.facts = reader.read(kept);
-    } catch (UnavailableException | StatusException | DeadlineException e) {
-      String message =
-          "nothing was deleted, as it is not known what would go with it: " + e.getMessage();
-      KubeException failure =
-          e instanceof UnavailableException
-              ? new UnavailableException(message, e)
-              : e instanceof DeadlineException
-                  ? new DeadlineException(message, e)
-                  : new KubeException(message, e);
-      candidates.forEach(candidate -> run.log.addFailure(candidate, failure));
-      throw failure;
-    } finally {
-      run.log.addGaps(reader.gaps());
-    }
+    this.facts = read(candidates, staying, candidates);
     this.plan = replan();
     this.deletes = new GuardedDeletes(run, settings, plan.going());
   }
@@ -141,7 +126,7 @@ public final class Removal {
 
   /** Carries out the rest. */
   public void removeLast() {
-    List<KubeObject> objects = due(step -> step == RemovalStep.LAST);
+    List<KubeObject> objects = stillSafe(due(step -> step == RemovalStep.LAST));
     if (run.log.isDryRun()) {
       preview(step -> true);
     } else if (objects.stream()
@@ -163,9 +148,10 @@ public final class Removal {
       PendingStep pending =
           send(
                   step,
-                  due(step::equals).stream()
-                      .filter(object -> !held.contains(object.ref()))
-                      .toList())
+                  stillSafe(
+                      due(step::equals).stream()
+                          .filter(object -> !held.contains(object.ref()))
+                          .toList()))
               .orElse(null);
       try {
         if (pending != null) {
@@ -265,10 +251,48 @@ public final class Removal {
 
   private void delete(List<KubeObject> objects) {
     objects.forEach(object -> open.remove(uid(object)));
+    objects.forEach(object -> sent.add(uid(object)));
     deletes.send(objects);
     if (!kept.keySet().containsAll(deletes.keptMeanwhile().keySet())) {
       kept.putAll(deletes.keptMeanwhile());
       plan = replan();
+    }
+  }
+
+  /** Earlier steps take time, in which a claim or a keep mark may have come. */
+  private List<KubeObject> stillSafe(List<KubeObject> due) {
+    if (due.isEmpty() || sent.isEmpty() || run.log.isDryRun()) {
+      return due;
+    }
+    facts =
+        read(
+            facts.candidates().stream().filter(object -> !sent.contains(uid(object))).toList(),
+            facts.staying(),
+            due);
+    plan = replan();
+    return due.stream().filter(object -> open.containsKey(uid(object))).toList();
+  }
+
+  private RemovalPlan.Facts read(
+      List<KubeObject> candidates, List<KubeObject> staying, List<KubeObject> due) {
+    ProtectionReader reader = new ProtectionReader(run.cluster, settings, candidates, staying);
+    try {
+      return reader.read(kept, due);
+    } catch (UnavailableException | StatusException | DeadlineException e) {
+      String message =
+          (sent.isEmpty() ? "nothing" : "nothing more")
+              + " was deleted, as it is not known what would go with it: "
+              + e.getMessage();
+      KubeException failure =
+          e instanceof UnavailableException
+              ? new UnavailableException(message, e)
+              : e instanceof DeadlineException
+                  ? new DeadlineException(message, e)
+                  : new KubeException(message, e);
+      open.values().forEach(candidate -> run.log.addFailure(candidate, failure));
+      throw failure;
+    } finally {
+      run.log.addGaps(reader.gaps());
     }
   }
 
@@ -279,6 +303,7 @@ public final class Removal {
           .ifPresent(
               reason -> {
                 open.remove(uid(candidate));
+                kept.put(uid(candidate), reason);
                 run.log.add(candidate, Deletion.Outcome.SKIPPED, reason);
               });
     }

@@ -36,7 +36,7 @@ public final class RemovalPlan {
 
   private final DeletionGraph graph;
   private final Map<String, String> spared = new LinkedHashMap<>();
-  private final Map<String, List<String>> taken;
+
   private final List<KubeObject> going;
   private final Set<String> aggregatedGroups;
 
@@ -84,7 +84,7 @@ public final class RemovalPlan {
     }
     this.going =
         facts.candidates().stream().filter(object -> !spared.containsKey(uid(object))).toList();
-    this.taken = graph.takenWith(going.stream().map(OwnerGraph::uid).collect(toSet()));
+
     this.aggregatedGroups =
         facts.candidates().stream()
             .flatMap(object -> RemovalStep.groupServedBy(object).stream())
@@ -101,9 +101,14 @@ public final class RemovalPlan {
     return Optional.ofNullable(spared.get(uid(candidate)));
   }
 
-  /** Every known object that goes if the plan is carried out, be it a candidate or not. */
-  public List<KubeObject> taken() {
-    return taken.keySet().stream().map(graph::get).toList();
+  /** Every known object that goes with those of these candidates that are not spared. */
+  List<KubeObject> takenWith(List<KubeObject> candidates) {
+    Set<String> deleted =
+        candidates.stream()
+            .map(OwnerGraph::uid)
+            .filter(uid -> !spared.containsKey(uid))
+            .collect(toSet());
+    return graph.takenWith(deleted).keySet().stream().map(graph::get).toList();
   }
 
   /**

@@ -8,6 +8,7 @@ import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -43,6 +44,9 @@ public final class RemovalSettings {
 
   /** The parent of the set, if the caller deletes it before the last step. */
   public Optional<ObjectRef> parent = Optional.empty();
+
+  /** More kinds in which to look for keep marks, such as those of a set's former members. */
+  public Set<String> furtherKinds = Set.of();
 
   public Function<Cluster, Waiter> waiter = Cluster::waiter;
 

@@ -14,6 +14,7 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubernetes.client.custom.Quantity;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,33 @@ public final class Replacement {
     if (!fits) {
       throw refusal;
     }
+  }
+
+  /**
+   * Why a Service may be unable to get an address that it asks for. A dry run does not check that.
+   */
+  public static Optional<String> objectionToAddress(
+      ResourceClient client, Connection connection, KubeObject replacement, KubeObject live) {
+    Set<String> wanted = addresses(replacement);
+    wanted.removeAll(addresses(live));
+    if (!replacement.gvk().groupKind().equals("Service") || wanted.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      return ResourceClient.of(connection, client.type()).stream()
+          .filter(other -> !Collections.disjoint(wanted, addresses(other)))
+          .findFirst()
+          .map(holder -> holder.ref() + " has the address that it asks for");
+    } catch (ForbiddenException e) {
+      return Optional.of("it is not known whether its new address is free: " + e.getMessage());
+    }
+  }
+
+  private static Set<String> addresses(KubeObject service) {
+    Set<String> all = new HashSet<>(Json.strings(service.get("spec.clusterIPs").orElse(null)));
+    service.string("spec.clusterIP").ifPresent(all::add);
+    all.removeAll(Set.of("", "None"));
+    return all;
   }
 
   /** Whether a create may only have come before the server freed what the deleted object held. */

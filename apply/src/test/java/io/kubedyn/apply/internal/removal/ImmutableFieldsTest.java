@@ -16,7 +16,10 @@ class ImmutableFieldsTest {
           """
       true  | 422 | Job.batch "a" is invalid: spec.template: Invalid value: {}: field is immutable
       true  | 422 | ConfigMap "a" is invalid: data: Forbidden: field is immutable when `immutable` is set
-      true  | 422 | spec: Forbidden: updates to statefulset spec for fields other than 'replicas' are forbidden
+      true | 422 | spec.a: Invalid value: "string": a is read-only after creation
+          true | 422 | spec.b: Invalid value: "string": changing b is not allowed
+          true | 422 | spec.activeDeadlineSeconds: Invalid value: 9: must be less than or equal to previous value
+          true  | 422 | spec: Forbidden: updates to statefulset spec for fields other than 'replicas' are forbidden
       true  | 422 | spec.containers: Forbidden: pod updates may not add or remove containers
       true  | 422 | spec.tolerations: Forbidden: existing toleration can not be modified
       true  | 422 | roleRef: Invalid value: {}: cannot change roleRef

@@ -6,6 +6,7 @@ import static io.kubedyn.Fixtures.stored;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
@@ -72,6 +73,27 @@ class RemovalPlanTest {
             none,
             "a",
             "a claim volume widgets.example.com binding team db"),
+        new Case(
+            "the account of a token that stays",
+            List.of(stored("v1", "ServiceAccount", "robot"), B),
+            List.of(MEMBER.withAnnotation("kubernetes.io/service-account.name", "robot")),
+            none,
+            "b",
+            "b"),
+        new Case(
+            "the Service of Endpoints that stay",
+            List.of(stored("v1", "Service", "web"), B),
+            List.of(stored("v1", "Endpoints", "e").withName("web")),
+            none,
+            "b",
+            "b"),
+        new Case(
+            "the owner of a set's parent",
+            List.of(A),
+            none,
+            List.of(ownedBy(B.withLabel(SetMarks.ID, "x"), A)),
+            "",
+            "a"),
         new Case("a keep mark", List.of(kept(A), B), none, none, "b", "b"),
         new Case(
             "the owner of a claim", List.of(A, B), none, List.of(ownedBy(CLAIM, A)), "b", "a b"),
