@@ -57,6 +57,15 @@ final class Kubeconfig {
         || (root.has("apiVersion") && !root.text("apiVersion").equals("v1"))) {
       throw root.fault("not a kubeconfig, which has apiVersion v1 and kind Config");
     }
+    root.warnUnlessKnown(
+        "apiVersion",
+        "kind",
+        "clusters",
+        "users",
+        "contexts",
+        "current-context",
+        "preferences",
+        "extensions");
     return root;
   }
 

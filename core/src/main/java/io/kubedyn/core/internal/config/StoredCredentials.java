@@ -1,15 +1,16 @@
 package io.kubedyn.core.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ConfigException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import javax.annotation.Nullable;
 import okhttp3.Credentials;
@@ -35,18 +36,32 @@ final class StoredCredentials implements CredentialSource {
       user.refuseBoth(token, "username");
       user.refuseBoth(token, "password");
     }
+    AtomicReference<String> lastInFile = new AtomicReference<>("");
     return new StoredCredentials(
-        () -> new Credential(authorization(user), certificate(user), Instant.MAX), clock);
+        () -> new Credential(authorization(user, lastInFile), certificate(user), Instant.MAX),
+        clock);
   }
 
   static String tokenIn(Path file, String what) {
     return Credential.bearer(ConfigFiles.readText(file, what), what + " " + file);
   }
 
-  private static String authorization(Section user) {
-    // With both, kubectl too sends the file's token, once there is such a file.
-    if (user.has("tokenFile") && !(user.has("token") && Files.notExists(user.path("tokenFile")))) {
-      return tokenIn(user.path("tokenFile"), user.place() + ": tokenFile");
+  private static String authorization(Section user, AtomicReference<String> lastInFile) {
+    if (user.has("tokenFile")) {
+      try {
+        lastInFile.set(tokenIn(user.path("tokenFile"), user.place() + ": tokenFile"));
+      } catch (ConfigException e) {
+        if (!user.has("token")) {
+          throw e;
+        }
+        LoggerFactory.getLogger(StoredCredentials.class)
+            .warn("Using the last known token. {}", e.getMessage());
+      }
+    }
+    // As in kubectl, a file that is being rotated does not bring the older inline token back.
+    String filed = requireNonNull(lastInFile.get());
+    if (!filed.isEmpty()) {
+      return filed;
     }
     if (user.has("token")) {
       return Credential.bearer(user.text("token"), user.place() + ": token");

@@ -35,6 +35,8 @@ import okhttp3.tls.HeldCertificate;
 import okio.BufferedSink;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AuthenticationTest extends Fixture {
   private static final String FILES = "client-certificate: me.crt, client-key: me.key";
@@ -176,14 +178,25 @@ class AuthenticationTest extends Fixture {
     assertThat(server.takeRequest().getBody().utf8()).isEqualTo("{}");
   }
 
-  @Test
-  void aTokenServesUntilItsFileAppears() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"missing", "empty", "a folder"})
+  void aTokenServesUntilItsFileGivesOne(String state) throws IOException {
+    Path file = write("later", " \n");
+    if (!state.equals("empty")) {
+      Files.delete(file);
+    }
+    if (state.equals("a folder")) {
+      Files.createDirectory(file);
+    }
     Endpoint endpoint = load("token: inline, tokenFile: later");
     assertThat(whoIs(endpoint)).isEqualTo("Bearer inline");
 
-    write("later", "filed");
-    now = now.plusSeconds(61);
-    assertThat(whoIs(endpoint)).isEqualTo("Bearer filed");
+    Files.deleteIfExists(file);
+    for (String content : List.of("filed", "")) {
+      write("later", content);
+      now = now.plusSeconds(61);
+      assertThat(whoIs(endpoint)).isEqualTo("Bearer filed");
+    }
   }
 
   @Test

@@ -209,6 +209,18 @@ class EndpointsTest extends Fixture {
   }
 
   @Test
+  void anUnknownTopLevelKeyIsAWarning() throws IOException {
+    String text =
+        kubeconfig(cluster(), "token: t") + "preferences: {colors: true}\ntoken: s3cr3t\n";
+
+    assertThat(load(write("config", text)).warnings())
+        .singleElement()
+        .asString()
+        .contains("config: the unknown key \"token\"")
+        .doesNotContain(SECRET);
+  }
+
+  @Test
   void inAPodAContextWithNoNamespaceMeansThePods() {
     assertThat(load("token: t").namespace()).isEqualTo("default");
     runInPod();
