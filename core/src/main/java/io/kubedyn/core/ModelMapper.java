@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.compat.Libraries;
+import io.kubedyn.core.internal.json.AnonymousObjects;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
 import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
@@ -118,14 +119,24 @@ public final class ModelMapper {
     if (model instanceof DynamicKubernetesObject dynamic) {
       return dynamic.getRaw().deepCopy();
     }
-    if (writer == null || isOfficial(model.getClass())) {
-      return keepEmpty ? Models.toTreeKeepingEmpty(model) : Models.toTree(model);
-    }
     try {
+      if (writer == null || isOfficial(model.getClass())) {
+        return keepEmpty ? Models.toTreeKeepingEmpty(model) : Models.toTree(model);
+      }
+      AnonymousObjects.refuse(model, part -> writesNull(writer, part));
       return withoutNulls(Json.parse(writer.write(model)));
     } catch (Exception e) {
       throw new InvalidInputException(
-          "cannot write a " + model.getClass().getSimpleName() + " as JSON: " + e.getMessage(), e);
+          "cannot write a " + model.getClass().getTypeName() + " as JSON: " + e.getMessage(), e);
+    }
+  }
+
+  private static boolean writesNull(Writer writer, Object part) {
+    try {
+      return writer.write(part).equals("null");
+    } catch (Exception e) {
+      // The mapper may skip this part. If it does not, writing the whole model fails too.
+      return false;
     }
   }
 

@@ -9,15 +9,23 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.annotations.SerializedName;
+import io.kubedyn.core.internal.json.Json;
+import io.kubernetes.client.custom.IntOrString;
+import io.kubernetes.client.openapi.models.V1Container;
+import io.kubernetes.client.openapi.models.V1Pod;
+import io.kubernetes.client.openapi.models.V1PodSpec;
 import io.kubernetes.client.openapi.models.V1Secret;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ModelMapperTest {
   private static final KubeObject WIDGET = KubeObject.of("example.com/v1", "Widget", "w");
@@ -113,5 +121,88 @@ class ModelMapperTest {
           assertThat(mapper.toObject(named)).isEqualTo(WIDGET.without("metadata").with(field, "x"));
           assertThat(mapper.toObject(mapper.toModel(secret, V1Secret.class))).isEqualTo(secret);
         });
+  }
+
+  record Numbers(
+      int i, Long l, short s, Byte b, OptionalInt o, List<Integer> list, IntOrString port) {}
+
+  @ParameterizedTest
+  @CsvSource({
+    "i, 2147483648",
+    "i, 1.5",
+    "l, 9223372036854775808",
+    "l, 0.1",
+    "s, 40000",
+    "b, 200",
+    "o, 1e10",
+    "list, [2.5]",
+    "port, 4294967376"
+  })
+  void aNumberIsNeverCutToFit(String field, String number) {
+    assertThatThrownBy(() -> WIDGET.with(field, Json.parse(number)).as(Numbers.class))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("the number at $." + field);
+  }
+
+  @Test
+  void aWholeNumberFitsInAnySpelling() {
+    assertThat(
+            WIDGET
+                .with("i", 2.0)
+                .with("l", Long.MAX_VALUE)
+                .with("port", Json.parse("8e1"))
+                .as(Numbers.class))
+        .returns(2, Numbers::i)
+        .returns(Long.MAX_VALUE, Numbers::l)
+        .returns(new IntOrString(80), Numbers::port);
+  }
+
+  record Stock(String apiVersion, String kind, Map<Size, Integer> counts) {}
+
+  @Test
+  void anEnumKeyIsWrittenAsAValueIs() {
+    KubeObject stock = WIDGET.without("metadata").with("counts", Map.of(Size.SMALL, 1));
+
+    assertThat(stock.integer("counts.Small")).hasValue(1);
+    assertThat(ModelMapper.standard().toObject(stock.as(Stock.class))).isEqualTo(stock);
+  }
+
+  record Holder(String apiVersion, String kind, Object spec) {}
+
+  static Stream<Object> anonymous() {
+    class Local {}
+    V1Container container = new V1Container() {};
+    return Stream.of(
+        container,
+        new Local(),
+        Optional.of(container),
+        Map.of("k", List.of(container)),
+        new V1PodSpec().addContainersItem(container),
+        new V1Pod().spec(new V1PodSpec() {}));
+  }
+
+  @ParameterizedTest
+  @MethodSource("anonymous")
+  void anAnonymousObjectIsRefusedRatherThanWrittenAsNull(Object part) {
+    Gson gson = new Gson();
+    for (ModelMapper mapper :
+        List.of(ModelMapper.standard(), ModelMapper.of(gson::toJson, gson::fromJson))) {
+      assertThatThrownBy(() -> mapper.toObject(new Holder("a.io/v1", "Holder", part)))
+          .isInstanceOf(InvalidInputException.class)
+          .hasMessageContaining("anonymous or local class");
+    }
+    assertThatThrownBy(() -> WIDGET.with("spec", part))
+        .hasMessageContaining("anonymous or local class");
+  }
+
+  @Test
+  void anAnonymousMapIsWritten() {
+    Map<Size, Integer> counts = new HashMap<>(Map.of(Size.SMALL, 1)) {};
+
+    assertThat(
+            ModelMapper.standard()
+                .toObject(new Stock("a.io/v1", "Stock", counts))
+                .integer("counts.Small"))
+        .hasValue(1);
   }
 }

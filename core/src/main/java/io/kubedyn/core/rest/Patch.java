@@ -65,11 +65,17 @@ public final class Patch {
   }
 
   /**
-   * As {@link #merge(String)}, from a map of strings, numbers, booleans, nulls, maps, lists and
-   * models.
+   * As {@link #merge(String)}, from a map of strings, numbers, booleans, nulls, maps, lists, Gson
+   * or Jackson trees, {@link KubeObject}s and models.
+   *
+   * <p>Models are written by the standard mapping, never by your own {@code ModelMapper}. Their
+   * nulls are left out, and so is an empty list or map like the one that a new instance starts
+   * with. To clear such a list, set it to {@code List.of()}.
+   *
+   * @throws InvalidInputException if a value cannot be written as JSON
    */
   public static Patch merge(Map<String, ?> content) {
-    return merge(Json.write(Models.toTree(content)));
+    return merge(write(content));
   }
 
   /** As {@link #merge(String)}, from a Gson tree. */
@@ -86,12 +92,9 @@ public final class Patch {
     return parse(Type.JSON, json);
   }
 
-  /**
-   * As {@link #json(String)}, from maps of strings, numbers, booleans, nulls, maps, lists and
-   * models.
-   */
+  /** As {@link #json(String)}, from maps that are written as in {@link #merge(Map)}. */
   public static Patch json(List<? extends Map<String, ?>> content) {
-    return json(Json.write(Models.toTree(content)));
+    return json(write(content));
   }
 
   /** As {@link #json(String)}, from a Gson tree. */
@@ -108,12 +111,9 @@ public final class Patch {
     return parse(Type.STRATEGIC, json);
   }
 
-  /**
-   * As {@link #strategic(String)}, from a map of strings, numbers, booleans, nulls, maps, lists and
-   * models.
-   */
+  /** As {@link #strategic(String)}, from a map that is written as in {@link #merge(Map)}. */
   public static Patch strategic(Map<String, ?> content) {
-    return strategic(Json.write(Models.toTree(content)));
+    return strategic(write(content));
   }
 
   /** As {@link #strategic(String)}, from a Gson tree. */
@@ -200,6 +200,15 @@ public final class Patch {
   @Override
   public String toString() {
     return type.contentType;
+  }
+
+  private static String write(Object content) {
+    ConfigException.throwIf(Libraries.faultForJson());
+    try {
+      return Json.write(Models.toPatchTree(content));
+    } catch (RuntimeException e) {
+      throw new InvalidInputException("cannot write the patch as JSON: " + e.getMessage(), e);
+    }
   }
 
   private static Patch parse(Type type, String json) {

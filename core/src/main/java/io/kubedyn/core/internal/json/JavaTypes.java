@@ -9,6 +9,7 @@ import com.google.gson.TypeAdapter;
 import com.google.gson.TypeAdapterFactory;
 import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.JsonWriter;
 import io.kubedyn.core.internal.text.Printable;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,6 +48,19 @@ final class JavaTypes implements TypeAdapterFactory {
           60_000_000_000L,
           "h",
           3_600_000_000_000L);
+
+  /** Each whole-number type's conversion, which throws where Gson would cut the number to fit. */
+  private static final Map<String, Function<BigDecimal, Number>> EXACT =
+      Map.of(
+          "byte", BigDecimal::byteValueExact,
+          "java.lang.Byte", BigDecimal::byteValueExact,
+          "short", BigDecimal::shortValueExact,
+          "java.lang.Short", BigDecimal::shortValueExact,
+          "int", BigDecimal::intValueExact,
+          "java.lang.Integer", BigDecimal::intValueExact,
+          "long", BigDecimal::longValueExact,
+          "java.lang.Long", BigDecimal::longValueExact,
+          "io.kubernetes.client.custom.IntOrString", BigDecimal::intValueExact);
 
   /** Kubernetes writes durations as Go does: {@code 1h30m}. Java's {@code PT1H30M} is read too. */
   static Duration parseDuration(String text) {
@@ -96,6 +111,17 @@ final class JavaTypes implements TypeAdapterFactory {
     Class<?> raw = type.getRawType();
     if (raw.isEnum()) {
       return refusingUnknown(gson.getDelegateAdapter(this, type), raw);
+    }
+    Function<BigDecimal, Number> exact = EXACT.get(raw.getName());
+    if (exact != null) {
+      return refusingInexact(gson.getDelegateAdapter(this, type), exact, raw);
+    }
+    if (Map.class.isAssignableFrom(raw) && raw.getName().startsWith("java.")) {
+      return (TypeAdapter<T>)
+          namingKeys(gson, (TypeAdapter<Map<?, ?>>) gson.getDelegateAdapter(this, type));
+    }
+    if (ForeignTrees.includes(raw)) {
+      return foreignTree(gson, raw);
     }
     if (raw == Optional.class) {
       Type content =
@@ -161,6 +187,75 @@ final class JavaTypes implements TypeAdapterFactory {
               type.getSimpleName() + " has no constant \"" + Printable.line(text) + "\"");
         }
         return value;
+      }
+    }.nullSafe();
+  }
+
+  private static <T> TypeAdapter<T> refusingInexact(
+      TypeAdapter<T> plain, Function<BigDecimal, Number> exact, Class<?> type) {
+    return new TypeAdapter<T>() {
+      @Override
+      public void write(JsonWriter out, T value) throws IOException {
+        plain.write(out, value);
+      }
+
+      @Override
+      public T read(JsonReader in) throws IOException {
+        if (in.peek() != JsonToken.NUMBER) {
+          return plain.read(in);
+        }
+        String path = in.getPath();
+        try {
+          return plain.fromJsonTree(
+              new JsonPrimitive(exact.apply(new BigDecimal(in.nextString()))));
+        } catch (ArithmeticException | NumberFormatException e) {
+          throw new JsonParseException(
+              "the number at "
+                  + path
+                  + " is too large for "
+                  + type.getSimpleName()
+                  + ", or has a fraction",
+              e);
+        }
+      }
+    };
+  }
+
+  /** An enum is spelled as a key as it is as a value, which is also how Gson reads it. */
+  static String keyName(Gson gson, @Nullable Object key) {
+    return key instanceof Enum<?> constant
+            && gson.toJsonTree(constant, constant.getDeclaringClass()) instanceof JsonPrimitive name
+        ? name.getAsString()
+        : String.valueOf(key);
+  }
+
+  private static TypeAdapter<Map<?, ?>> namingKeys(Gson gson, TypeAdapter<Map<?, ?>> plain) {
+    return new TypeAdapter<Map<?, ?>>() {
+      @Override
+      public void write(JsonWriter out, Map<?, ?> map) throws IOException {
+        Map<String, Object> named = new LinkedHashMap<>();
+        map.forEach((key, value) -> named.put(keyName(gson, key), value));
+        plain.write(out, named);
+      }
+
+      @Override
+      public Map<?, ?> read(JsonReader in) throws IOException {
+        return plain.read(in);
+      }
+    }.nullSafe();
+  }
+
+  private static <T> TypeAdapter<T> foreignTree(Gson gson, Class<?> type) {
+    return new TypeAdapter<T>() {
+      @Override
+      public void write(JsonWriter out, T value) {
+        gson.toJson(ForeignTrees.toTree(value), out);
+      }
+
+      @Override
+      public T read(JsonReader in) {
+        throw new JsonParseException(
+            "a " + type.getSimpleName() + " cannot be filled; use a Map or Gson's JsonObject");
       }
     }.nullSafe();
   }

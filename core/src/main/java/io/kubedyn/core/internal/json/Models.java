@@ -11,26 +11,24 @@ import com.google.gson.JsonPrimitive;
 import com.google.gson.ToNumberPolicy;
 import com.google.gson.TypeAdapter;
 import com.google.gson.TypeAdapterFactory;
-import com.google.gson.annotations.SerializedName;
 import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -48,15 +46,23 @@ public final class Models {
   private static final Set<String> MICROSECOND_FIELDS =
       Set.of("acquireTime", "eventTime", "lastObservedTime", "pingTime", "renewTime");
 
-  private static final Gson GSON = gson(true);
-  private static final Gson KEEPING_EMPTY = gson(false);
+  /** Which of a model's empty lists and maps are written. */
+  private enum Empties {
+    NONE,
+    ASSIGNED,
+    ALL
+  }
+
+  private static final Gson GSON = gson(Empties.NONE);
+  private static final Gson FOR_PATCHES = gson(Empties.ASSIGNED);
+  private static final Gson KEEPING_EMPTY = gson(Empties.ALL);
 
   private Models() {}
 
-  private static Gson gson(boolean dropEmpty) {
+  private static Gson gson(Empties written) {
     return new GsonBuilder()
         .setObjectToNumberStrategy(ToNumberPolicy.LONG_OR_DOUBLE)
-        .registerTypeAdapterFactory(new TidyModels(dropEmpty))
+        .registerTypeAdapterFactory(new TidyModels(written))
         .registerTypeAdapter(
             byte[].class,
             asText(Base64.getEncoder()::encodeToString, text -> Base64.getDecoder().decode(text)))
@@ -71,28 +77,45 @@ public final class Models {
 
   /** A new tree for a scalar, a tree, a map, a collection or a model. */
   public static JsonElement toTree(@Nullable Object value) {
+    return write(GSON, value);
+  }
+
+  /** A model's tree with its empty lists and maps, which {@link #toTree} leaves out. */
+  public static JsonElement toTreeKeepingEmpty(Object model) {
+    return write(KEEPING_EMPTY, model);
+  }
+
+  /**
+   * As {@link #toTree}, with the empty lists and maps that a caller gave to a model. Those that its
+   * constructor made stay out, as they would clear lists that the caller never touched.
+   */
+  public static JsonElement toPatchTree(Object content) {
+    return write(FOR_PATCHES, content);
+  }
+
+  private static JsonElement write(Gson gson, @Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
       // By hand, because Gson would drop the nulls, which a patch or an apply gives meaning to.
       JsonObject object = new JsonObject();
-      map.forEach((key, member) -> object.add(String.valueOf(key), toTree(member)));
+      map.forEach((key, member) -> object.add(JavaTypes.keyName(gson, key), write(gson, member)));
       return object;
     }
     if (value instanceof Collection<?> collection) {
       JsonArray array = new JsonArray();
-      collection.forEach(element -> array.add(toTree(element)));
+      collection.forEach(element -> array.add(write(gson, element)));
       return array;
     }
     if (value instanceof String text) {
       return new JsonPrimitive(text);
     }
-    return value instanceof JsonElement tree ? tree.deepCopy() : GSON.toJsonTree(value);
-  }
-
-  /** A model's tree with its empty lists and maps, which {@link #toTree} leaves out. */
-  public static JsonElement toTreeKeepingEmpty(Object model) {
-    return model instanceof JsonElement || model instanceof Map<?, ?>
-        ? toTree(model)
-        : KEEPING_EMPTY.toJsonTree(model);
+    if (value instanceof JsonElement tree) {
+      return tree.deepCopy();
+    }
+    if (value != null && ForeignTrees.includes(value.getClass())) {
+      return ForeignTrees.toTree(value);
+    }
+    AnonymousObjects.refuse(value, part -> gson.toJsonTree(part).isJsonNull());
+    return gson.toJsonTree(value);
   }
 
   /** Fills a model, passing over the fields that it lacks. */
@@ -122,16 +145,11 @@ public final class Models {
    * Leaves out a model's empty lists and maps, which its constructor made and an apply would own.
    * An empty nested model, as in {@code emptyDir}, was set on purpose and stays.
    */
-  private record TidyModels(boolean dropEmpty) implements TypeAdapterFactory {
+  private record TidyModels(Empties written) implements TypeAdapterFactory {
     @Override
     @Nullable
     public <T> TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
-      List<Field> fields = new ArrayList<>();
-      for (Class<?> c = type.getRawType();
-          c != null && !c.getName().startsWith("java.");
-          c = c.getSuperclass()) {
-        fields.addAll(List.of(c.getDeclaredFields()));
-      }
+      List<Field> fields = ModelFields.of(type.getRawType());
       Set<String> containers =
           names(fields, c -> Collection.class.isAssignableFrom(c) || Map.class.isAssignableFrom(c));
       Set<String> times = names(fields, OffsetDateTime.class::equals);
@@ -146,11 +164,10 @@ public final class Models {
         public void write(JsonWriter out, T value) {
           JsonElement tree = plain.toJsonTree(value);
           if (tree instanceof JsonObject object) {
+            Set<String> unwanted = unwantedIfEmpty(value, fields, containers);
             object
                 .entrySet()
-                .removeIf(
-                    e ->
-                        dropEmpty && containers.contains(e.getKey()) && Json.isEmpty(e.getValue()));
+                .removeIf(e -> unwanted.contains(e.getKey()) && Json.isEmpty(e.getValue()));
             for (String time : times) {
               if (Json.isString(object.get(time))) {
                 object.addProperty(time, Json.text(object, time).replace(".000000", ""));
@@ -175,12 +192,28 @@ public final class Models {
       };
     }
 
+    private Set<String> unwantedIfEmpty(Object model, List<Field> fields, Set<String> containers) {
+      if (written != Empties.ASSIGNED) {
+        return written == Empties.NONE ? containers : Set.of();
+      }
+      Set<String> names = new HashSet<>();
+      Optional<Object> blank = ModelFields.blank(model.getClass());
+      for (Field field : fields) {
+        // Only its class tells a caller's List.of() from the constructor's ArrayList.
+        Object initial = blank.map(made -> ModelFields.value(field, made)).orElse(null);
+        if (initial != null && initial.getClass().isInstance(ModelFields.value(field, model))) {
+          names.add(ModelFields.jsonName(field));
+        }
+      }
+      names.retainAll(containers);
+      return names;
+    }
+
     private static Set<String> names(List<Field> fields, Predicate<Class<?>> ofType) {
       Set<String> names = new HashSet<>();
       for (Field field : fields) {
-        if (ofType.test(field.getType()) && !Modifier.isStatic(field.getModifiers())) {
-          SerializedName renamed = field.getAnnotation(SerializedName.class);
-          names.add(renamed == null ? field.getName() : renamed.value());
+        if (ofType.test(field.getType())) {
+          names.add(ModelFields.jsonName(field));
         }
       }
       return names;
