@@ -100,10 +100,19 @@ public final class Edits {
     T model = mapper.toModel(live, type);
     JsonElement before = mapper.toTree(model, true);
     T after = requireNonNull(change.apply(model), "the edit returned null");
-    return KubeObject.fromJson(
-        ModelEditMerger.onto(
-                live.toJsonTree(), before, mapper.toTree(after, true), mapper.toTree(after, false))
-            .getAsJsonObject());
+    try {
+      return KubeObject.fromJson(
+          ModelEditMerger.onto(
+                  live.toJsonTree(),
+                  before,
+                  mapper.toTree(after, true),
+                  mapper.toTree(after, false),
+                  "")
+              .getAsJsonObject());
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(
+          "cannot edit " + live + " as a " + type.getSimpleName() + ": " + e.getMessage(), e);
+    }
   }
 
   /** A change that alters a model in place, as one that returns it. */
