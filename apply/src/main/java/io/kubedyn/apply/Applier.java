@@ -27,7 +27,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -131,6 +130,14 @@ public final class Applier {
   /** As {@link #createOnly(ObjectMatcher)}, with advice of your own at the end of the error. */
   public Applier createOnly(ObjectMatcher objects, String advice) {
     return with(s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects, advice)));
+  }
+
+  /**
+   * Creates these objects if they are absent, and otherwise leaves them as they are, whatever they
+   * hold. This is for content that is new in each rendering, such as a chart's generated password.
+   */
+  public Applier createIfAbsent(ObjectMatcher objects) {
+    return with(s -> s.createdIfAbsent = Settings.plus(s.createdIfAbsent, objects));
   }
 
   /**
@@ -287,6 +294,24 @@ public final class Applier {
   }
 
   /**
+   * Compares the live objects with the input, and says who changed them. It stores nothing, and a
+   * conflict is no error.
+   *
+   * <pre>{@code
+   * kube.applier().drift(objects).stream().filter(d -> !d.isInSync()).forEach(System.out::println);
+   * }</pre>
+   *
+   * <p>Costs the reads of an apply, and a dry run for each object that is not seen to be as asked.
+   *
+   * @param objects the input, as it would be applied with this applier's settings
+   * @return an entry for each object
+   * @throws ApplyException if the input has a fault, or the check could not be finished
+   */
+  public List<Drift> drift(Collection<KubeObject> objects) {
+    return new DriftCheck(settings).run(List.copyOf(objects));
+  }
+
+  /**
    * Uninstalls a set: the stages of an apply in reverse, each gone with its dependents before the
    * next begins. So custom resources go while their operator and CRD still exist. Only the objects
    * given go, whatever {@link #prune} says.
@@ -319,8 +344,7 @@ public final class Applier {
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
-    return new ObjectApplier(
-            settings, settings.liveState(), List.of(), Set::of, () -> {}, why -> {}, warning -> {})
+    return new ObjectApplier(settings, settings.liveState(), new ObjectApplier.Run() {})
         .applyOver(Desired.of(object, settings.labels), live);
   }
 

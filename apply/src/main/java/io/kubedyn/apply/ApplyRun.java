@@ -9,16 +9,16 @@ import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.apply.internal.order.Stage;
+import io.kubedyn.apply.internal.repair.Blockers;
+import io.kubedyn.apply.internal.repair.OwnWebhooks;
 import io.kubedyn.core.CancelledException;
-import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
-import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Condition;
@@ -27,6 +27,7 @@ import io.kubedyn.wait.Verdict;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +48,13 @@ final class ApplyRun {
   private final DryRunState dryRunState;
   private final Bundle bundle;
   private final LiveState liveState;
+  private final Blockers blockers;
+
+  /**
+   * For each webhook that did not answer, whether applying the input's part of it changed anything.
+   */
+  private final Map<String, Boolean> revived = new HashMap<>();
+
   private final Map<Identity, Change> changes = new ConcurrentHashMap<>();
   private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
   private final AtomicReference<KubeException> firstFailure = new AtomicReference<>();
@@ -55,6 +63,9 @@ final class ApplyRun {
   private List<KubeObject> planned;
 
   private List<Change> inputFaults = List.of();
+
+  /** Where this run's objects and the earlier ones go. */
+  private List<ObjectRef> members = List.of();
 
   /** {@code earlier} is what a plan's earlier phases did in the same target. */
   ApplyRun(
@@ -71,6 +82,7 @@ final class ApplyRun {
     this.bundle = new Bundle(input);
     this.liveState = settings.liveState();
     this.planned = input;
+    this.blockers = new Blockers(settings.cluster, this::willBePruned);
   }
 
   /** Returns only if every object of the input was applied. */
@@ -102,17 +114,9 @@ final class ApplyRun {
     }
 
     Progress progress = settings.progress(planned.size());
-    List<ObjectRef> members =
-        Stream.concat(earlier.stream().map(Change::ref), preflight.refs().stream()).toList();
-    ObjectApplier applier =
-        new ObjectApplier(
-            settings,
-            liveState,
-            members,
-            () -> parent == null ? Set.of() : parent.inventory().groupKinds(),
-            parent == null ? () -> {} : parent::beforeWrite,
-            progress::waiting,
-            warnings::add);
+    members = Stream.concat(earlier.stream().map(Change::ref), preflight.refs().stream()).toList();
+
+    ObjectApplier applier = new ObjectApplier(settings, liveState, new Context(progress));
     if (parent != null) {
       recordInSet(parent, preflight.refs(), applier, progress);
     }
@@ -219,18 +223,80 @@ final class ApplyRun {
                 KubeException unknown = unresolved.get(object.gvk());
                 Change change =
                     unknown == null
-                        ? attempt(applier, object)
-                        : failed(object, about(object, unknown));
-                if (settings.dryRun) {
-                  dryRunState.note(object, change);
-                } else if (stage == Stage.FOUNDATIONS) {
-                  change.object().ifPresent(settings.cluster.waiter().evidence()::remember);
-                }
-                changes.put(Identity.of(object.ref()), change);
-                change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));
-                progress.done(change);
+                        ? attemptPastOwnWebhook(applier, object, progress)
+                        : failed(
+                            object,
+                            Failures.reworded(unknown, object + ": " + unknown.getMessage()));
+                record(object, change, progress);
               }
             });
+  }
+
+  private void record(KubeObject object, Change change, Progress progress) {
+    if (settings.dryRun) {
+      dryRunState.note(object, change);
+    } else if (Stage.of(object.gvk()) == Stage.FOUNDATIONS) {
+      change.object().ifPresent(settings.cluster.waiter().evidence()::remember);
+    }
+    changes.put(Identity.of(object.ref()), change);
+    change.failure().ifPresent(failure -> firstFailure.compareAndSet(null, failure));
+    progress.done(change);
+  }
+
+  /**
+   * A release that fixes its own dead webhook would otherwise never reach the fix, which comes in a
+   * later stage.
+   */
+  private Change attemptPastOwnWebhook(
+      ObjectApplier applier, KubeObject object, Progress progress) {
+    Change change = attempt(applier, object);
+    String webhook = change.failure().flatMap(OwnWebhooks::failedIn).orElse(null);
+    if (webhook != null && revive(webhook, bundle.stageOf(object.gvk()), applier, progress)) {
+      change =
+          settings.dryRun
+              ? unvalidated(
+                  object,
+                  "the webhook " + webhook + " does not answer, and the same input changes it")
+              : attempt(applier, object);
+    }
+    KubeException failure = change.failure().orElse(null);
+    return failure == null ? change : change.withFailure(blockers.explain(object, failure));
+  }
+
+  private boolean revive(String webhook, Stage blocked, ObjectApplier applier, Progress progress) {
+    synchronized (revived) {
+      return revived.computeIfAbsent(
+          webhook,
+          name -> {
+            boolean changed = false;
+            for (KubeObject object : OwnWebhooks.behind(name, planned)) {
+              if (bundle.stageOf(object.gvk()).compareTo(blocked) > 0
+                  && !changes.containsKey(Identity.of(object.ref()))) {
+                Change change = attempt(applier, object);
+                if (change.action() == Action.CREATED || change.action() == Action.CONFIGURED) {
+                  record(
+                      object,
+                      change.withRepairs(
+                          Settings.plus(
+                              change.repairs(),
+                              "applied early, as the webhook " + name + " did not answer")),
+                      progress);
+                  changed = true;
+                }
+              }
+            }
+            if (changed) {
+              applier.renewPatience();
+            }
+            return changed;
+          });
+    }
+  }
+
+  private boolean willBePruned(KubeObject live) {
+    return parent != null
+        && parent.set.hasMember(live, parent.inventory().managers())
+        && members.stream().map(Identity::of).noneMatch(Identity.of(live.ref())::equals);
   }
 
   /** Once for each kind, because a miss costs requests. Returns the failures. */
@@ -278,9 +344,12 @@ final class ApplyRun {
   /** In a dry run, a failure for lack of what the set itself would have created is none. */
   private Change failed(KubeObject object, KubeException failure) {
     ObjectRef lacking = dryRunState.excuse(object, failure).orElse(null);
-    if (lacking == null) {
-      return Change.failed(object, failure);
-    }
+    return lacking == null
+        ? Change.failed(object, failure)
+        : unvalidated(object, "it needs " + lacking + " from the same input");
+  }
+
+  private Change unvalidated(KubeObject object, String why) {
     boolean clusterScoped =
         bundle
             .crdOf(object.gvk())
@@ -300,7 +369,7 @@ final class ApplyRun {
     return new ChangeFactory(settings)
         .foreseen(placed, live == null ? Action.CREATED : Action.CONFIGURED, live)
         .unvalidated()
-        .withMessage("it needs " + lacking + " from the same input");
+        .withMessage(why);
   }
 
   private boolean hasStopped() {
@@ -327,18 +396,43 @@ final class ApplyRun {
     return new ApplyReport(settings.dryRun, done, notAttempted, warnings);
   }
 
-  /** The mapper knows only the kind; the user wants the object and its line. */
-  private static KubeException about(KubeObject object, KubeException failure) {
-    String message = object + ": " + failure.getMessage();
-    if (failure instanceof KindNotServedException) {
-      return new KindNotServedException(message, failure);
-    } else if (failure instanceof ForbiddenException forbidden) {
-      return new ForbiddenException(message, forbidden.status());
-    } else if (failure instanceof UnavailableException) {
-      return new UnavailableException(message, failure);
+  private final class Context implements ObjectApplier.Run {
+    private final Progress progress;
+
+    Context(Progress progress) {
+      this.progress = progress;
     }
-    return failure instanceof DeadlineException
-        ? new DeadlineException(message, failure)
-        : new KubeException(message, failure);
+
+    @Override
+    public List<ObjectRef> members() {
+      return members;
+    }
+
+    @Override
+    public Set<String> kindsOfTheSet() {
+      return parent == null ? Set.of() : parent.inventory().groupKinds();
+    }
+
+    @Override
+    public Optional<KubeObject> crdOf(GroupVersionKind gvk) {
+      return bundle.crdOf(gvk);
+    }
+
+    @Override
+    public void beforeWrite() {
+      if (parent != null) {
+        parent.beforeWrite();
+      }
+    }
+
+    @Override
+    public void waiting(String why) {
+      progress.waiting(why);
+    }
+
+    @Override
+    public void warn(String warning) {
+      warnings.add(warning);
+    }
   }
 }

@@ -9,6 +9,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import java.util.ArrayList;
@@ -52,6 +53,11 @@ public final class ApplySession implements AutoCloseable {
   /** Whether an earlier dry run would have created or changed what serves this kind. */
   public boolean wouldDefine(GroupVersionKind gvk) {
     return dryRunState.providerOf(gvk).isPresent();
+  }
+
+  /** Whether an earlier dry run would have deleted this object, and created it anew. */
+  public boolean wouldRecreate(ObjectRef ref) {
+    return dryRunState.wouldRecreate(ref);
   }
 
   /**

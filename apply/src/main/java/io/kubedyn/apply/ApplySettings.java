@@ -1,6 +1,7 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.fields.Adoption;
 import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.live.TransientRetry;
@@ -48,6 +49,7 @@ final class ApplySettings extends Settings<ApplySettings> {
   List<Map.Entry<ObjectMatcher, FieldPattern>> leftFields = List.of();
   List<Map.Entry<ObjectMatcher, String>> createOnly = List.of();
   List<ObjectMatcher> recreated = List.of();
+  List<ObjectMatcher> createdIfAbsent = List.of();
   FieldValidation validation = FieldValidation.STRICT;
   Map<String, String> labels = Map.of();
   Duration timeout = Duration.ofMinutes(10);
@@ -63,6 +65,18 @@ final class ApplySettings extends Settings<ApplySettings> {
   ApplySettings(Cluster cluster) {
     this.cluster = cluster;
     this.namespace = cluster.connection().defaultNamespace();
+  }
+
+  boolean forces() {
+    return force || ownership.forces();
+  }
+
+  Adoption adoption() {
+    return ownership.adoption(fieldManager);
+  }
+
+  boolean isOnlyCreatedIfAbsent(KubeObject object) {
+    return createdIfAbsent.stream().anyMatch(matcher -> matcher.matches(object));
   }
 
   Operations operations() {

@@ -9,6 +9,7 @@ import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** What an apply did to one object. */
@@ -18,6 +19,8 @@ public final class Change {
     @Nullable KubeObject object;
     @Nullable KubeException failure;
     List<String> warnings = List.of();
+    List<String> ownWarnings = List.of();
+    List<String> repairs = List.of();
     boolean generationRose;
     boolean validated = true;
     boolean recreated;
@@ -104,6 +107,20 @@ public final class Change {
     return with(f -> f.warnings = List.copyOf(warnings));
   }
 
+  /** Adds warnings of the library's, which the report repeats. */
+  Change withOwnWarnings(List<String> added) {
+    return withWarnings(Stream.concat(fields.warnings.stream(), added.stream()).toList())
+        .with(f -> f.ownWarnings = added);
+  }
+
+  List<String> ownWarnings() {
+    return fields.ownWarnings;
+  }
+
+  Change withRepairs(List<String> repairs) {
+    return with(f -> f.repairs = List.copyOf(repairs));
+  }
+
   Change withGenerationRose(boolean rose) {
     return with(f -> f.generationRose = rose);
   }
@@ -170,7 +187,12 @@ public final class Change {
     return fields.diff;
   }
 
-  /** The server's warnings about the object. */
+  /** What was done beyond a server-side apply to make the change possible, in words. */
+  public List<String> repairs() {
+    return fields.repairs;
+  }
+
+  /** The server's warnings about the object, and then the library's. */
   public List<String> warnings() {
     return fields.warnings;
   }
@@ -182,7 +204,12 @@ public final class Change {
         fields.validated
             ? action + (fields.recreated ? " anew" : "")
             : "would be " + action + ", not validated";
-    return Printable.of(ref + " " + what + message().map(message -> ": " + message).orElse(""));
+    return Printable.of(
+        ref
+            + " "
+            + what
+            + message().map(message -> ": " + message).orElse("")
+            + (fields.repairs.isEmpty() ? "" : " (" + String.join("; ", fields.repairs) + ")"));
   }
 
   private Change with(Consumer<Fields> change) {

@@ -1,6 +1,5 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.fields.Adoption;
 import io.kubedyn.apply.internal.fields.Diff;
 import io.kubedyn.apply.internal.fields.DriftDetector;
 import io.kubedyn.apply.internal.fields.ManagedFields;
@@ -23,23 +22,30 @@ final class ChangeFactory {
     return Change.about(desired, Action.UNCHANGED).withObject(live);
   }
 
-  Change written(
-      KubeObject desired, @Nullable KubeObject before, Written written, ResourceType type) {
+  Change created(KubeObject desired, Written written) {
+    // What was asked for, since the server's defaults and allocations are noise.
+    Change created =
+        settings.dryRun
+            ? foreseen(desired, Action.CREATED, null)
+            : Change.about(desired, Action.CREATED);
+    return created
+        .withObject(written.object())
+        .withWarnings(written.warnings())
+        .withGenerationRose(written.object().generation().isPresent());
+  }
+
+  /** {@code differs} is for a difference outside our manager's fields, such as a repair. */
+  Change updated(
+      KubeObject desired, KubeObject before, Written written, ResourceType type, boolean differs) {
     KubeObject after = written.object();
-    if (before == null || written.created() || !before.uid().equals(after.uid())) {
-      // What was asked for, since the server's defaults and allocations are noise.
-      Change created =
-          settings.dryRun
-              ? foreseen(desired, Action.CREATED, null)
-              : Change.about(desired, Action.CREATED);
-      return created
-          .withObject(after)
-          .withWarnings(written.warnings())
-          .withGenerationRose(after.generation().isPresent());
+    if (written.created() || !before.uid().equals(after.uid())) {
+      return created(desired, written);
     }
-    KubeObject baseline =
-        settings.ownership.adopts() ? Adoption.migrated(before, settings.fieldManager) : before;
-    boolean changed = DriftDetector.changed(baseline, after, settings.fieldManager, type);
+
+    boolean changed =
+        differs
+            || DriftDetector.changed(
+                settings.adoption().migrated(before), after, settings.fieldManager, type);
     List<FieldMove> moves =
         ManagedFields.moves(before, after, settings.fieldManager).stream()
             .map(move -> new FieldMove(move.path(), move.from(), move.to()))

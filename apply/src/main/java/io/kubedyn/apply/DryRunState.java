@@ -1,6 +1,7 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
@@ -27,9 +28,13 @@ final class DryRunState {
       Pattern.compile("\"([^\"]+)\" not found|no PriorityClass with name (\\S+) was found");
 
   private final Set<ObjectRef> created = ConcurrentHashMap.newKeySet();
+  private final Set<Identity> recreated = ConcurrentHashMap.newKeySet();
   private final Map<String, ObjectRef> providers = new ConcurrentHashMap<>();
 
   void note(KubeObject object, Change change) {
+    if (change.wasRecreated()) {
+      recreated.add(Identity.of(change.ref()));
+    }
     if (change.action() == Action.CREATED) {
       created.add(change.ref());
     }
@@ -46,6 +51,10 @@ final class DryRunState {
     }
     Bundle.aggregatedApiVersion(object)
         .ifPresent(apiVersion -> providers.put(apiVersion, change.ref()));
+  }
+
+  boolean wouldRecreate(ObjectRef ref) {
+    return recreated.contains(Identity.of(ref));
   }
 
   /** The CRD or APIService that would have been written for a kind. */

@@ -1,17 +1,17 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.applyset.OtherSets;
-import io.kubedyn.apply.internal.edit.Edits;
-import io.kubedyn.apply.internal.fields.Adoption;
 import io.kubedyn.apply.internal.fields.CreateOnly;
-import io.kubedyn.apply.internal.fields.DriftDetector;
 import io.kubedyn.apply.internal.fields.IgnoredFields;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.live.TransientFailure;
 import io.kubedyn.apply.internal.live.TransientRetry;
 import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.normalize.ServerDefaults;
 import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.apply.internal.removal.Replacement;
+import io.kubedyn.apply.internal.repair.RefusedNulls;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
@@ -29,13 +29,38 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
 /** Applies one object. Everything in the library that applies goes through here. */
 final class ObjectApplier {
+  /**
+   * What the apply of one object needs to know of the run that it is part of. The defaults are for
+   * a lone object.
+   */
+  interface Run {
+    /** All the objects that the run applies. */
+    default List<ObjectRef> members() {
+      return List.of();
+    }
+
+    /** The kinds that its set has ever held. */
+    default Set<String> kindsOfTheSet() {
+      return Set.of();
+    }
+
+    default Optional<KubeObject> crdOf(GroupVersionKind gvk) {
+      return Optional.empty();
+    }
+
+    /** Runs before each attempt to write, and stops it by throwing. */
+    default void beforeWrite() {}
+
+    default void waiting(String why) {}
+
+    default void warn(String warning) {}
+  }
+
   /** How the server refuses a field that the schema which it has loaded does not know. */
   private static final Pattern UNKNOWN_FIELD =
       Pattern.compile("field not declared in schema|unknown field");
@@ -49,37 +74,24 @@ final class ObjectApplier {
   private final ChangeFactory changeFactory;
   private final Recreation recreation;
   private final OtherSets otherSets;
-  private final Runnable beforeWrite;
-  private final Consumer<String> warnings;
+  private final Run run;
+  private final Map<GroupVersionKind, ServerDefaults> defaultsByKind = new ConcurrentHashMap<>();
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
 
   /** The last state of each object that was deleted to be created anew. */
   private final Map<ObjectRef, KubeObject> replaced = new ConcurrentHashMap<>();
 
-  /**
-   * An applier for the objects of one run.
-   *
-   * @param members all the objects that the run applies
-   * @param beforeWrite runs before each attempt to write, and stops it by throwing
-   */
-  ObjectApplier(
-      ApplySettings settings,
-      LiveState liveState,
-      List<ObjectRef> members,
-      Supplier<Set<String>> kindsOfTheSet,
-      Runnable beforeWrite,
-      Consumer<String> waiting,
-      Consumer<String> warnings) {
-    this.beforeWrite = beforeWrite;
-    this.warnings = warnings;
-    this.recreation = new Recreation(settings, members, kindsOfTheSet, beforeWrite, warnings);
+  /** An applier for the objects of one run. */
+  ObjectApplier(ApplySettings settings, LiveState liveState, Run run) {
+    this.run = run;
+    this.recreation = new Recreation(settings, run);
     this.otherSets =
         new OtherSets(
             settings.cluster.connection(),
             settings.set == null ? settings.namespace : settings.set.namespace());
     this.settings = settings;
     this.liveState = liveState;
-    this.retry = new TransientRetry(settings.cluster.connection(), settings.patience, waiting);
+    this.retry = new TransientRetry(settings.cluster.connection(), settings.patience, run::waiting);
     this.changeFactory = new ChangeFactory(settings);
   }
 
@@ -94,7 +106,7 @@ final class ObjectApplier {
       change = retry.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
     } catch (KubeException e) {
       if (replaced.containsKey(object.ref()) && !settings.dryRun) {
-        warnings.accept(
+        run.warn(
             object.ref() + " was deleted to be recreated, and its replacement failed; apply again");
       }
       throw e;
@@ -104,7 +116,15 @@ final class ObjectApplier {
         && !settings.dryRun) {
       reloadingSchemas.put(Bundle.definedKind(object), Deadline.after(SCHEMA_DELAY));
     }
+    for (String warning : change.ownWarnings()) {
+      run.warn(change.ref() + ": " + warning);
+    }
     return replaced.containsKey(change.ref()) ? change.recreated() : change;
+  }
+
+  /** Gives objects a new allowance, since an obstacle has just been worked on. */
+  void renewPatience() {
+    retry.renew();
   }
 
   /** One try, on condition that the object is still as given. */
@@ -112,8 +132,7 @@ final class ObjectApplier {
     ResourceClient client =
         settings.cluster.client(desired.ref()).fieldManager(settings.fieldManager);
     return live.isEmpty()
-        ? changeFactory.written(
-            desired, null, send(client, CreateOnly.unlessPresent(desired)), client.type())
+        ? changeFactory.created(desired, send(client, CreateOnly.unlessPresent(desired)))
         : update(
             client,
             desired.with("metadata.resourceVersion", live.get().resourceVersion().orElse(null)),
@@ -126,7 +145,7 @@ final class ObjectApplier {
     ResourceClient client =
         ResourceClient.of(settings.cluster.connection(), type)
             .beside(placed.ref())
-            .beforeEachWrite(beforeWrite)
+            .beforeEachWrite(run::beforeWrite)
             .fieldValidation(settings.validation)
             .fieldManager(settings.fieldManager);
     try {
@@ -143,12 +162,16 @@ final class ObjectApplier {
     KubeObject desired =
         live == null && deleted != null ? replacementOf(object, deleted) : amended(object, live);
     Optional<String> createOnly = settings.createOnlyAdvice(desired);
+    boolean ifAbsent = settings.isOnlyCreatedIfAbsent(desired);
     if (live == null) {
-      return changeFactory.written(
+      return changeFactory.created(
           desired,
-          null,
-          send(client, createOnly.isPresent() ? CreateOnly.unlessPresent(desired) : desired),
-          client.type());
+          send(
+              client,
+              ifAbsent || createOnly.isPresent() ? CreateOnly.unlessPresent(desired) : desired));
+    }
+    if (ifAbsent) {
+      return changeFactory.unchanged(desired, live);
     }
     settings.ownership.check(desired, live, settings.fieldManager);
     if (createOnly.isPresent()) {
@@ -178,44 +201,22 @@ final class ObjectApplier {
       change = update(client, desired, live);
     } catch (StatusException e) {
       if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
-        throw e;
+        throw Recreation.withRemedy(e);
       }
       change = recreate(client, object, live, e);
     }
     formerSet.ifPresent(
         set ->
-            warnings.accept(
-                live.ref() + (settings.dryRun ? " would be" : " was") + " taken from " + set));
+            run.warn(live.ref() + (settings.dryRun ? " would be" : " was") + " taken from " + set));
     return change;
   }
 
   private Change update(ResourceClient client, KubeObject desired, KubeObject live) {
-    KubeObject adopted =
-        settings.ownership.adopts() ? Adoption.migrated(live, settings.fieldManager) : live;
-    boolean migrating = !adopted.equals(live);
-    if (migrating && !settings.dryRun) {
-      adopted = Edits.write(client, live, adopted);
-    }
-    KubeObject toSend =
-        IgnoredFields.leave(desired, adopted, settings.leftFields(desired), settings.fieldManager);
-    if (!migrating
-        && !settings.alwaysSend
-        && DriftDetector.isAsAsked(
-            toSend.without("metadata.resourceVersion"),
-            live,
-            settings.fieldManager,
-            client.type())) {
-      return changeFactory.unchanged(desired, live);
-    }
-    ChangeFactory.Written written = send(client, toSend);
-    if (migrating && settings.dryRun) {
-      written =
-          new ChangeFactory.Written(
-              Adoption.withoutLeftovers(written.object(), toSend, settings.fieldManager),
-              false,
-              written.warnings());
-    }
-    return changeFactory.written(desired, live, written, client.type());
+    ServerDefaults defaults =
+        defaultsByKind.computeIfAbsent(
+            desired.gvk(), gvk -> ServerDefaults.of(gvk, run.crdOf(gvk)));
+    return new ObjectUpdate(settings, client, object -> send(client, object), desired, live)
+        .run(defaults);
   }
 
   private Change recreate(
@@ -235,9 +236,16 @@ final class ObjectApplier {
 
   private ChangeFactory.Written send(ResourceClient client, KubeObject object) {
     Patch patch = Patch.apply(object, settings.fieldManager);
-    PatchResult result =
-        client.patch(
-            object.name(), settings.force || settings.ownership.adopts() ? patch.force() : patch);
+    PatchResult result;
+    try {
+      result = client.patch(object.name(), settings.forces() ? patch.force() : patch);
+    } catch (StatusException refusal) {
+      KubeObject withoutNulls = RefusedNulls.without(object, refusal.status());
+      if (withoutNulls.equals(object)) {
+        throw refusal;
+      }
+      return send(client, withoutNulls);
+    }
     LiveState.refuseIfBeingDeleted(object, result.object());
     return new ChangeFactory.Written(result.object(), result.wasCreated(), result.warnings());
   }

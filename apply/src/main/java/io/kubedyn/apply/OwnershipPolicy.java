@@ -1,13 +1,17 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.fields.Adoption;
 import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** What an apply does about an object that others manage. */
 public final class OwnershipPolicy {
@@ -16,8 +20,10 @@ public final class OwnershipPolicy {
 
   private final List<String> refusedPrefixes;
   private final boolean adopts;
+  private final List<String> adopted;
 
-  private OwnershipPolicy(List<String> refusedPrefixes, boolean adopts) {
+  private OwnershipPolicy(List<String> refusedPrefixes, boolean adopts, List<String> adopted) {
+    this.adopted = adopted;
     this.refusedPrefixes = refusedPrefixes;
     this.adopts = adopts;
   }
@@ -26,7 +32,7 @@ public final class OwnershipPolicy {
    * Owns equal fields together with them, and fails on differing ones unless forced. The default.
    */
   public static OwnershipPolicy share() {
-    return new OwnershipPolicy(List.of(), false);
+    return new OwnershipPolicy(List.of(), false, List.of());
   }
 
   /**
@@ -35,19 +41,55 @@ public final class OwnershipPolicy {
    */
   public static OwnershipPolicy refuse(String... managerPrefixes) {
     return new OwnershipPolicy(
-        managerPrefixes.length == 0 ? List.of("kubectl") : List.of(managerPrefixes), false);
+        managerPrefixes.length == 0 ? List.of("kubectl") : List.of(managerPrefixes),
+        false,
+        List.of());
   }
 
   /**
-   * Takes the object over: the apply is forced, and the fields of client-side {@code kubectl apply}
-   * become ours, so that those which the object lacks, now or later, are removed.
+   * Takes the object over: the apply is forced, and the fields of Helm and of client-side {@code
+   * kubectl apply} become ours, so that those which the object lacks, now or later, are removed.
    */
   public static OwnershipPolicy adopt() {
-    return new OwnershipPolicy(List.of(), true);
+    return new OwnershipPolicy(List.of(), true, List.of("helm"));
   }
 
-  boolean adopts() {
+  /**
+   * Makes the fields of these managers ours, so that the apply resets or removes what they wrote.
+   * Other managers' fields stay, and a conflict with them still needs {@link Applier#force()}.
+   *
+   * <pre>{@code
+   * applier.ownership(OwnershipPolicy.adopt("kubectl-set", "kubectl-rollout"))
+   * }</pre>
+   *
+   * @param manager a name, or its beginning followed by {@code *}
+   * @param more further names of that form
+   */
+  public static OwnershipPolicy adopt(String manager, String... more) {
+    List<String> names =
+        Stream.concat(Stream.of(manager), Stream.of(more)).map(Names::checkFieldManager).toList();
+    if (names.contains("*")) {
+      throw new InvalidInputException(
+          "adopting \"*\" would remove controllers' fields too; name the managers");
+    }
+    return new OwnershipPolicy(List.of(), false, names);
+  }
+
+  boolean forces() {
     return adopts;
+  }
+
+  Adoption adoption(String manager) {
+    return new Adoption(
+        manager,
+        name ->
+            adopted.stream()
+                .anyMatch(
+                    given ->
+                        given.endsWith("*")
+                            ? name.startsWith(given.substring(0, given.length() - 1))
+                            : name.equals(given)),
+        adopts);
   }
 
   void check(KubeObject desired, KubeObject live, String manager) {

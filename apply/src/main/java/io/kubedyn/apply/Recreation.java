@@ -17,6 +17,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.Deletion;
@@ -34,33 +35,30 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Deletes objects whose immutable fields are to change, so that one apply can create them anew. */
 final class Recreation {
   private final ApplySettings settings;
-  private final List<ObjectRef> members;
-  private final Runnable beforeWrite;
-  private final Supplier<Set<String>> kindsOfTheSet;
-  private final Consumer<String> warnings;
+  private final ObjectApplier.Run run;
 
   /** Two owners of one protected object must not each be deleted because the other stays. */
   private final Lock oneAtATime = new ReentrantLock();
 
-  /** {@code members} are all the objects of the input, which must not go with one of them. */
-  Recreation(
-      ApplySettings settings,
-      List<ObjectRef> members,
-      Supplier<Set<String>> kindsOfTheSet,
-      Runnable beforeWrite,
-      Consumer<String> warnings) {
+  Recreation(ApplySettings settings, ObjectApplier.Run run) {
     this.settings = settings;
-    this.members = members;
-    this.kindsOfTheSet = kindsOfTheSet;
-    this.beforeWrite = beforeWrite;
-    this.warnings = warnings;
+    this.run = run;
+  }
+
+  /** A refusal with the option that would help, if it is for an immutable field. */
+  static StatusException withRemedy(StatusException refusal) {
+    return ImmutableFields.isRefusal(refusal.status())
+        ? (StatusException)
+            Failures.reworded(
+                refusal,
+                refusal.getMessage()
+                    + "; to delete the object and create it anew, name it in recreateIfImmutable")
+        : refusal;
   }
 
   /** Whether the user asked for this object to be recreated after this refusal. */
@@ -99,8 +97,8 @@ final class Recreation {
                 settings.allowDataLoss || holdsData(live),
                 settings.protectedKinds),
             RemovalSettings.Await.NOTHING);
-    rules.beforeWrite = beforeWrite;
-    rules.furtherKinds = kindsOfTheSet.get();
+    rules.beforeWrite = run::beforeWrite;
+    rules.furtherKinds = run.kindsOfTheSet();
     oneAtATime.lock();
     try {
       Removal removal =
@@ -114,7 +112,7 @@ final class Recreation {
       }
     } finally {
       oneAtATime.unlock();
-      Gap.describe(log.gaps()).forEach(warnings);
+      Gap.describe(log.gaps()).forEach(run::warn);
     }
     if (skipped.get() != null) {
       throw notRecreated(refusal, skipped.get());
@@ -175,7 +173,7 @@ final class Recreation {
   /** The live state of the members that this object could own. */
   private List<KubeObject> otherMembers(KubeObject live, DeleteLog log) {
     Map<ObjectRef, Set<String>> namesByPlace = new LinkedHashMap<>();
-    for (ObjectRef member : members) {
+    for (ObjectRef member : run.members()) {
       if (!Identity.of(member).equals(Identity.of(live.ref()))
           && (live.namespace().isEmpty() || live.namespace().equals(member.namespace()))) {
         namesByPlace

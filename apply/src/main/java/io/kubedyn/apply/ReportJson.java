@@ -74,6 +74,7 @@ final class ReportJson {
     addUnless(json, "unverified", change.isUnverified(), false);
     addUnless(json, "generationRose", change.generationRose(), false);
     addUnless(json, "warnings", change.warnings(), List.of());
+    addUnless(json, "repairs", change.repairs(), List.of());
     addUnless(json, "fields", change.fields().stream().map(ReportJson::write).toList(), List.of());
     addUnless(json, "moves", change.moves().stream().map(ReportJson::write).toList(), List.of());
     addUnless(json, "diff", change.diff(), "");
@@ -99,6 +100,7 @@ final class ReportJson {
             .withMessage(Json.text(json, "message"))
             .withGenerationRose(Json.isTrue(json, "generationRose"))
             .withWarnings(Json.strings(json, "warnings"))
+            .withRepairs(Json.strings(json, "repairs"))
             .withMoves(
                 Json.objects(json, "moves").stream()
                     .map(

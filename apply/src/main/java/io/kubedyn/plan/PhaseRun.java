@@ -38,6 +38,13 @@ final class PhaseRun {
   void run() {
     try {
       PlanRun.stopIfInterrupted();
+      if (phase.fields.before.stream()
+          .allMatch(
+              wait ->
+                  wait.fields.target
+                      == null)) { // Else its target may depend on what those waits capture.
+        plan.targets.failIfDown(site());
+      }
       phase.fields.before.forEach(wait -> await(wait, true));
       List<KubeObject> objects = objects();
       phase.fields.after.forEach(wait -> checkHeld(wait, objects));

@@ -8,6 +8,7 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Operations;
 import java.util.HashMap;
@@ -78,6 +79,21 @@ final class Targets {
     } catch (NotFoundException | ForbiddenException | KindNotServedException e) {
       // A server need not admit that a path is missing, and may forbid it instead.
       throw dryRun ? new NotEvaluatedException("its target cannot be read: " + e.getMessage()) : e;
+    }
+  }
+
+  /**
+   * Fails as an apply does if a server cannot be reached, where a wait would go on trying. Another
+   * server than the plan's own may still be starting, if an earlier phase has applied something.
+   */
+  void failIfDown(Site site) {
+    if (site.address().equals(Key.of(base).address())
+        || sessions.values().stream().allMatch(ApplySession::isEmpty)) {
+      try {
+        var unused = site.cluster().mapper().types();
+      } catch (StatusException | KindNotServedException e) {
+        // It answers, and the phase will say what is wrong.
+      }
     }
   }
 

@@ -101,7 +101,14 @@ final class WaitStep {
     boolean dryRun = plan.isDryRun();
     Waiter waiter = dryRun ? site.applier().waiter().unexplained() : site.applier().waiter();
     Duration timeout = dryRun ? Duration.ZERO : wait.fields.timeout;
-    Condition condition = endingOnFailure(waiter.supplied(wait.condition));
+    Condition given = endingOnFailure(waiter.supplied(wait.condition));
+    Condition condition =
+        !dryRun
+            ? given
+            : object ->
+                object.filter(live -> site.session().wouldRecreate(live.ref())).isPresent()
+                    ? Verdict.pending("it would be recreated")
+                    : given.evaluate(object);
     if (wait.subject instanceof Wait.Selected selected) {
       return waiter.awaitAll(selected.selection(), condition, timeout);
     }

@@ -8,9 +8,11 @@ import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.RequestLog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -51,9 +53,14 @@ class RealBundlesIT {
         Applier applier = kube.applier().defaultNamespace("argocd");
 
         assertThat(applier.apply(bundle).summary()).as(name).isEqualTo(bundle.size() + " created");
+        RequestLog log = ours.requests();
         assertThat(applier.apply(bundle).summary())
             .as(name)
             .isEqualTo(bundle.size() + " unchanged");
+        assertThat(log.entries())
+            .as(name)
+            .filteredOn(request -> !Set.of("get", "list").contains(request.verb()))
+            .isEmpty();
 
         List<String> files =
             name.contains("argo")
@@ -93,5 +100,30 @@ class RealBundlesIT {
 
   private static String kubectl(ControlPlane plane, List<String> files, String... args) {
     return plane.kubectl(Stream.concat(Stream.of(args), files.stream()).toArray(String[]::new));
+  }
+
+  @Test
+  void anUnchangedChartSendsNoWrite() {
+    try (ControlPlane plane = ControlPlane.start();
+        Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
+      for (Map.Entry<String, String> chart :
+          List.of(Map.entry("cert-manager.yaml", "cm"), Map.entry("gatekeeper-new.yaml", "gk"))) {
+        plane.kubectl("create", "namespace", chart.getValue());
+        List<KubeObject> bundle =
+            Manifests.read(
+                Path.of(System.getProperty("kubedyn.shared"), "manifests", chart.getKey()));
+        Applier applier =
+            kube.applier().defaultNamespace(chart.getValue()).prune(chart.getValue(), "set");
+        applier.apply(bundle);
+        RequestLog log = plane.requests();
+
+        applier.apply(bundle);
+
+        assertThat(log.entries())
+            .as(chart.getKey())
+            .filteredOn(request -> !Set.of("get", "list").contains(request.verb()))
+            .isEmpty();
+      }
+    }
   }
 }

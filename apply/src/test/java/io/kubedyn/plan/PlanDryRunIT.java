@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
+import io.kubedyn.apply.ObjectMatcher;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.wait.Conditions;
 import java.util.List;
@@ -93,5 +94,22 @@ class PlanDryRunIT extends OnPlans {
     assertThat(partial.toString())
         .contains("nothing is previewed as pruned, as phase \"two\" was not evaluated");
     assertThat(stored("cm", "old")).isPresent();
+  }
+
+  @Test
+  void aWaitIsNotJudgedByAnObjectThatWouldBeRecreated() {
+    KubeObject frozen = configMap("a").with("immutable", true);
+    kube.applier().apply(frozen);
+    Plan plan =
+        Plan.of(
+                applying("only", frozen.with("data.k", "2"))
+                    .awaitAfter(exists("a").capturing("k", "data.k")))
+            .applier(applier -> applier.recreateIfImmutable(ObjectMatcher.any()));
+
+    PlanReport report = kube.run(plan.dryRun());
+
+    assertThat(report.phase("only").waits().get(0).reason().orElseThrow())
+        .contains("would be recreated");
+    assertThat(report.captured()).isEmpty();
   }
 }

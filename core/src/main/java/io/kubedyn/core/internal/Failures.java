@@ -1,7 +1,15 @@
 package io.kubedyn.core.internal;
 
+import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import java.util.function.Supplier;
 
 /**
@@ -57,5 +65,35 @@ public final class Failures {
         || (failure instanceof CancelledException
             && failure.getCause() instanceof InterruptedException
             && !Thread.currentThread().isInterrupted());
+  }
+
+  /** A failure of the same type and status with another message. */
+  public static KubeException reworded(KubeException failure, String message) {
+    KubeException copy;
+    if (failure instanceof StatusException refusal) {
+      ApiStatus status = refusal.status();
+      copy =
+          failure instanceof ForbiddenException
+              ? new ForbiddenException(message, status)
+              : failure instanceof NotFoundException
+                  ? new NotFoundException(message, status)
+                  : failure instanceof ConflictException
+                      ? new ConflictException(message, status)
+                      : new StatusException(message, status);
+    } else if (failure instanceof UnavailableException outage) {
+      copy =
+          outage
+              .status()
+              .map(status -> new UnavailableException(status, message))
+              .orElseGet(() -> new UnavailableException(message, failure));
+    } else if (failure instanceof KindNotServedException) {
+      copy = new KindNotServedException(message, failure);
+    } else {
+      copy =
+          failure instanceof DeadlineException
+              ? new DeadlineException(message, failure)
+              : new KubeException(message, failure);
+    }
+    return copy;
   }
 }

@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.fields;
 
-import com.google.gson.JsonElement;
 import io.kubedyn.apply.internal.fields.ManagedFields.Entry;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.apply.internal.normalize.Quantities;
@@ -9,109 +8,101 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Hands the fields of client-side {@code kubectl apply} to our manager, which alone can then remove
- * them.
+ * Hands other managers' fields to ours, which alone can then remove them.
+ *
+ * @param named the managers whose fields are taken
+ * @param clientSide whether to take what client-side {@code kubectl apply} wrote, under whatever
+ *     name
  */
-public final class Adoption {
+public record Adoption(String manager, Predicate<String> named, boolean clientSide) {
   static final FieldPath LAST_APPLIED =
       FieldPath.of("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
 
-  private Adoption() {}
+  /** The manager of a repair's patch. Its fields are always taken, also after a run that died. */
+  public String repairManager() {
+    return manager.substring(0, Math.min(manager.length(), 120)) + "-repair";
+  }
 
   /**
    * The object with its {@code managedFields} rewritten; the same object if there is nothing to
    * move.
    */
-  public static KubeObject migrated(KubeObject live, String manager) {
-    List<Entry> others = new ArrayList<>();
-    List<Entry> ours = new ArrayList<>();
-    boolean moved = false;
-    for (Entry entry : ManagedFields.entries(live)) {
-      FieldSet taken = clientSidePart(entry, live);
-      if (ManagedFields.appliedBy(manager).test(entry)) {
-        ours.add(entry);
-      } else if (taken.isEmpty()) {
-        others.add(entry);
-      } else {
-        moved = true;
-        ours.add(entry.withFields(taken));
-        FieldSet rest = entry.fields().minus(taken);
-        if (!rest.isEmpty()) {
-          others.add(entry.withFields(rest));
-        }
-      }
-    }
-    if (!moved) {
-      return live;
-    }
-    FieldSet all = ours.stream().map(Entry::fields).reduce(FieldSet.EMPTY, FieldSet::union);
-    others.add(ours.get(0).asAppliedBy(manager).withFields(all));
-    return ManagedFields.withEntries(live, others);
+  public KubeObject migrated(KubeObject live) {
+    return migrated(live, entry -> true);
   }
 
   /**
-   * For a dry run, which cannot store the migration: its result, less the fields that the migration
-   * would have let the apply remove.
+   * Moves the fields that were recorded in one API version. Our entry has a single version, and
+   * only an apply converts it, so each further version needs another round.
+   *
+   * @param applied whether our entry holds just what is about to be applied again
    */
-  public static KubeObject withoutLeftovers(KubeObject result, KubeObject desired, String manager) {
-    KubeObject written = lastApplied(result).orElse(null);
-    Set<FieldPath> kept = new HashSet<>();
-    Set<FieldPath> clientSide = new LinkedHashSet<>();
-    Set<FieldPath> untracked = new HashSet<>();
-    for (Entry entry : ManagedFields.entries(result)) {
-      FieldSet taken = clientSidePart(entry, result);
-      clientSide.addAll(taken.paths());
-      (isUntracked(entry) ? untracked : kept).addAll(entry.fields().minus(taken).paths());
-    }
-    KubeObject cleaned = migrated(result, manager);
-    for (FieldPath field : clientSide) {
-      // What was never written down is a default, which would come back.
-      if (written != null && written.get(field).isPresent() && !kept.contains(field)) {
-        FieldPath outermost = field;
-        for (FieldPath above = field.parent().orElse(null);
-            above != null && desired.get(above).isEmpty() && kept.stream().noneMatch(below(above));
-            above = above.parent().orElse(null)) {
-          // A list element goes whole, with the defaults that the server gave it.
-          if (untracked.stream().noneMatch(below(above)) || isElement(above, result)) {
-            outermost = above;
-          }
-        }
-        cleaned = cleaned.without(outermost);
+  public KubeObject nextRound(KubeObject live, boolean applied) {
+    List<Entry> entries = ManagedFields.entries(live);
+    List<String> versions =
+        entries.stream()
+            .filter(entry -> !partToTake(entry, live).isEmpty())
+            .map(Entry::apiVersion)
+            .toList();
+    Optional<String> ours =
+        entries.stream()
+            .filter(ManagedFields.appliedBy(manager))
+            .map(Entry::apiVersion)
+            .findFirst();
+    String preferred = ours.orElse(live.apiVersion());
+    String version =
+        versions.isEmpty() || versions.contains(preferred) || (ours.isPresent() && !applied)
+            ? preferred
+            : versions.get(0);
+    return migrated(live, entry -> entry.apiVersion().equals(version));
+  }
+
+  private KubeObject migrated(KubeObject live, Predicate<Entry> due) {
+    List<Entry> entries = new ArrayList<>();
+    List<Entry> moved = new ArrayList<>();
+    for (Entry entry : ManagedFields.entries(live)) {
+      FieldSet taken = due.test(entry) ? partToTake(entry, live) : FieldSet.EMPTY;
+      if (taken.isEmpty()) {
+        entries.add(entry);
+        continue;
+      }
+      moved.add(entry.withFields(taken));
+      FieldSet rest = entry.fields().minus(taken);
+      if (!rest.isEmpty()) {
+        entries.add(entry.withFields(rest));
       }
     }
-    return cleaned;
-  }
-
-  private static Predicate<FieldPath> below(FieldPath path) {
-    return field -> field.startsWith(path);
-  }
-
-  private static Optional<KubeObject> lastApplied(KubeObject object) {
-    try {
-      return object
-          .get(LAST_APPLIED)
-          .map(text -> Desired.of(KubeObject.fromJson(Json.text(text)), Map.of()));
-    } catch (InvalidInputException e) {
-      return Optional.empty();
+    if (moved.isEmpty()) {
+      return live;
     }
+    entries.removeIf(ManagedFields.appliedBy(manager));
+    FieldSet all =
+        moved.stream()
+            .map(Entry::fields)
+            .reduce(ManagedFields.fields(ManagedFields.appliedBy(manager), live), FieldSet::union);
+    entries.add(moved.get(0).asAppliedBy(manager).withFields(all));
+    return ManagedFields.withEntries(live, entries);
   }
 
-  private static boolean isElement(FieldPath path, KubeObject object) {
-    return path.parent().flatMap(object::get).filter(JsonElement::isJsonArray).isPresent();
-  }
-
-  /** The fields of an entry that client-side {@code kubectl apply} is known to have written. */
-  private static FieldSet clientSidePart(Entry entry, KubeObject object) {
-    if (isUntracked(entry)) {
+  private FieldSet partToTake(Entry entry, KubeObject object) {
+    if (ManagedFields.appliedBy(manager).test(entry) || !(entry.isApply() || entry.isUpdate())) {
+      return FieldSet.EMPTY;
+    }
+    if (named.test(entry.manager()) || entry.manager().equals(repairManager())) {
+      return entry.fields();
+    }
+    if (!clientSide || !entry.isUpdate()) {
+      return FieldSet.EMPTY;
+    }
+    // The server gives this manager every field that an object had before its fields were tracked,
+    // whoever wrote it. Only the last-applied annotation tells which were kubectl's.
+    if (entry.manager().equals("before-first-apply")) {
       return lastApplied(object)
           .map(written -> written.with(LAST_APPLIED, object.get(LAST_APPLIED).orElseThrow()))
           .map(
@@ -122,18 +113,19 @@ public final class Adoption {
                       Quantities.normalize(object.toJsonTree())))
           .orElse(FieldSet.EMPTY);
     }
-    boolean clientSide =
-        entry.isUpdate()
-            && (entry.manager().equals("kubectl-client-side-apply")
-                || entry.fields().paths().contains(LAST_APPLIED));
-    return clientSide ? entry.fields() : FieldSet.EMPTY;
+    return entry.manager().equals("kubectl-client-side-apply")
+            || entry.fields().paths().contains(LAST_APPLIED)
+        ? entry.fields()
+        : FieldSet.EMPTY;
   }
 
-  /**
-   * The server gives this manager every field that an object had before its fields were tracked,
-   * whoever wrote it. Only the last-applied annotation tells which were kubectl's.
-   */
-  private static boolean isUntracked(Entry entry) {
-    return entry.isUpdate() && entry.manager().equals("before-first-apply");
+  private static Optional<KubeObject> lastApplied(KubeObject object) {
+    try {
+      return object
+          .get(LAST_APPLIED)
+          .map(text -> Desired.of(KubeObject.fromJson(Json.text(text)), Map.of()));
+    } catch (InvalidInputException e) {
+      return Optional.empty();
+    }
   }
 }

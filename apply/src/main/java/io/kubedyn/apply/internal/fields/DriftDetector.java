@@ -1,16 +1,23 @@
 package io.kubedyn.apply.internal.fields;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.apply.internal.normalize.Quantities;
+import io.kubedyn.apply.internal.normalize.ServerDefaults;
 import io.kubedyn.apply.internal.normalize.ServerSetFields;
 import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.apply.internal.order.Stage;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Judges an apply by content. A new {@code resourceVersion} proves nothing, because controllers
@@ -24,20 +31,76 @@ public final class DriftDetector {
    * with equal values. In any doubt, such as a value that the server rewrites, it is false.
    */
   public static boolean isAsAsked(
-      KubeObject desired, KubeObject live, String manager, ResourceType type) {
-    JsonObject stored = live.toJsonTree();
-    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
+      KubeObject desired,
+      KubeObject live,
+      String manager,
+      ResourceType type,
+      ServerDefaults defaults) {
     // Fields that were recorded under another version may have other paths in this one.
-    FieldSet owned =
-        ManagedFields.fields(
-            ours.and(entry -> entry.apiVersion().equals(desired.apiVersion())), live);
-    if (owned.isEmpty() && !ManagedFields.fields(ours, live).isEmpty()) {
-      return false;
+    return ManagedFields.otherVersions(live, ManagedFields.appliedBy(manager)).isEmpty()
+        && hasFields(
+            comparable(withoutIdentity(desired.toJsonTree()), type),
+            OwnedValue.of(live, comparable(live.toJsonTree(), type), manager),
+            defaults);
+  }
+
+  private static boolean hasFields(JsonObject asked, OwnedValue stored, ServerDefaults defaults) {
+    return requireNonNull(stored.ours).children().keySet().stream()
+            .filter(FieldSet.Step::isField)
+            .allMatch(
+                step ->
+                    asked.has(step.fieldName())
+                        || (stored.name.isEmpty()
+                            && step.fieldName().equals("status")
+                            && stored.field("status").value == null))
+        && asked.entrySet().stream()
+            .allMatch(
+                entry -> {
+                  OwnedValue field = stored.field(entry.getKey());
+                  return field.value == null
+                          || (field.value.isJsonNull() && !entry.getValue().isJsonNull())
+                      ? defaults.omits(entry.getKey(), entry.getValue())
+                          && (field.ours == null || !field.ours.hasChildren())
+                      : has(entry.getValue(), field, defaults.below(entry.getKey()));
+                });
+  }
+
+  private static boolean has(JsonElement asked, OwnedValue stored, ServerDefaults defaults) {
+    if (stored.ours == null) {
+      // An empty list claims nothing where elements are owned one by one.
+      return asked instanceof JsonArray list
+          && list.isEmpty()
+          && (stored.isKeyedList() || (list.equals(stored.value) && stored.others().isEmpty()));
     }
-    JsonObject asked = comparable(withoutIdentity(desired.toJsonTree()), type);
-    JsonObject held =
-        comparable(Projection.of(stored, owned, ManagedFields.fields(ours.negate(), live)), type);
-    return !holdsNull(asked) && Json.equal(asked, held) && !Projection.isVague(asked, owned);
+    if (stored.isGranular()) {
+      return asked instanceof JsonObject fields
+          ? stored.value instanceof JsonObject && hasFields(fields, stored, defaults)
+          : asked instanceof JsonArray elements && hasElements(elements, stored, defaults);
+    }
+    // A mapping that was applied empty and filled with defaults is recorded like one that is owned
+    // whole.
+    boolean vague =
+        asked instanceof JsonObject fields
+            && !fields.isEmpty()
+            && !stored.hasAtomicName()
+            && defaults instanceof ServerDefaults.BuiltIn;
+    return !vague && defaults.stores(asked, stored.value);
+  }
+
+  private static boolean hasElements(JsonArray asked, OwnedValue stored, ServerDefaults defaults) {
+    Function<JsonElement, Object> keyOf = stored.elementKey();
+    Map<Object, OwnedValue> held = stored.elements(keyOf);
+    List<Map.Entry<Object, OwnedValue>> ours =
+        held.entrySet().stream().filter(element -> element.getValue().ours != null).toList();
+    return stored.value instanceof JsonArray list
+        && list.size() == held.size()
+        && ours.size() == asked.size()
+        && requireNonNull(stored.ours).elements(keyOf).size() == asked.size()
+        && IntStream.range(0, asked.size())
+            .allMatch(
+                i ->
+                    keyOf.apply(asked.get(i)).equals(ours.get(i).getKey())
+                        && has(asked.get(i), ours.get(i).getValue(), defaults));
   }
 
   /**
@@ -103,14 +166,5 @@ public final class DriftDetector {
       object.remove("metadata");
     }
     return object;
-  }
-
-  private static boolean holdsNull(JsonElement value) {
-    if (value instanceof JsonObject object) {
-      return object.asMap().values().stream().anyMatch(DriftDetector::holdsNull);
-    }
-    return value instanceof JsonArray list
-        ? list.asList().stream().anyMatch(DriftDetector::holdsNull)
-        : value.isJsonNull();
   }
 }

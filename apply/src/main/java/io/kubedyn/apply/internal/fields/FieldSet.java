@@ -6,11 +6,14 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import javax.annotation.Nullable;
 
 /** An immutable tree of fields. The only class that reads or writes the {@code fieldsV1} format. */
@@ -82,6 +85,42 @@ public final class FieldSet {
 
   FieldSet child(Step step) {
     return children.getOrDefault(step, EMPTY);
+  }
+
+  /** What lies below a field; null if the set lacks the field. */
+  @Nullable
+  FieldSet field(String name) {
+    return children.get(new Step("f:" + name));
+  }
+
+  /** What lies below each element of a list, by the element's key. */
+  Map<Object, FieldSet> elements(Function<JsonElement, Object> key) {
+    Map<Object, FieldSet> elements = new HashMap<>();
+    children.forEach(
+        (step, below) -> {
+          if (step.isElement()) {
+            elements.put(key.apply(step.selector()), below);
+          }
+        });
+    return elements;
+  }
+
+  /** What identifies an element of a list: a map of its key fields, or else its value as text. */
+  Function<JsonElement, Object> elementKey() {
+    Set<String> names = new HashSet<>();
+    children.keySet().stream()
+        .filter(Step::isKeyedElement)
+        .forEach(step -> names.addAll(Json.stringMap(step.selector()).keySet()));
+    if (names.isEmpty()) {
+      return JsonElement::toString;
+    }
+    return element -> {
+      Map<String, String> key = new HashMap<>(Json.stringMap(element));
+      key.putIfAbsent(
+          "protocol", "TCP"); // One of a port's keys, which manifests leave to the default.
+      key.keySet().retainAll(names);
+      return key;
+    };
   }
 
   FieldSet union(FieldSet other) {

@@ -72,6 +72,18 @@ public final class IgnoredFields {
     return result;
   }
 
+  /** The live object with null in place of the fields that are left to others. */
+  public static KubeObject blanked(
+      KubeObject live, KubeObject desired, List<FieldPattern> patterns) {
+    KubeObject result = live;
+    for (FieldPattern pattern : patterns) {
+      for (FieldPattern.Match match : pattern.matches(desired, live)) {
+        result = result.with(match.live(), null);
+      }
+    }
+    return result;
+  }
+
   /**
    * The two may name a list element differently, by position and by key, so this goes by effect.
    */

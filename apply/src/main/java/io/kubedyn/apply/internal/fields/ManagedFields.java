@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.fields;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonObject;
@@ -65,6 +66,17 @@ public final class ManagedFields {
       return new Entry(copy);
     }
 
+    Entry inVersion(String apiVersion) {
+      JsonObject copy = json.deepCopy();
+      copy.addProperty("apiVersion", apiVersion);
+      return new Entry(copy);
+    }
+
+    /** Whether it records writes to the status, which no apply changes. */
+    boolean isOfStatus() {
+      return Json.text(json, "subresource").equals("status");
+    }
+
     private boolean records(String operation) {
       return Json.text(json, "operation").equals(operation)
           && Json.text(json, "subresource").isEmpty();
@@ -79,6 +91,32 @@ public final class ManagedFields {
 
   static KubeObject withEntries(KubeObject object, List<Entry> entries) {
     return object.with(PATH, entries.stream().map(entry -> entry.json).toList());
+  }
+
+  /** The API versions other than the object's own in which the chosen entries were recorded. */
+  public static Set<String> otherVersions(KubeObject object, Predicate<Entry> chosen) {
+    return entries(object).stream()
+        .filter(chosen)
+        .map(Entry::apiVersion)
+        .filter(version -> !version.equals(object.apiVersion()))
+        .collect(toCollection(TreeSet::new));
+  }
+
+  /**
+   * The object with all entries recorded in its own version. Those that then coincide are merged.
+   */
+  public static KubeObject inOneVersion(KubeObject object) {
+    Map<List<String>, Entry> merged = new LinkedHashMap<>();
+    for (Entry entry : entries(object)) {
+      merged.merge(
+          List.of(
+              entry.manager(),
+              Json.text(entry.json, "operation"),
+              Json.text(entry.json, "subresource")),
+          entry.inVersion(object.apiVersion()),
+          (a, b) -> a.withFields(a.fields().union(b.fields())));
+    }
+    return withEntries(object, List.copyOf(merged.values()));
   }
 
   /** Whether the server records ownership for this object. Some aggregated APIs do not. */
@@ -130,6 +168,9 @@ public final class ManagedFields {
         .forEach(
             (field, from) -> {
               Set<String> to = now.getOrDefault(field, Set.of());
+              if (to.equals(from)) {
+                return;
+              }
               // Each manager of a set of values, such as finalizers, has its own.
               boolean besides =
                   to.containsAll(from)

@@ -10,14 +10,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
 /** Finds the values of an object that a {@link FieldSet} covers. */
 final class Projection {
-  /** The mappings that Kubernetes lets a manager own only as a whole. */
-  private static final Pattern ATOMIC = Pattern.compile("selector|\\w+(Selector|Ref|Reference)");
 
   private Projection() {}
 
@@ -30,31 +28,6 @@ final class Projection {
    */
   static JsonObject of(JsonObject object, FieldSet fields, FieldSet others) {
     return fields.isEmpty() ? new JsonObject() : project(object, fields, others).getAsJsonObject();
-  }
-
-  /**
-   * Whether the set leaves open who owns the content of one of the value's mappings. One that was
-   * applied empty and filled with defaults is recorded just like one that is owned whole.
-   */
-  static boolean isVague(@Nullable JsonElement value, FieldSet fields) {
-    for (Step step : fields.children().keySet()) {
-      FieldSet below = fields.child(step);
-      if (step.isField() && value instanceof JsonObject object) {
-        JsonElement member = object.get(step.fieldName());
-        boolean opaque =
-            below.isEmpty() && member instanceof JsonObject mapping && !mapping.isEmpty();
-        if (opaque ? !ATOMIC.matcher(step.fieldName()).matches() : isVague(member, below)) {
-          return true;
-        }
-      } else if (step.isKeyedElement()
-          && value instanceof JsonArray list
-          && list.asList().stream()
-              .filter(selecting(step))
-              .anyMatch(element -> isVague(element, below))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** The fields of a set that {@code written} has too, and with the value that is stored. */
@@ -134,24 +107,20 @@ final class Projection {
   }
 
   private static JsonArray projectList(JsonArray list, FieldSet fields, FieldSet others) {
-    Map<Step, Predicate<JsonElement>> selectors = new LinkedHashMap<>();
-    fields.children().keySet().stream()
-        .filter(Step::isElement)
-        .forEach(step -> selectors.put(step, selecting(step)));
-    Set<Step> unmatched = new HashSet<>(selectors.keySet());
+    Function<JsonElement, Object> keyOf = fields.elementKey();
+    Map<Object, FieldSet> ours = fields.elements(keyOf);
+    Map<Object, FieldSet> theirs = others.elements(keyOf);
+    Set<Object> unmatched = new HashSet<>(ours.keySet());
     JsonArray part = new JsonArray();
     for (JsonElement element : list) {
-      selectors.entrySet().stream()
-          .filter(selector -> selector.getValue().test(element))
-          .map(Map.Entry::getKey)
-          .findFirst()
-          .ifPresent(
-              step -> {
-                unmatched.remove(step);
-                part.add(project(element, fields.child(step), others.child(step)));
-              });
+      Object key = keyOf.apply(element);
+      FieldSet below = ours.get(key);
+      if (below != null) {
+        unmatched.remove(key);
+        part.add(project(element, below, theirs.getOrDefault(key, FieldSet.EMPTY)));
+      }
     }
-    unmatched.forEach(step -> part.add(JsonNull.INSTANCE));
+    unmatched.forEach(key -> part.add(JsonNull.INSTANCE));
     return part;
   }
 }

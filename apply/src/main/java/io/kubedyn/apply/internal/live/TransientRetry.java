@@ -54,6 +54,11 @@ public final class TransientRetry {
     return obstacle.find() ? Optional.of(obstacle.group()) : Optional.empty();
   }
 
+  /** Forgets how long the obstacles have been waited for. */
+  public void renew() {
+    allowances.clear();
+  }
+
   /**
    * Runs the work until it succeeds, fails for another reason, or the allowance is used up. Work
    * that lost a race for its object starts over, for as long as one request may take.

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -34,6 +36,7 @@ public final class Desired {
         ServerSetFields.withoutServerFields(written)
             .without(SetMarks.MEMBER_LABEL)
             .without(FieldPath.of("metadata", "annotations", SetMarks.LOCK));
+    object = asCreateReadsIt(object);
     for (FieldPath map : STRING_MAPS) {
       object = strings(object, map).isEmpty() ? object.without(map) : object;
     }
@@ -55,6 +58,19 @@ public final class Desired {
     return object.namespace().isPresent() ? object : object.withNamespace(defaultNamespace);
   }
 
+  private static KubeObject asCreateReadsIt(KubeObject object) {
+    if (!BuiltInKinds.isGroup(object.gvk().group())) {
+      return object;
+    }
+    JsonObject tree = object.toJsonTree();
+    boolean emptied = EmptyValues.remove(tree);
+    if (!RepeatedKeys.merge(tree, object.kind()) && !emptied) {
+      return object;
+    }
+    KubeObject result = KubeObject.owning(tree);
+    return object.origin().map(result::withOrigin).orElse(result);
+  }
+
   /** The server tracks no ownership through stringData, so a key dropped from it would stay. */
   static KubeObject withStringDataAsData(KubeObject secret) {
     FieldPath stringData = FieldPath.of("stringData");
@@ -63,13 +79,16 @@ public final class Desired {
     for (Map.Entry<String, String> entry : strings(secret, data).entrySet()) {
       checkBase64(data.child(entry.getKey()), entry.getValue());
     }
-    for (Map.Entry<String, String> entry : strings(secret, stringData).entrySet()) {
-      result =
-          result.with(
-              data.child(entry.getKey()),
-              Base64.getEncoder().encodeToString(entry.getValue().getBytes(UTF_8)));
+    Map<String, String> plain = strings(secret, stringData);
+    if (plain.isEmpty()) {
+      return result;
     }
-    return result;
+    JsonObject encoded =
+        secret.get(data).orElse(null) instanceof JsonObject given ? given : new JsonObject();
+    plain.forEach(
+        (key, value) ->
+            encoded.addProperty(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+    return result.with(data, encoded);
   }
 
   /** A controller fills an aggregated role's rules; {@code rules: []} would fight it for them. */

@@ -113,7 +113,7 @@ public final class Replacement {
   /**
    * A Service without the ports and addresses that the live one holds, so that the server picks.
    */
-  static KubeObject withoutAllocationsOf(KubeObject live, KubeObject object) {
+  public static KubeObject withoutAllocationsOf(KubeObject live, KubeObject object) {
     if (!object.gvk().groupKind().equals("Service")) {
       return object;
     }

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AdoptionTest {
+  private static final Adoption ADOPTION = new Adoption("us", "helm"::equals, true);
   private static final KubeObject MAP =
       object("v1", "ConfigMap", "data: {a: x, b: x}")
           .with(Adoption.LAST_APPLIED, object("v1", "ConfigMap", "data: {a: x, b: x}").toJson());
@@ -22,12 +23,16 @@ class AdoptionTest {
     "kubectl-client-side-apply, Update, us",
     "before-first-apply,        Update, us",
     "kubectl-edit,              Update, kubectl-edit",
+    "helm, Update, us",
+    "helm, Apply, us",
+    "us-repair, Update, us",
     "kubectl,                   Apply,  kubectl"
   })
-  void takesOnlyWhatAClientSideApplyWrote(String manager, String operation, String owner) {
+  void takesOnlyWhatAClientSideApplyOrANamedManagerWrote(
+      String manager, String operation, String owner) {
     KubeObject live = managed(MAP, manager, operation, "{'f:data': {'f:a': {}}}");
 
-    assertThat(ManagedFields.of(Adoption.migrated(live, "us")))
+    assertThat(ManagedFields.of(ADOPTION.migrated(live)))
         .isEqualTo(Map.of(FieldPath.parse("data.a"), Set.of(owner)));
   }
 
@@ -41,10 +46,10 @@ class AdoptionTest {
             "Update",
             "{'f:data': {'.': {}, 'f:a': {}, 'f:b': {}, 'f:c': {}}}");
 
-    KubeObject migrated = Adoption.migrated(live, "us");
+    KubeObject migrated = ADOPTION.migrated(live);
 
     assertThat(ManagedFields.of(migrated)).containsEntry(FieldPath.parse(field), Set.of(owner));
-    assertThat(Adoption.migrated(migrated, "us")).isEqualTo(migrated);
+    assertThat(ADOPTION.migrated(migrated)).isEqualTo(migrated);
   }
 
   @Test
@@ -56,7 +61,7 @@ class AdoptionTest {
             "Update",
             "{'f:data': {'f:a': {}}}");
 
-    KubeObject migrated = Adoption.migrated(live, "us");
+    KubeObject migrated = ADOPTION.migrated(live);
 
     assertThat(ManagedFields.entries(migrated)).hasSize(1);
     assertThat(ManagedFields.of(migrated))
@@ -64,17 +69,27 @@ class AdoptionTest {
   }
 
   @Test
-  void aDryRunDropsWhatKubectlWroteAndTheInputLacks() {
-    KubeObject result =
+  void takesOneApiVersionInEachRound() {
+    KubeObject live =
         managed(
-            managed(MAP, "us", "Apply", "{'f:data': {'f:b': {}}}"),
-            "kubectl-client-side-apply",
-            "Update",
-            "{'f:data': {'f:a': {}, 'f:b': {}}}");
+                managed(MAP, "helm", "Update", "{'f:data': {'f:a': {}}}"),
+                "helm",
+                "Update",
+                "{'f:data': {'f:b': {}}}")
+            .with("metadata.managedFields[0].apiVersion", "v0");
 
-    KubeObject predicted =
-        Adoption.withoutLeftovers(result, object("v1", "ConfigMap", "data: {b: x}"), "us");
+    KubeObject first = ADOPTION.nextRound(live, false);
 
-    assertThat(predicted.get("data").orElseThrow()).hasToString("{\"b\":\"x\"}");
+    assertThat(ManagedFields.of(first))
+        .isEqualTo(
+            Map.of(
+                FieldPath.parse("data.a"),
+                Set.of("helm"),
+                FieldPath.parse("data.b"),
+                Set.of("us")));
+    assertThat(ADOPTION.nextRound(first, false)).isEqualTo(first);
+    assertThat(ManagedFields.entries(ADOPTION.nextRound(first, true)))
+        .map(entry -> entry.manager() + " " + entry.apiVersion())
+        .containsExactly("us v0");
   }
 }

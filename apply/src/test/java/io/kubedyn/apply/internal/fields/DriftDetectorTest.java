@@ -4,6 +4,7 @@ import static io.kubedyn.Fixtures.managed;
 import static io.kubedyn.Fixtures.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubedyn.apply.internal.normalize.ServerDefaults;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
@@ -33,13 +34,22 @@ class DriftDetectorTest {
       a quantity, respelled | spec: {limits: {cpu: 1000m}} | spec: {limits: {cpu: "1"}} | {"f:spec": {"f:limits": {"f:cpu": {}}}} | true
       a vaguely owned map   | spec: {m: {a: 1}}        | spec: {m: {a: 1}}       | {"f:spec": {"f:m": {}}}             | false
       a selector, whole     | spec: {selector: {a: b}} | spec: {selector: {a: b}} | {"f:spec": {"f:selector": {}}}     | true
-      a reordered list      | l: [b, a]                | l: [a, b]               | {"f:l": {'v:"a"': {}, 'v:"b"': {}}} | false
+      a default in a whole value | spec: {fieldRef: {a: 1}} | spec: {fieldRef: {a: 1, apiVersion: v1}} | {"f:spec": {"f:fieldRef": {}}} | true
+          no default in a whole value | spec: {fieldRef: {a: 1}} | spec: {fieldRef: {a: 1, apiVersion: v2}} | {"f:spec": {"f:fieldRef": {}}} | false
+          an empty list, not stored | spec: {l: []} | spec: {} | {"f:spec": {"f:l": {}}} | true
+          a list to be emptied | spec: {l: []} | spec: {l: [a]} | {"f:spec": {"f:l": {}}} | false
+          false, not stored | spec: {hostPID: false} | spec: {} | {"f:spec": {"f:hostPID": {}}} | true
+          false that would be stored | spec: {privileged: false} | spec: {} | {"f:spec": {"f:privileged": {}}} | false
+          an empty label | spec: {labels: {a: ""}} | spec: {labels: {}} | {"f:spec": {"f:labels": {"f:a": {}}}} | false
+          a reordered list       | l: [b, a]                | l: [a, b]               | {"f:l": {'v:"a"': {}, 'v:"b"': {}}} | false
       """)
   void skipsAWriteOnlyIfItWouldChangeNothing(
       String name, String asked, String held, String owned, boolean expected) {
     KubeObject live = managed(object("v1", "Pod", held), "us", "Apply", owned);
 
-    assertThat(DriftDetector.isAsAsked(object("v1", "Pod", asked), live, "us", PODS))
+    assertThat(
+            DriftDetector.isAsAsked(
+                object("v1", "Pod", asked), live, "us", PODS, new ServerDefaults.BuiltIn("")))
         .isEqualTo(expected);
   }
 
@@ -50,7 +60,8 @@ class DriftDetectorTest {
         managed(desired, "us", "Apply", "{'f:spec': {'f:a': {}}}")
             .with("metadata.managedFields[0].apiVersion", "v0");
 
-    assertThat(DriftDetector.isAsAsked(desired, live, "us", PODS)).isFalse();
+    assertThat(DriftDetector.isAsAsked(desired, live, "us", PODS, new ServerDefaults.BuiltIn("")))
+        .isFalse();
   }
 
   @ParameterizedTest(name = "{0}")

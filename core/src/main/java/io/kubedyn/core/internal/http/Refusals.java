@@ -71,7 +71,9 @@ public final class Refusals {
 
   private static KubeException classify(
       ApiRequest request, ApiStatus status, boolean noSuchPath, boolean passing) {
-    String message = request.description + ": " + status;
+    boolean invalid = status.code() == 422 && !status.causes().isEmpty();
+    String message =
+        request.description + ": " + (invalid ? InvalidFields.describe(status) : status);
     return switch (status.code()) {
       case 401 ->
           new StatusException(message + "; the server does not accept the credentials", status);

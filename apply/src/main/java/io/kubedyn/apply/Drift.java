@@ -1,0 +1,87 @@
+package io.kubedyn.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.text.Printable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * How one live object differs from its manifest. In each {@link FieldChange}, {@code before} is the
+ * live value and {@code after} the manifest's.
+ */
+public final class Drift {
+  private final ObjectRef ref;
+  private final boolean absent;
+  private final List<FieldChange> fields;
+  @Nullable private final KubeException failure;
+
+  Drift(ObjectRef ref, boolean absent, List<FieldChange> fields, @Nullable KubeException failure) {
+    this.ref = ref;
+    this.absent = absent;
+    this.fields = fields;
+    this.failure = failure;
+  }
+
+  public ObjectRef ref() {
+    return ref;
+  }
+
+  /** Whether the object exists, could be checked, and has no difference. */
+  public boolean isInSync() {
+    return !absent && fields.isEmpty() && failure == null;
+  }
+
+  /** Whether the object is known not to exist. */
+  public boolean isAbsent() {
+    return absent;
+  }
+
+  /**
+   * The fields of the manifest that the live object lacks. The server does not record who removed
+   * them.
+   */
+  public List<FieldChange> missing() {
+    return fields.stream().filter(field -> field.before().isEmpty()).toList();
+  }
+
+  /** The fields that have another value than in the manifest. */
+  public List<FieldChange> changed() {
+    return fields.stream()
+        .filter(field -> field.before().isPresent() && field.after().isPresent())
+        .toList();
+  }
+
+  /**
+   * The fields that the manifest lacks, but for defaults and what Kubernetes' own controllers
+   * wrote.
+   */
+  public List<FieldChange> added() {
+    return fields.stream().filter(field -> field.after().isEmpty()).toList();
+  }
+
+  /** Why the object could not be read, or why the server would refuse to put it right. */
+  public Optional<KubeException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  /** A line for the object, and one for each field. */
+  @Override
+  public String toString() {
+    String state =
+        isInSync() ? "in sync" : absent ? "absent" : fields.isEmpty() ? "not checked" : "drifted";
+    return Stream.of(
+            Stream.of(ref + " " + state),
+            missing().stream().map(field -> "  missing " + field),
+            changed().stream().map(field -> "  changed " + field),
+            added().stream().map(field -> "  added " + field),
+            failure().stream().map(e -> "  " + e.getMessage()))
+        .flatMap(lines -> lines)
+        .map(Printable::of)
+        .collect(joining("\n"));
+  }
+}

@@ -1,0 +1,306 @@
+package io.kubedyn.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonElement;
+import io.kubedyn.apply.ChangeFactory.Written;
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.fields.Adoption;
+import io.kubedyn.apply.internal.fields.DriftDetector;
+import io.kubedyn.apply.internal.fields.IgnoredFields;
+import io.kubedyn.apply.internal.fields.LocalApply;
+import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
+import io.kubedyn.apply.internal.fields.ManagedFields;
+import io.kubedyn.apply.internal.live.TransientFailure;
+import io.kubedyn.apply.internal.normalize.ServerDefaults;
+import io.kubedyn.apply.internal.removal.ImmutableFields;
+import io.kubedyn.apply.internal.repair.DerivedFields;
+import io.kubedyn.apply.internal.repair.KeptFields;
+import io.kubedyn.apply.internal.repair.LeftoverSearch;
+import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.request.NamedReads;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Brings one live object to what a fresh install would be. That is usually one server-side apply.
+ * Where that would fail or leave something behind, one conditional patch makes the whole change,
+ * and the apply that follows only records the ownership. For one use.
+ */
+final class ObjectUpdate {
+  /** One for each API version in which adopted fields may be recorded. */
+  private static final int MOST_ROUNDS = 5;
+
+  private final ApplySettings settings;
+  private final ResourceClient client;
+  private final Function<KubeObject, Written> send;
+  private final KubeObject live;
+  private final KubeObject desired;
+  private final Adoption adoption;
+  private final Set<String> repairs = new LinkedHashSet<>();
+
+  /** The last state that was read or written. */
+  private KubeObject stored;
+
+  /** Whether the content is as asked already, so that only the ownership is left to record. */
+  private boolean hasWritten;
+
+  /**
+   * Whether to record all ownership in the present API version, since the server cannot convert it.
+   */
+  private boolean relabels;
+
+  ObjectUpdate(
+      ApplySettings settings,
+      ResourceClient client,
+      Function<KubeObject, Written> send,
+      KubeObject desired,
+      KubeObject live) {
+    this.settings = settings;
+    this.client = client;
+    this.send = send;
+    this.desired = desired;
+    this.live = live;
+    this.stored = live;
+    this.adoption = settings.adoption();
+  }
+
+  Change run(ServerDefaults defaults) {
+    ChangeFactory changes = new ChangeFactory(settings);
+    KubeObject toSend = toSend(adoption.migrated(live));
+    if (!settings.alwaysSend
+        && !isMigrating()
+        && DriftDetector.isAsAsked(
+            toSend.without("metadata.resourceVersion"),
+            live,
+            settings.fieldManager,
+            client.type(),
+            defaults)) {
+      return changes.unchanged(desired, live);
+    }
+    // The server would forget what we own in a version that is gone, and never remove it.
+    relabels =
+        isCustom()
+            && ManagedFields.otherVersions(live, ManagedFields.appliedBy(settings.fieldManager))
+                .stream()
+                .anyMatch(
+                    version ->
+                        settings
+                            .cluster
+                            .mapper()
+                            .find(GroupVersionKind.of(version, live.kind()))
+                            .isEmpty());
+    LocalApply local = localApply(live);
+    KeptFields.refuseIfHeadlessIsDropped(desired, local);
+    Written written = write(DerivedFields.stale(local, desired.gvk()));
+    List<String> kept = KeptFields.warnings(client, desired, local, written.object());
+    return changes
+        .updated(desired, live, written, client.type(), !kept.isEmpty() || !repairs.isEmpty())
+        .withRepairs(List.copyOf(repairs))
+        .withOwnWarnings(
+            Stream.concat(
+                    kept.stream(), KeptFields.replicasWarning(local, written.object()).stream())
+                .toList());
+  }
+
+  private Written write(List<Leftover> stale) {
+    try {
+      return !stale.isEmpty() || (settings.dryRun && isMigrating())
+          ? patchThenApply(localApply(stored), stale)
+          : applyInRounds();
+    } catch (StatusException refusal) {
+      if (refusal.status().code() == 500
+          && isCustom()
+          && !relabels
+          && !ManagedFields.otherVersions(stored, entry -> true).isEmpty()) {
+        relabels = true;
+        // A wrong type or an unknown field in the input is a 500 too.
+        if (accepts(localApply(stored), List.of())) {
+          return write(stale);
+        }
+      }
+      if (refusal.status().code() != 422
+          || hasWritten
+          || ImmutableFields.isRefusal(refusal.status())) {
+        throw refusal;
+      }
+      LocalApply local = localApply(stored);
+      List<Leftover> blocking =
+          LeftoverSearch.find(
+                  local.leftovers(), refusal.status(), removed -> accepts(local, removed))
+              .orElseThrow(() -> refusal);
+      if (blocking.isEmpty()) {
+        repairs.add("wrote the change as a patch, since the server cannot merge it");
+      }
+      return patchThenApply(local, Stream.concat(blocking.stream(), stale.stream()).toList());
+    }
+  }
+
+  private Written applyInRounds() {
+    Written written = hasWritten ? roundOnFreshState() : round();
+    for (int round = 1; round < MOST_ROUNDS && isMigrating(); round++) {
+      // The first apply to an untracked object shows whose its fields are.
+      written =
+          settings.dryRun ? patchThenApply(localApply(stored), List.of()) : roundOnFreshState();
+    }
+    return written;
+  }
+
+  private Written round() {
+    if (isMigrating()) {
+      stored = Edits.write(client, stored, adoption.nextRound(relabelled(stored), hasWritten));
+      noteRelabelling();
+    }
+    Written written = send.apply(toSend(stored));
+    stored = written.object();
+    hasWritten = !settings.dryRun;
+    return written;
+  }
+
+  /**
+   * Controllers answer our first write at once. To start over would lose the record of what it did.
+   */
+  private Written roundOnFreshState() {
+    return Edits.retryingConflicts(
+        settings.cluster.connection(),
+        () -> {
+          stored =
+              NamedReads.again(client, live)
+                  .orElseThrow(
+                      () ->
+                          new TransientFailure(
+                              live.ref().toString(),
+                              desired + " was deleted while it was applied",
+                              null));
+          return round();
+        });
+  }
+
+  private Written patchThenApply(LocalApply local, List<Leftover> removed) {
+    refuseConflicts(local, removed);
+    KubeObject patched = patch(client, local, removed);
+    noteRelabelling();
+    removed.forEach(
+        leftover ->
+            repairs.add(
+                "removed "
+                    + leftover.value().path()
+                    + ", which "
+                    + (leftover.value().others().isEmpty()
+                        ? "nobody"
+                        : String.join(" and ", leftover.value().others()))
+                    + " owned"));
+    if (settings.dryRun) {
+      stored = adoption.migrated(patched);
+      return new Written(stored, false, List.of());
+    }
+    hasWritten = true;
+    return applyInRounds();
+  }
+
+  /** A patch takes fields over without asking, so this does what the server does for an apply. */
+  private void refuseConflicts(LocalApply local, List<Leftover> removed) {
+    List<ApiStatus.Cause> causes =
+        Stream.concat(
+                local.differences().stream()
+                    .flatMap(
+                        difference ->
+                            difference.managers().stream()
+                                .map(manager -> conflict(manager, difference.path()))),
+                removed.stream()
+                    .map(Leftover::value)
+                    .flatMap(
+                        value ->
+                            value.others().stream()
+                                .map(manager -> conflict(manager, value.path()))))
+            .toList();
+    if (!causes.isEmpty() && !settings.forces()) {
+      String cause = causes.stream().limit(5).map(ApiStatus.Cause::toString).collect(joining("; "));
+      throw new ConflictException(
+          "apply "
+              + desired
+              + ": "
+              + cause
+              + ". The input cannot be applied while these stay; force the apply to change or remove them",
+          new ApiStatus(409, "Conflict", cause, causes));
+    }
+  }
+
+  private static ApiStatus.Cause conflict(String manager, FieldPath path) {
+    return new ApiStatus.Cause(
+        "FieldManagerConflict", "." + path, "conflict with \"" + manager + "\"");
+  }
+
+  private boolean accepts(LocalApply local, List<Leftover> removed) {
+    try {
+      patch(client.dryRun().withoutWarnings(), local, removed);
+      return true;
+    } catch (ConflictException changedMeanwhile) {
+      throw changedMeanwhile;
+    } catch (StatusException refused) {
+      return false;
+    }
+  }
+
+  private KubeObject patch(ResourceClient through, LocalApply local, List<Leftover> removed) {
+    KubeObject base = settings.dryRun ? live : stored;
+    // Adopted fields move in the rounds that follow, one version at a time.
+    JsonElement ownership =
+        (settings.dryRun ? adoption.migrated(relabelled(stored)) : relabelled(stored))
+            .get("metadata.managedFields")
+            .orElse(null);
+    KubeObject target = local.without(removed);
+    return Edits.write(
+        through.fieldManager(adoption.repairManager()),
+        base,
+        ownership == null ? target : target.with("metadata.managedFields", ownership));
+  }
+
+  private LocalApply localApply(KubeObject state) {
+    KubeObject migrated = adoption.migrated(relabelled(state));
+    return new LocalApply(toSend(migrated), migrated, settings.fieldManager, client.type());
+  }
+
+  private KubeObject toSend(KubeObject state) {
+    KubeObject conditional =
+        desired.resourceVersion().isEmpty()
+            ? desired
+            : desired.with("metadata.resourceVersion", state.resourceVersion().orElse(null));
+    return IgnoredFields.leave(
+        conditional, state, settings.leftFields(desired), settings.fieldManager);
+  }
+
+  private boolean isMigrating() {
+    return !adoption.migrated(relabelled(stored)).equals(stored);
+  }
+
+  private KubeObject relabelled(KubeObject state) {
+    return relabels && !ManagedFields.otherVersions(state, entry -> true).isEmpty()
+        ? ManagedFields.inOneVersion(state)
+        : state;
+  }
+
+  private void noteRelabelling() {
+    if (relabels) {
+      repairs.add(
+          "moved managedFields from "
+              + String.join(", ", ManagedFields.otherVersions(live, entry -> true))
+              + " to "
+              + live.apiVersion());
+    }
+  }
+
+  private boolean isCustom() {
+    return !BuiltInKinds.isGroup(live.gvk().group());
+  }
+}

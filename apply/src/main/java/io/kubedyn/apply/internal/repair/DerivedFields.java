@@ -1,0 +1,64 @@
+package io.kubedyn.apply.internal.repair;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.apply.internal.fields.LocalApply;
+import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the fields that the server once derived from another, and does not derive again when that
+ * one changes.
+ */
+public final class DerivedFields {
+  private DerivedFields() {}
+
+  /** The leftovers that nobody owns, and that a fresh install would not have. */
+  public static List<Leftover> stale(LocalApply apply, GroupVersionKind gvk) {
+    // A Pod's are immutable, and admission fills them in.
+    return !BuiltInKinds.isGroup(gvk.group()) || gvk.kind().equals("Pod")
+        ? List.of()
+        : apply.leftovers().stream()
+            .filter(
+                leftover -> leftover.value().others().isEmpty() && isStale(leftover, gvk.kind()))
+            .toList();
+  }
+
+  private static boolean isStale(Leftover leftover, String kind) {
+    JsonObject asked = leftover.siblings();
+    Set<String> changed = leftover.changedSiblings();
+    JsonElement value = leftover.value().value;
+    return switch (leftover.value().name) {
+      case "serviceAccount" ->
+          changed.contains("serviceAccountName")
+              && Json.text(asked, "serviceAccountName").isEmpty();
+      case "serviceAccountName" ->
+          changed.contains("serviceAccount")
+              && !Json.text(value).equals(Json.text(asked, "serviceAccount"));
+      case "imagePullPolicy" ->
+          changed.contains("image")
+              && !Json.text(value).equals(pullPolicyOf(Json.text(asked, "image")));
+      case "policyTypes" ->
+          changed.contains("egress")
+              && Json.strings(value).contains("Egress") == Json.isEmpty(asked.get("egress"));
+      // Only a StatefulSet that names no type gets settings for a rolling update.
+      case "rollingUpdate" ->
+          changed.contains("type")
+              && asked.has("type")
+              && (kind.equals("StatefulSet") || !Json.text(asked, "type").equals("RollingUpdate"));
+      default -> false;
+    };
+  }
+
+  private static String pullPolicyOf(String image) {
+    String[] nameAndDigest = image.split("@", 2);
+    String name = nameAndDigest[0].substring(nameAndDigest[0].lastIndexOf('/') + 1);
+    return name.endsWith(":latest") || (!name.contains(":") && nameAndDigest.length == 1)
+        ? "Always"
+        : "IfNotPresent";
+  }
+}
