@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Failures;
@@ -113,12 +114,29 @@ final class WaitRun {
   /** Makes a change to an object, and takes note if its verdict is a new one. */
   void update(Tracked object, Runnable change) {
     Verdict before = object.verdict();
-    change.run();
+    withinDeadline(change);
     Verdict after = object.verdict();
     if (!after.equals(before)) {
       met += after.isMet() ? 1 : 0;
       failed |= after.isFailed();
       tell(object);
+    }
+  }
+
+  /** Judging can read from the cluster. If time runs out meanwhile, the last verdict stands. */
+  private void withinDeadline(Runnable change) {
+    try {
+      var unused =
+          operations.within(
+              deadline,
+              () -> {
+                change.run();
+                return true;
+              });
+    } catch (DeadlineException e) {
+      if (!deadline.hasPassed()) {
+        throw e;
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -45,13 +47,13 @@ public final class Evidence {
   private static final Duration CLASS_LIFE = Duration.ofSeconds(2);
 
   /** One read, shared by all who ask while it is fresh. A failed read is not kept. */
-  private static final class Cached<T> {
+  private final class Cached<T> {
     private final Lock reading = new ReentrantLock();
     private Deadline expiry = Deadline.after(Duration.ZERO);
     @Nullable private T value;
 
     T get(Duration life, Supplier<T> read) {
-      reading.lock();
+      lock();
       try {
         if (value == null || expiry.hasPassed()) {
           value = read.get();
@@ -60,6 +62,18 @@ public final class Evidence {
         return value;
       } finally {
         reading.unlock();
+      }
+    }
+
+    /** The read under way may be that of a caller with more time. */
+    private void lock() {
+      Deadline deadline = connection.operations().deadline();
+      try {
+        if (!reading.tryLock(deadline.remainingNanos(), TimeUnit.NANOSECONDS)) {
+          throw new DeadlineException("no answer within " + deadline);
+        }
+      } catch (InterruptedException e) {
+        throw Interrupts.cancelled("assess readiness", e);
       }
     }
   }
