@@ -12,16 +12,18 @@ import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelErrorCode;
 import dev.cel.common.CelIssue;
 import dev.cel.common.CelOptions;
+import dev.cel.common.CelSource;
+import dev.cel.common.CelSourceLocation;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.navigation.TraversalOrder;
 import dev.cel.common.types.CelKind;
 import dev.cel.common.types.SimpleType;
 import dev.cel.common.values.NullValue;
 import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelEvaluationListener;
 import dev.cel.runtime.CelRuntime;
 import dev.cel.runtime.CelUnknownSet;
 import io.kubedyn.core.FieldPath;
@@ -29,9 +31,9 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.text.Printable;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -39,10 +41,6 @@ import javax.annotation.Nullable;
 
 /** A compiled CEL expression about one object. Thread-safe. */
 final class Expression {
-  private static final int MOST_STEPS = 1_000_000;
-
-  /** Reading a value costs a step for this many characters or elements, which bounds memory too. */
-  private static final int SIZE_OF_A_STEP = 100;
 
   private static final int LONGEST_TEXT = 10_000;
   private static final Set<String> TYPE_NAMES =
@@ -71,34 +69,17 @@ final class Expression {
 
   record Result(Outcome outcome, String reason) {}
 
-  private static final class Budget implements CelEvaluationListener {
-    private long steps;
-
-    @Override
-    public void callback(CelExpr expression, Object value) {
-      int size =
-          value instanceof String text
-              ? text.length()
-              : value instanceof Collection<?> list
-                      && expression.getKind() == CelExpr.ExprKind.Kind.CALL
-                  ? list.size()
-                  : 0;
-      steps += 1 + size / SIZE_OF_A_STEP;
-      if (isSpent()) {
-        throw new IllegalStateException("too many steps");
-      }
-    }
-
-    boolean isSpent() {
-      return steps > MOST_STEPS;
-    }
-  }
-
   private final String text;
   private final Set<String> variables;
   private final CelRuntime.Program program;
+  private final Map<Long, Budget.Operand> operands;
 
-  private Expression(String text, Set<String> variables, CelRuntime.Program program) {
+  private Expression(
+      String text,
+      Set<String> variables,
+      CelRuntime.Program program,
+      Map<Long, Budget.Operand> operands) {
+    this.operands = operands;
     this.text = text.strip().replaceAll("\\s+", " ");
     this.variables = variables;
     this.program = program;
@@ -123,27 +104,72 @@ final class Expression {
         throw refused(
             text, "line 1, column 1: it gives " + tree.getResultType().name() + ", not bool", null);
       }
-      return new Expression(text, variables, cel.createProgram(tree));
+      checkPatterns(text, cel, tree);
+      return new Expression(text, variables, cel.createProgram(tree), Budget.operandsOf(tree));
     } catch (CelValidationException e) {
       CelIssue issue = e.getErrors().get(0);
-      throw refused(
-          text,
-          "line %d, column %d: %s"
-              .formatted(
-                  Math.max(1, issue.getSourceLocation().getLine()),
-                  Math.max(0, issue.getSourceLocation().getColumn()) + 1,
-                  issue.getMessage()),
-          e);
+      throw refused(text, at(issue.getSourceLocation(), issue.getMessage()), e);
     } catch (CelEvaluationException e) {
-      throw refused(text, String.valueOf(e.getMessage()), e);
+      throw refused(text, at(CelSourceLocation.NONE, String.valueOf(e.getMessage())), e);
     }
   }
 
+  /**
+   * Planning compiles literal patterns too, but gives only the position of the whole expression.
+   */
+  private static void checkPatterns(
+      String text, dev.cel.bundle.Cel cel, CelAbstractSyntaxTree tree) {
+    List<CelExpr> calls =
+        CelNavigableAst.fromAst(tree)
+            .getRoot()
+            .allNodes(TraversalOrder.POST_ORDER)
+            .map(node -> node.expr())
+            .filter(node -> node.callOrDefault().function().equals("matches"))
+            .toList();
+    for (CelExpr call : calls) {
+      try {
+        var unused =
+            cel.createProgram(
+                CelAbstractSyntaxTree.newCheckedAst(
+                    call, tree.getSource(), tree.getReferenceMap(), tree.getTypeMap()));
+      } catch (CelEvaluationException e) {
+        CelSource source = tree.getSource();
+        CelSourceLocation location =
+            source
+                .getOffsetLocation(source.getPositionsMap().getOrDefault(call.id(), 0))
+                .orElse(CelSourceLocation.NONE);
+        throw refused(
+            text,
+            at(location, String.valueOf(e.getMessage()).replaceFirst(".*?<input>:\\d+: ", "")),
+            e);
+      }
+    }
+  }
+
+  private static String at(CelSourceLocation location, String cause) {
+    return "line %d, column %d: %s"
+        .formatted(Math.max(1, location.getLine()), Math.max(0, location.getColumn()) + 1, cause);
+  }
+
   Result evaluate(KubeObject object) {
+    Budget budget = new Budget(operands);
+    Result result = evaluate(object, budget, true);
+    // Go writes null for a list or a map that it has not filled yet. An expression may test for
+    // null, so a null counts as missing only where it cannot be used.
+    return result.outcome() == Outcome.ERROR
+            && evaluate(object, budget, false).outcome() == Outcome.MISSING
+        ? missing()
+        : result;
+  }
+
+  private Result evaluate(KubeObject object, Budget budget, boolean withNulls) {
     Map<String, Object> values = new HashMap<>();
     variables.forEach(
-        name -> object.get(FieldPath.of(name)).ifPresent(value -> values.put(name, toCel(value))));
-    Budget budget = new Budget();
+        name ->
+            object
+                .get(FieldPath.of(name))
+                .filter(value -> withNulls || !value.isJsonNull())
+                .ifPresent(value -> values.put(name, toCel(value, withNulls))));
     try {
       Object value = program.trace(values, budget);
       if (value instanceof Boolean holds) {
@@ -154,7 +180,7 @@ final class Expression {
       return value instanceof CelUnknownSet ? missing() : error("it gives no boolean");
     } catch (CelEvaluationException | IllegalStateException e) {
       if (budget.isSpent() || !(e instanceof CelEvaluationException failure)) {
-        return error("it takes more than " + MOST_STEPS + " steps");
+        return error("it takes more than " + Budget.MOST_STEPS + " steps");
       }
       // The message may quote a value, which a Secret's must not be.
       return Set.of(CelErrorCode.ATTRIBUTE_NOT_FOUND, CelErrorCode.INDEX_OUT_OF_BOUNDS)
@@ -187,7 +213,7 @@ final class Expression {
             .enableOptionalSyntax(true)
             .maxExpressionCodePointSize(LONGEST_TEXT)
             .maxRegexProgramSize(LONGEST_TEXT)
-            .comprehensionMaxIterations(MOST_STEPS)
+            .comprehensionMaxIterations(Budget.MOST_STEPS)
             .build();
     return CelFactory.plannerCelBuilder()
         .setOptions(options)
@@ -198,14 +224,20 @@ final class Expression {
             CelExtensions.optional(), CelExtensions.strings(), CelExtensions.sets());
   }
 
-  private static Object toCel(JsonElement json) {
+  private static Object toCel(JsonElement json, boolean withNulls) {
     if (json instanceof JsonObject map) {
       Map<String, Object> members = new LinkedHashMap<>();
-      map.asMap().forEach((key, value) -> members.put(key, toCel(value)));
+      map.asMap()
+          .forEach(
+              (key, value) -> {
+                if (withNulls || !value.isJsonNull()) {
+                  members.put(key, toCel(value, withNulls));
+                }
+              });
       return members;
     }
     if (json instanceof JsonArray list) {
-      return list.asList().stream().map(Expression::toCel).toList();
+      return list.asList().stream().map(element -> toCel(element, withNulls)).toList();
     }
     if (!(json instanceof JsonPrimitive value)) {
       return NullValue.NULL_VALUE;
