@@ -116,7 +116,9 @@ class EvidenceIT extends OnCluster {
 
   @ParameterizedTest
   @CsvSource({
-    "Deployment,  CrashLoopBackOff,           5, 60, true",
+    "Deployment,  CrashLoopBackOff,           5, 0,  true",
+    "Deployment,  CrashLoopBackOff,           5, 60, false",
+    "ReplicaSet,  ErrImagePull,               0, 0,  true",
     "Deployment,  CrashLoopBackOff,           1, 0,  false",
     "Deployment,  ImagePullBackOff,           0, 60, false",
     "Deployment,  CreateContainerConfigError, 0, 0,  true",
@@ -156,6 +158,41 @@ class EvidenceIT extends OnCluster {
     KubeObject fixed = web.with("spec.template.spec.containers[0].image", "web:2");
     awaitObserved(fixed);
     assertThatThrownBy(() -> applier.apply(fixed)).hasCauseInstanceOf(WaitTimeoutException.class);
+  }
+
+  @Test
+  void aDaemonSetThatIsRolledBackIsJudgedByThePodsOfThatRevision() {
+    KubeObject first =
+        deployment("web")
+            .with("kind", "DaemonSet")
+            .without("spec.replicas")
+            .with("spec.updateStrategy.type", "OnDelete")
+            .with("spec.template.spec.nodeSelector.test", namespace)
+            .with("spec.template.spec.tolerations", List.of(Map.of("operator", "Exists")));
+    KubeObject second = first.with("spec.template.spec.containers[0].image", "web:2");
+    Applier applier =
+        kube.applier()
+            .awaitReady(Duration.ZERO)
+            .waiting(waiter -> waiter.failingFast(Duration.ZERO));
+    kube.resource(KubeObject.of("v1", "Node", namespace).withLabel("test", namespace)).create();
+    try {
+      awaitObserved(first);
+      String pod =
+          kube.waiter()
+              .awaitAll(Selection.of(GroupVersionKind.of("v1", "Pod")), Conditions.exists(), LONG)
+              .objects()
+              .get(0)
+              .name();
+      plane.markPodWaiting(namespace, pod, "ErrImagePull", "no luck");
+
+      awaitObserved(second);
+      assertThatThrownBy(() -> applier.apply(second))
+          .hasCauseInstanceOf(WaitTimeoutException.class);
+      awaitObserved(first);
+      assertThatThrownBy(() -> applier.apply(first)).hasCauseInstanceOf(WaitFailedException.class);
+    } finally {
+      kubectl("delete", "node", namespace);
+    }
   }
 
   @Test

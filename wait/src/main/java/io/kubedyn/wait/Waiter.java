@@ -75,9 +75,9 @@ public final class Waiter {
 
   /**
    * A waiter that fails a workload once a pod of its current revision is hopeless: a container has
-   * crashed three times, or its image or configuration is still missing after the grace period.
-   * This lists the pods of each pending workload every two seconds, and needs that right, and that
-   * to list ReplicaSets.
+   * crashed three times and still does, or its image or configuration is still missing after the
+   * grace period. This lists the pods of each pending workload every two seconds, and needs that
+   * right, and that to list ReplicaSets and ControllerRevisions.
    */
   public Waiter failingFast(Duration grace) {
     return new Waiter(settings.with(s -> s.grace = Durations.notNegative("grace", grace)));

@@ -123,7 +123,7 @@ public final class Causes {
             .toList();
     for (KubeObject pod : pods) {
       for (JsonObject container : Workloads.containers(pod)) {
-        boolean ended = exit(Json.at(container, "state", "terminated")).isPresent();
+        boolean ended = Json.integer(container, "state", "terminated", "exitCode").orElse(0) != 0;
         boolean restarted =
             Json.at(container, "lastState", "terminated") != null
                 || Json.integer(container, "restartCount").orElse(0) > 0;
@@ -197,10 +197,11 @@ public final class Causes {
 
   /** The reason and message of a condition, status or container state, in brackets. */
   public static String detail(@Nullable JsonElement holder) {
-    String text =
-        Stream.of(Json.text(holder, "reason"), Json.text(holder, "message"))
-            .filter(part -> !part.isEmpty())
-            .collect(joining(": "));
+    return detail(Json.text(holder, "reason"), Json.text(holder, "message"));
+  }
+
+  private static String detail(String reason, String message) {
+    String text = Stream.of(reason, message).filter(part -> !part.isEmpty()).collect(joining(": "));
     return text.isEmpty() ? "" : " (" + text + ")";
   }
 
@@ -223,7 +224,7 @@ public final class Causes {
     JsonElement status = pod.get("status").orElse(null);
     List<String> troubles = new ArrayList<>();
     for (JsonObject container : Workloads.containers(pod)) {
-      containerTrouble(container)
+      containerTrouble(container, mayQuoteLog(pod, container))
           .ifPresent(
               trouble -> troubles.add("container " + Json.text(container, "name") + " " + trouble));
     }
@@ -240,11 +241,11 @@ public final class Causes {
     return troubles;
   }
 
-  private static Optional<String> containerTrouble(JsonObject container) {
+  private static Optional<String> containerTrouble(JsonObject container, boolean mayQuoteLog) {
     JsonElement waiting = Json.at(container, "state", "waiting");
     if (waiting != null) {
       String lastRun =
-          exit(Json.at(container, "lastState", "terminated"))
+          exit(Json.at(container, "lastState", "terminated"), mayQuoteLog)
               .map(exit -> "; it last " + exit)
               .orElse("");
       boolean pulling = Json.text(waiting, "reason").contains("Image");
@@ -256,11 +257,26 @@ public final class Causes {
     if (Json.at(container, "state", "running") != null && !Json.isTrue(container, "ready")) {
       return Optional.of("is running but not ready");
     }
-    return exit(Json.at(container, "state", "terminated"));
+    return exit(Json.at(container, "state", "terminated"), mayQuoteLog);
   }
 
-  private static Optional<String> exit(@Nullable JsonElement terminated) {
+  /** Whether the termination message may be the end of the log, which is shown only by option. */
+  private static boolean mayQuoteLog(KubeObject pod, JsonObject container) {
+    JsonElement spec = pod.get("spec").orElse(null);
+    return Stream.of("initContainers", "containers")
+        .flatMap(list -> Json.objects(spec, list).stream())
+        .anyMatch(
+            declared ->
+                Json.text(declared, "name").equals(Json.text(container, "name"))
+                    && Json.text(declared, "terminationMessagePolicy")
+                        .equals("FallbackToLogsOnError"));
+  }
+
+  private static Optional<String> exit(@Nullable JsonElement terminated, boolean mayQuoteLog) {
     long code = Json.integer(terminated, "exitCode").orElse(0);
-    return code == 0 ? Optional.empty() : Optional.of("exited with " + code + detail(terminated));
+    String detail =
+        detail(
+            Json.text(terminated, "reason"), mayQuoteLog ? "" : Json.text(terminated, "message"));
+    return code == 0 ? Optional.empty() : Optional.of("exited with " + code + detail);
   }
 }

@@ -13,6 +13,7 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,13 @@ public final class HopelessPods {
           "ImagePullBackOff",
           "InvalidImageName");
   private static final String REVISION = "deployment.kubernetes.io/revision";
+  private static final String HASH = "controller-revision-hash";
+
+  /** The longest that the kubelet waits before it restarts a container. */
+  private static final Duration LONGEST_BACKOFF = Duration.ofMinutes(5);
+
+  /** A container as this wait first saw it. */
+  record FirstSight(Instant time, long restarts) {}
 
   private final Connection connection;
   private final Duration grace;
@@ -44,6 +52,9 @@ public final class HopelessPods {
 
   /** When this wait first saw each pod lack something, by UID. */
   private final Map<String, Instant> lackingSince = new HashMap<>();
+
+  /** By the pod's UID and the container's name. */
+  private final Map<List<String>, FirstSight> firstSights = new HashMap<>();
 
   public HopelessPods(Connection connection, Duration grace) {
     this.connection = connection.withMaxRetries(0);
@@ -100,14 +111,20 @@ public final class HopelessPods {
           owned.and(
               pod ->
                   same(
-                      pod.labels().get("controller-revision-hash"),
+                      pod.labels().get(HASH),
                       workload.string("status.updateRevision").orElse(null)));
-      case "DaemonSet" ->
-          owned.and(
-              pod ->
-                  same(
-                      pod.labels().get("pod-template-generation"),
-                      workload.annotations().get("deprecated.daemonset.template.generation")));
+      case "DaemonSet" -> {
+        // A rollback renumbers the old revision, and keeps the pods that it had made.
+        String hash =
+            Workloads.selected(workload, Workloads.REVISIONS, connection).stream()
+                .filter(revision -> Workloads.owns(workload, revision))
+                .max(Comparator.comparingLong(revision -> revision.integer("revision").orElse(0)))
+                .map(revision -> revision.labels().get(HASH))
+                .orElse(null);
+        yield owned.and(pod -> same(pod.labels().get(HASH), hash));
+      }
+      // It has no revisions, and keeps its pods when its template changes.
+      case "ReplicaSet" -> owned.and(pod -> Workloads.matchesTemplate(workload, pod));
       default -> owned;
     };
   }
@@ -120,7 +137,10 @@ public final class HopelessPods {
       String reason = Json.text(waiting, "reason");
       long restarts = Json.integer(container, "restartCount").orElse(0);
       String name = "container " + Json.text(container, "name");
-      if (restarts >= CRASHES && reason.equals("CrashLoopBackOff")) {
+      FirstSight first =
+          firstSights.computeIfAbsent(
+              List.of(uid, name), key -> new FirstSight(Instant.now(), restarts));
+      if (keepsCrashing(container, first, grace, Instant.now())) {
         return Optional.of(name + " has crashed " + restarts + " times" + Causes.detail(waiting));
       }
       if (MISSING.contains(reason)) {
@@ -131,6 +151,22 @@ public final class HopelessPods {
     }
     lackingSince.remove(uid);
     return Optional.empty();
+  }
+
+  /**
+   * Crashes from before the wait are not enough, since this very apply may have removed their
+   * cause. The container gets a third of the grace, and the restart that the kubelet still owes it.
+   */
+  static boolean keepsCrashing(
+      JsonObject container, FirstSight first, Duration grace, Instant now) {
+    long restarts = Json.integer(container, "restartCount").orElse(0);
+    String crashed = Json.text(container, "lastState", "terminated", "finishedAt");
+    return restarts >= CRASHES
+        && Json.text(container, "state", "waiting", "reason").equals("CrashLoopBackOff")
+        && !now.isBefore(first.time().plus(grace.dividedBy(3)))
+        && (restarts > first.restarts()
+            || crashed.isEmpty()
+            || now.isAfter(Instant.parse(crashed).plus(LONGEST_BACKOFF).plus(grace)));
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.kubedyn.wait.internal;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ForbiddenException;
@@ -15,11 +16,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** Finds a workload's pods, and the workloads of an owner. */
 final class Workloads {
   static final ResourceType PODS = type("v1", "Pod");
   static final ResourceType REPLICA_SETS = type("apps/v1", "ReplicaSet");
+  static final ResourceType REVISIONS = type("apps/v1", "ControllerRevision");
 
   private static final List<ResourceType> CONTROLLERS =
       List.of(
@@ -68,6 +71,31 @@ final class Workloads {
   static boolean owns(KubeObject owner, KubeObject object) {
     return object.ownerReferences().stream()
         .anyMatch(reference -> owner.uid().equals(Optional.of(reference.uid())));
+  }
+
+  /**
+   * Whether a pod has all that a workload's template asks for now. Admission may have added more.
+   */
+  static boolean matchesTemplate(KubeObject workload, KubeObject pod) {
+    return Stream.of("spec", "metadata.labels", "metadata.annotations")
+        .allMatch(
+            path ->
+                contains(
+                    pod.get(path).orElse(null),
+                    workload.get("spec.template." + path).orElse(null)));
+  }
+
+  private static boolean contains(@Nullable JsonElement whole, @Nullable JsonElement part) {
+    if (part instanceof JsonObject map) {
+      return map.keySet().stream().allMatch(key -> contains(Json.at(whole, key), map.get(key)));
+    }
+    if (part instanceof JsonArray list
+        && whole instanceof JsonArray all
+        && !Json.objects(list).isEmpty()) {
+      return list.asList().stream()
+          .allMatch(wanted -> all.asList().stream().anyMatch(each -> contains(each, wanted)));
+    }
+    return Json.isEmpty(part) || Json.equal(whole, part);
   }
 
   /** The statuses of a pod's containers, the init containers first. */
