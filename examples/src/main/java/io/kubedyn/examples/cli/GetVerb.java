@@ -3,10 +3,14 @@ package io.kubedyn.examples.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.Kube;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.resource.Resources;
 import io.kubedyn.sweep.SweepResult;
+import io.kubedyn.wait.readiness.Readiness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -63,9 +67,33 @@ final class GetVerb implements Runnable {
                 object ->
                     terminal.result(
                         object.gvk().groupKind().toLowerCase(Locale.ROOT) + "/" + object.name()));
-        case TABLE -> new Table(terminal).print(objects);
+        case TABLE -> {
+          List<KubeObject> all = objects.toList();
+          new Table(terminal).print(all, Readiness.standard().withCrds(crdsOf(all, kube)));
+        }
       }
     }
+  }
+
+  /** One read for each kind that may have a CRD, whose group must have a dot. */
+  private static List<KubeObject> crdsOf(List<KubeObject> objects, Kube kube) {
+    List<KubeObject> crds = new ArrayList<>();
+    for (GroupVersionKind kind :
+        objects.stream()
+            .map(KubeObject::gvk)
+            .filter(gvk -> gvk.group().contains("."))
+            .distinct()
+            .toList()) {
+      try {
+        kube.resources("customresourcedefinitions.apiextensions.k8s.io")
+            .named(kube.resources(kind).type().groupResource())
+            .get()
+            .ifPresent(crds::add);
+      } catch (ForbiddenException | KindNotServedException e) {
+        // As in a wait, the status alone decides.
+      }
+    }
+    return crds;
   }
 
   private Stream<KubeObject> read(Kube kube) {

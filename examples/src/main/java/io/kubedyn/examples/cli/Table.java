@@ -3,6 +3,7 @@ package io.kubedyn.examples.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,19 +21,19 @@ final class Table {
     this.terminal = terminal;
   }
 
-  void print(Stream<KubeObject> objects) {
-    Readiness readiness = Readiness.standard();
+  void print(List<KubeObject> objects, Readiness readiness) {
     List<List<String>> rows =
         Stream.concat(
                 Stream.of(HEADINGS),
-                objects.map(
-                    object ->
-                        List.of(
-                            object.namespace().orElse("-"),
-                            object.kind(),
-                            object.name(),
-                            readiness.assess(object).state().toString(),
-                            age(object))))
+                objects.stream()
+                    .map(
+                        object ->
+                            List.of(
+                                object.namespace().orElse("-"),
+                                object.kind(),
+                                object.name(),
+                                state(readiness.assess(object)),
+                                age(object))))
             .toList();
     if (rows.size() == 1) {
       terminal.note("no objects");
@@ -50,6 +51,11 @@ final class Table {
                         + "s")
             .collect(joining("   "));
     rows.forEach(row -> terminal.result(layout.formatted(row.toArray()).stripTrailing()));
+  }
+
+  /** Without a space, so that the columns can still be split. */
+  private static String state(Assessment assessment) {
+    return assessment.state() + (assessment.isUnverified() ? ",Unverified" : "");
   }
 
   private static String age(KubeObject object) {

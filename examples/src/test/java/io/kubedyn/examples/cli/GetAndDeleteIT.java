@@ -49,6 +49,37 @@ class GetAndDeleteIT {
   }
 
   @Test
+  void getJudgesACustomResourceByItsCrdAsAWaitDoes() {
+    String kind =
+        """
+        ---
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: %2$s.%1$s.example.com}
+        spec:
+          group: %1$s.example.com
+          scope: Namespaced
+          names: {kind: %3$s, plural: %2$s}
+          versions:
+          - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}, additionalPrinterColumns: [%4$s]}
+        ---
+        {apiVersion: %1$s.example.com/v1, kind: %3$s, metadata: {name: x, labels: {app: custom}}}
+        """;
+    String bundle =
+        kind.formatted(
+                namespace,
+                "widgets",
+                "Widget",
+                "{name: Phase, type: string, jsonPath: .status.phase}")
+            + kind.formatted(namespace, "settings", "Setting", "");
+    assertThat(Run.onCluster(plane, namespace, bundle, "apply", "-f", "-").exitCode()).isZero();
+
+    assertThat(run("get", "--all-kinds", "-l", "app=custom").out())
+        .containsPattern("Widget +x +InProgress ")
+        .containsPattern("Setting +x +Current,Unverified ");
+  }
+
+  @Test
   void deleteTakesOneABundleOrASelection() {
     assertThat(run("delete", "-f", "-", "--dry-run").out())
         .endsWith("2 deleted, 1 skipped (dry run)\n");
