@@ -1,6 +1,7 @@
 package io.kubedyn.wait.readiness;
 
 import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,13 +45,30 @@ final class Conventions {
 
   /** {@code contract} is null if the CRD is not known. */
   static Assessment assess(Observed it, @Nullable StatusContract contract) {
-    Assessment assessment = new Conventions(it, contract).assess();
-    return assessment.state() == State.CURRENT
-            && !assessment.isUnverified()
-            && contract != null
-            && contract.isUndated(it)
-        ? Assessment.unverified(assessment.reason() + ", but it does not say for which generation")
+    Conventions conventions = new Conventions(it, contract);
+    Assessment assessment = conventions.assess();
+    return assessment.state() == State.CURRENT && !assessment.isUnverified()
+        ? conventions
+            .doubt()
+            .map(doubt -> Assessment.unverified(assessment.reason() + ", but " + doubt))
+            .orElse(assessment)
         : assessment;
+  }
+
+  /** Why good news is not the evidence that the CRD points to. */
+  private Optional<String> doubt() {
+    if (contract == null) {
+      return Optional.empty();
+    }
+    if (contract.isUnwritten(it)) {
+      return Optional.of("that is only the schema's default");
+    }
+    if (contract.isUndated(it)) {
+      return Optional.of("it does not say for which generation");
+    }
+    return deciding.isEmpty() && voucher.isEmpty()
+        ? fields.unconfirmed()
+        : contract.awaited(it).map(what -> "it lacks " + what);
   }
 
   private Assessment assess() {
@@ -72,10 +90,13 @@ final class Conventions {
     // No controller answers for an object that its spec switches off.
     boolean switchedOff =
         Stream.of("suspend", "suspended", "paused").anyMatch(flag -> it.spec(flag).equals("true"));
-    return Optional.ofNullable(contract)
-        .filter(known -> !switchedOff)
-        .flatMap(known -> known.awaited(it))
-        .map(what -> Assessment.inProgress("waiting for its controller to write " + what));
+    if (contract == null || switchedOff) {
+      return Optional.empty();
+    }
+    return contract
+        .awaited(it)
+        .map(what -> Assessment.inProgress("waiting for its controller to write " + what))
+        .or(fields::shortOfPrintedCount);
   }
 
   private Assessment unverified() {
@@ -139,13 +160,24 @@ final class Conventions {
                                 && StatusVocabulary.of(c.type()) == StatusVocabulary.GOOD)
                     .findFirst()
                     .map(Reasons::current))
+        .or(
+            () ->
+                conditions.stream()
+                    .filter(c -> deciding.contains(c.type()))
+                    .findFirst()
+                    .map(Reasons::current))
         .or(fields::goodDetail);
   }
 
   /** An empty list of conditions shows that the kind has some, and that none is written yet. */
   private Optional<Assessment> placeholder() {
+    // A configuration kind keeps its own list for complaints, so that may stay empty.
+    Stream<JsonObject> whole =
+        contract != null && contract.isOnlyConfiguration()
+            ? Stream.empty()
+            : Stream.of(it.status());
     boolean unwritten =
-        Stream.concat(Stream.of(it.status()), fields.parts().stream().map(StatusFields.Part::json))
+        Stream.concat(whole, fields.parts().stream().map(StatusFields.Part::json))
             .anyMatch(part -> part.get("conditions") instanceof JsonArray list && list.isEmpty());
     return unwritten ? Optional.of(Assessment.inProgress("no conditions yet")) : Optional.empty();
   }

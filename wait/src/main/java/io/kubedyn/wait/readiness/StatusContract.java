@@ -7,6 +7,7 @@ import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.wait.readiness.StatusColumn.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,12 +32,8 @@ import javax.annotation.Nullable;
 public final class StatusContract {
   private static final Pattern CONDITION_COLUMN =
       Pattern.compile(
-          "\\.status\\.conditions\\[\\?\\(\\s*@\\.type\\s*==\\s*\\\\?[\"']([^\"'\\\\]+)\\\\?[\"']\\s*\\)\\]\\.\\w+");
+          "\\.status((?:\\.\\w+){0,5}\\.conditions)\\[\\?\\(\\s*@?\\.type\\s*==\\s*\\\\?[\"']([^\"'\\\\]+)\\\\?[\"']\\s*\\)\\]\\.\\w+");
   private static final Pattern FIELD_COLUMN = Pattern.compile("\\.status((?:\\.\\w+){1,6})");
-  private static final Pattern STATE_NAME = Pattern.compile("(?i).*(phase|state|status|health)");
-  private static final Pattern READY_NAME =
-      Pattern.compile(
-          "(?i)(is)?(ready|available|healthy).*|.*(ready|available|healthy)(replicas|nodes|instances|pods)?");
 
   /** The best first. Where one is printed, the other conditions are details. */
   private static final List<String> SUMMARIES =
@@ -45,16 +42,20 @@ public final class StatusContract {
   /** Good words for states that a sound object may be out of, as when nothing uses it. */
   private static final Pattern OPTIONAL = Pattern.compile("(?i)active|.*(attached|released)");
 
+  /** Good words for steps on the way, if an enum offers more. */
+  private static final Pattern EARLY =
+      Pattern.compile(
+          "(?i)accepted|admitted|approved|bootstrapped|created|initialized|provisioned|registered|scheduled|started|validated");
+
   /** The conditions that must be true. */
   final List<String> conditions;
 
-  /** The paths under the status of the printed phases and flags. */
-  final List<List<String>> fields;
+  /** The printed fields that have a say. */
+  private final List<StatusColumn> fields;
 
-  private final Map<List<String>, List<String>> enums = new HashMap<>();
   private final boolean due;
 
-  private final JsonElement defaultStatus;
+  @Nullable private final JsonElement schema;
   private final boolean declaresGeneration;
 
   private StatusContract(
@@ -63,45 +64,45 @@ public final class StatusContract {
       @Nullable JsonElement schema,
       boolean dueElsewhere) {
     List<String> printed = new ArrayList<>();
-    List<List<String>> verdicts = new ArrayList<>();
-    boolean counts = Json.at(version, "subresources", "scale") != null;
+    List<String> printedAsReady = new ArrayList<>();
+    List<StatusColumn> verdicts = new ArrayList<>();
+    boolean reports = Json.at(version, "subresources", "scale") != null;
     for (JsonObject column : columns) {
       String path = Json.text(column, "jsonPath") + Json.text(column, "JSONPath");
+      String title = Json.text(column, "name");
       Matcher condition = CONDITION_COLUMN.matcher(path);
       Matcher field = FIELD_COLUMN.matcher(path);
-      boolean titled = isVerdict(Json.text(column, "name"));
+      if (field.matches()) {
+        StatusColumn.of(title, Json.text(column, "type"), keys(field)).ifPresent(verdicts::add);
+        continue;
+      }
+      // Such as the last condition, whatever its type.
+      reports |= StatusColumn.isVerdict(title) && path.startsWith(".status.");
       if (condition.matches()) {
-        printed.add(condition.group(1));
-      } else if (field.matches()) {
-        List<String> keys = List.of(field.group(1).substring(1).split("\\.", -1));
-        String name = keys.get(keys.size() - 1);
-        boolean count =
-            Json.text(column, "type").equals("integer") || name.matches("(?i).*replicas");
-        boolean decides =
-            (titled || isVerdict(name))
-                && !name.matches("(?i).*(message|reason|time|timestamp|version)");
-        counts |= decides && count;
-        if (decides && !count) {
-          verdicts.add(keys);
+        String type = condition.group(2);
+        boolean asReady = StatusColumn.isHealth(title) && !StatusVocabulary.of(type).isBad();
+        if (keys(condition).size() == 1) {
+          printed.add(type);
+          if (asReady && !SUMMARIES.contains(type)) {
+            printedAsReady.add(type);
+          }
+        } else if (asReady) {
+          verdicts.add(new StatusColumn(title, keys(condition), type, Role.HEALTH));
         }
-      } else {
-        // Such as the last condition, whatever its type.
-        counts |= titled && path.startsWith(".status.");
       }
     }
-    this.conditions = deciding(printed);
-    this.fields = List.copyOf(verdicts);
-    Stream.concat(fields.stream(), Stream.of(List.of("phase"), List.of("state")))
-        .forEach(keys -> enums.put(keys, Json.strings(property(schema, keys), "enum")));
-    this.defaultStatus = defaults(schema);
-    boolean tracksGeneration = Json.integer(defaultStatus, "observedGeneration").isPresent();
+    this.conditions = deciding(printed, printedAsReady);
+    this.fields =
+        verdicts.stream().filter(field -> conditions.isEmpty() || field.isAboutTheWhole()).toList();
+    this.schema = schema;
     this.declaresGeneration = Json.at(schema, "properties", "observedGeneration") != null;
     this.due =
         dueElsewhere
-            || counts
+            || reports
             || !conditions.isEmpty()
-            || !fields.isEmpty()
-            || tracksGeneration
+            || verdicts.stream().anyMatch(StatusColumn::showsStatusIsDue)
+            || Json.at(schema, "default", "observedGeneration") != null
+            || Json.at(schema, "properties", "observedGeneration", "default") != null
             || expectsResults(schema);
   }
 
@@ -154,13 +155,25 @@ public final class StatusContract {
         return Optional.of("the condition " + type);
       }
     }
-    if (conditions.isEmpty()
-        && !fields.isEmpty()
-        && fields.stream().allMatch(keys -> valueAt(it, keys).isEmpty())) {
-      return Optional.of("status." + String.join(".", fields.get(0)));
+    if (conditions.isEmpty()) {
+      List<StatusColumn> states = fields(Role.PHASE, Role.HEALTH);
+      boolean none = states.stream().allMatch(field -> field.value(it).isEmpty());
+      for (StatusColumn field : states) {
+        if (none || (field.role() == Role.HEALTH && field.value(it).isEmpty())) {
+          return Optional.of("status." + field.path());
+        }
+      }
     }
-    boolean unwritten = !it.hasStatus() || Json.equal(it.status(), defaultStatus);
-    return due && unwritten ? Optional.of("a status") : Optional.empty();
+    return due && isUnwritten(it) ? Optional.of("a status") : Optional.empty();
+  }
+
+  List<StatusColumn> fields(Role... roles) {
+    return fields.stream().filter(field -> List.of(roles).contains(field.role())).toList();
+  }
+
+  /** Whether the status holds nothing but what the server gives every new object. */
+  boolean isUnwritten(Observed it) {
+    return !it.hasStatus() || isDefault(it.status(), schema, null);
   }
 
   /** Whether a changed object's status could say which generation it is about, and does not. */
@@ -173,7 +186,7 @@ public final class StatusContract {
 
   /** The values that the schema offers for "done", if this value is another of its enum. */
   List<String> goalsBeyond(List<String> keys, String value) {
-    List<String> values = enums.getOrDefault(keys, List.of());
+    List<String> values = Json.strings(property(schema, keys), "enum");
     StatusVocabulary tone = StatusVocabulary.of(value);
     if (!values.contains(value)) {
       return List.of();
@@ -183,20 +196,20 @@ public final class StatusContract {
         value.equalsIgnoreCase("running")
             ? other -> other.matches("(?i)succeeded|success(ful)?|completed?")
             : other ->
-                tone == StatusVocabulary.NEUTRAL
-                    && StatusVocabulary.of(other) == StatusVocabulary.GOOD;
+                StatusVocabulary.of(other) == StatusVocabulary.GOOD
+                    && (tone == StatusVocabulary.NEUTRAL
+                        || (EARLY.matcher(value).matches() && !EARLY.matcher(other).matches()));
     return values.stream().filter(isGoal).toList();
   }
 
-  static String valueAt(Observed it, List<String> keys) {
-    return Json.text(it.status(), keys.toArray(String[]::new));
+  private static List<String> keys(Matcher path) {
+    return List.of(path.group(1).substring(1).split("\\.", -1));
   }
 
-  private static boolean isVerdict(String name) {
-    return STATE_NAME.matcher(name).matches() || READY_NAME.matcher(name).matches();
-  }
-
-  private static List<String> deciding(List<String> printed) {
+  private static List<String> deciding(List<String> printed, List<String> printedAsReady) {
+    if (printed.contains("Ready")) {
+      return List.of("Ready");
+    }
     List<String> good =
         printed.stream()
             .distinct()
@@ -205,16 +218,25 @@ public final class StatusContract {
                     StatusVocabulary.of(type) == StatusVocabulary.GOOD
                         && !OPTIONAL.matcher(type).matches())
             .toList();
-    return SUMMARIES.stream().filter(good::contains).findFirst().map(List::of).orElse(good);
+    List<String> best =
+        SUMMARIES.stream().filter(good::contains).findFirst().map(List::of).orElse(good);
+    return Stream.concat(printedAsReady.stream(), best.stream()).distinct().toList();
   }
 
   /**
    * A phase is there to be written. Conditions alone are not: configuration kinds keep them for
-   * complaints. Beside a value that a controller assigns, such as an ID, they are.
+   * complaints. Beside a value that a controller assigns, such as an ID, they are. So they are
+   * beside {@code observedGeneration}, unless the status is a place for validation messages, as in
+   * Istio.
    */
   private static boolean expectsResults(@Nullable JsonElement schema) {
     if (!(Json.at(schema, "properties") instanceof JsonObject properties)) {
       return false;
+    }
+    if (properties.has("conditions")
+        && properties.has("observedGeneration")
+        && properties.keySet().stream().noneMatch(name -> name.startsWith("validation"))) {
+      return true;
     }
     return properties.entrySet().stream()
         .anyMatch(
@@ -227,24 +249,20 @@ public final class StatusContract {
                         && Json.text(property.getValue(), "type").matches("string|integer")));
   }
 
-  /** The status that the server gives a new object. */
-  private static JsonElement defaults(@Nullable JsonElement schema) {
-    JsonObject status =
-        Json.at(schema, "default") instanceof JsonObject given
-            ? given.deepCopy()
-            : new JsonObject();
-    if (Json.at(schema, "properties") instanceof JsonObject properties) {
-      properties
-          .asMap()
-          .forEach(
-              (name, property) -> {
-                JsonElement value = Json.at(property, "default");
-                if (value != null && !status.has(name)) {
-                  status.add(name, value);
-                }
-              });
+  /** {@code inherited} is what the default of an enclosing field gives this one. */
+  private static boolean isDefault(
+      JsonElement value, @Nullable JsonElement schema, @Nullable JsonElement inherited) {
+    JsonElement given = inherited != null ? inherited : Json.at(schema, "default");
+    if (value instanceof JsonObject map) {
+      return map.entrySet().stream()
+          .allMatch(
+              member ->
+                  isDefault(
+                      member.getValue(),
+                      Json.at(schema, "properties", member.getKey()),
+                      Json.at(given, member.getKey())));
     }
-    return status;
+    return Json.equal(value, given) || (!value.isJsonPrimitive() && Json.isEmpty(value));
   }
 
   @Nullable

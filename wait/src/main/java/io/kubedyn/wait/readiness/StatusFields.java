@@ -1,15 +1,16 @@
 package io.kubedyn.wait.readiness;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.wait.readiness.StatusColumn.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,20 +54,10 @@ final class StatusFields {
   StatusFields(Observed it, @Nullable StatusContract contract) {
     this.contract = contract;
     this.printed =
-        contract == null
-            ? List.of()
-            : contract.fields.stream()
-                .map(
-                    keys ->
-                        new Field(
-                            keys.stream()
-                                .limit(keys.size() - 1L)
-                                .map(key -> key + ".")
-                                .collect(joining()),
-                            keys.get(keys.size() - 1),
-                            StatusContract.valueAt(it, keys)))
-                .filter(field -> !field.value().isEmpty())
-                .toList();
+        columns(Role.PHASE, Role.HEALTH)
+            .map(column -> new Field("", column.path(), column.value(it)))
+            .filter(field -> !field.value().isEmpty())
+            .toList();
     this.it = it;
     for (Map.Entry<String, JsonElement> member : it.status().entrySet()) {
       if (!NOT_THE_PRESENT.matcher(member.getKey()).find()) {
@@ -106,6 +97,7 @@ final class StatusFields {
                                 || isShortFraction(field.value()))
                     .findFirst()
                     .map(this::explained))
+        .or(() -> alarm("true", column -> true))
         .or(this::shortOfItsEnum)
         .map(Assessment::inProgress);
   }
@@ -116,7 +108,62 @@ final class StatusFields {
         .filter(field -> isGood(field, printed.contains(field)))
         .findFirst()
         .map(field -> Assessment.current(explained(field)))
-        .or(this::allReplicas);
+        .or(this::allReplicas)
+        .or(
+            () ->
+                printedCount((ready, wanted) -> wanted > 0 && ready >= wanted)
+                    .map(Assessment::current))
+        .or(() -> alarm("false", StatusColumn::showsStatusIsDue).map(Assessment::current));
+  }
+
+  Optional<Assessment> shortOfPrintedCount() {
+    return printedCount((ready, wanted) -> ready < wanted).map(Assessment::inProgress);
+  }
+
+  /** A printed field that does not confirm the good news of the others. */
+  Optional<String> unconfirmed() {
+    return columns(Role.PHASE, Role.HEALTH, Role.COUNT)
+        .filter(
+            column -> {
+              String value = column.value(it);
+              return switch (column.role()) {
+                case COUNT ->
+                    column.wanted(it).isEmpty() && column.count(it).equals(OptionalLong.of(0));
+                case HEALTH -> !isGood(new Field("", "health", value), true);
+                default -> value.isEmpty();
+              };
+            })
+        .findFirst()
+        .map(
+            column ->
+                column.path()
+                    + " is "
+                    + (column.value(it).isEmpty() ? "not written" : column.value(it)));
+  }
+
+  private Optional<String> printedCount(BiPredicate<Long, Long> test) {
+    for (StatusColumn column : columns(Role.COUNT).toList()) {
+      OptionalLong ready = column.count(it);
+      OptionalLong wanted = column.wanted(it);
+      if (ready.isPresent()
+          && wanted.isPresent()
+          && test.test(ready.getAsLong(), wanted.getAsLong())) {
+        return Optional.of(
+            column.path() + " is " + ready.getAsLong() + " of " + wanted.getAsLong());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> alarm(String value, Predicate<StatusColumn> test) {
+    return columns(Role.ALARM)
+        .filter(column -> test.test(column) && column.value(it).equalsIgnoreCase(value))
+        .findFirst()
+        .map(column -> explained(new Field("", column.path(), value)));
+  }
+
+  private Stream<StatusColumn> columns(Role... roles) {
+    return contract == null ? Stream.empty() : contract.fields(roles).stream();
   }
 
   private Optional<Assessment> allReplicas() {

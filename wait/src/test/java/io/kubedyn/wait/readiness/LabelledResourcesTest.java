@@ -128,8 +128,8 @@ class LabelledResourcesTest {
             .map(gvk -> KubeObject.of(gvk.apiVersion(), gvk.kind(), "x"))
             .toList();
 
+    assertThat(objects.stream().map(object -> object.gvk().groupKind()).distinct()).hasSize(15);
     assertThat(objects)
-        .hasSizeGreaterThan(14)
         .allSatisfy(object -> assertThat(strict.assess(object).state()).isEqualTo(State.CURRENT));
   }
 
