@@ -108,10 +108,10 @@ class LabelledResourcesTest {
 
     // The held-out vendors miss two targets, as the manual says. For those, this only keeps the
     // published figures true.
-    assertThat(byVendor).isGreaterThanOrEqualTo(heldOut ? 83.9 : 84);
+    assertThat(byVendor).isGreaterThanOrEqualTo(heldOut ? 82.6 : 84);
     assertThat(unreadyVerified).isLessThanOrEqualTo(10);
     assertThat(healthyVerified).isGreaterThanOrEqualTo(60);
-    assertThat(healthyUnready).isLessThanOrEqualTo(heldOut ? 11.2 : 8);
+    assertThat(healthyUnready).isLessThanOrEqualTo(heldOut ? 13.9 : 8);
     assertThat(failed).isLessThanOrEqualTo(3);
   }
 

@@ -57,8 +57,10 @@ public final class DriftDetector {
             .allMatch(
                 entry -> {
                   OwnedValue field = stored.field(entry.getKey());
-                  return field.value == null
-                          || (field.value.isJsonNull() && !entry.getValue().isJsonNull())
+                  boolean absent =
+                      field.value == null
+                          || (field.value.isJsonNull() && !entry.getValue().isJsonNull());
+                  return absent
                       ? defaults.omits(entry.getKey(), entry.getValue())
                           && (field.ours == null || !field.ours.hasChildren())
                       : has(entry.getValue(), field, defaults.below(entry.getKey()));
