@@ -102,6 +102,19 @@ public abstract class OnCluster {
         .with("spec.template.spec.containers", List.of(Map.of("name", "main", "image", "web:1")));
   }
 
+  /** With the image "fail", a {@link FakeKubelet} fails it. */
+  protected static KubeObject job(String name, String image) {
+    return KubeObject.of("batch/v1", "Job", name)
+        .with("spec.backoffLimit", 0)
+        .with(
+            "spec.template.spec",
+            Map.of(
+                "restartPolicy",
+                "Never",
+                "containers",
+                List.of(Map.of("name", "main", "image", image))));
+  }
+
   /** For {@link #group()}. Delete it afterwards: it blocks the deletion of any namespace. */
   protected final KubeObject brokenApiService() {
     return KubeObject.of("apiregistration.k8s.io/v1", "APIService", "v1." + group())

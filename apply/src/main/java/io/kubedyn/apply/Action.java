@@ -14,7 +14,10 @@ public enum Action {
   FAILED,
   /** An earlier apply of its set made it, this one lacks it, and it was deleted. */
   PRUNED,
-  /** It would have been pruned, but was left alone; {@link Change#message()} says why. */
+  /**
+   * It was neither applied nor pruned, as a test hook or a protected object is not; {@link
+   * Change#message()} says why.
+   */
   SKIPPED;
 
   /** In lower case, as reports write it. */

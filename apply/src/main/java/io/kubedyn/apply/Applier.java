@@ -26,9 +26,9 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -193,6 +193,49 @@ public final class Applier {
     return with(s -> s.allowDataLoss = true);
   }
 
+  /**
+   * Follows the input's Helm hooks, Argo CD hooks and sync waves, and {@code depends-on}, in an
+   * apply and in a {@link #delete}. A {@linkplain #prune prune set} tells an install from an
+   * upgrade; without one, the hooks of both run.
+   *
+   * <p>Each wait for a hook, a wave or a dependency gets the time of {@link #awaitReady}, within
+   * the {@link #timeout}.
+   */
+  public Applier followAnnotations() {
+    return with(s -> s.followsAnnotations = true);
+  }
+
+  /**
+   * Undoes an apply that fails, or whose wait does: puts back the fields that it changed, deletes
+   * what it created, and with {@link #awaitReady} waits again. The call still throws the first
+   * failure, whose report has the {@linkplain ApplyReport#rollback() rollback}. An interrupted call
+   * is not undone.
+   */
+  public Applier rollbackOnFailure() {
+    return with(s -> s.rollsBack = true);
+  }
+
+  /**
+   * Refuses, before the first write, to change or prune anything that a dry run did not show. This
+   * costs another dry run.
+   *
+   * <pre>{@code
+   * applier.asReviewed(ApplyReport.fromJson(saved)).apply(objects);
+   * }</pre>
+   *
+   * @param dryRun the report of a successful dry run with the same settings
+   * @throws InvalidInputException if the report is of a real apply, or of one that failed
+   */
+  public Applier asReviewed(ApplyReport dryRun) {
+    if (!dryRun.isDryRun()
+        || dryRun.failure().isPresent()
+        || !dryRun.changes(Action.FAILED).isEmpty()) {
+      throw new InvalidInputException(
+          "the reviewed report is not that of a successful dry run; make one, and review it");
+    }
+    return with(s -> s.reviewed = dryRun);
+  }
+
   /** Goes on after an object fails, and throws only at the end. */
   public Applier continueOnError() {
     return with(s -> s.continueOnError = true);
@@ -277,15 +320,14 @@ public final class Applier {
           new InvalidInputException(
               "refusing to prune all of " + settings.set + ": the input is empty"));
     }
-    try (ApplySession session =
-        new ApplySession(settings.set == null ? "" : UUID.randomUUID().toString())) {
-      ApplyReport applied = applyIn(session, objects);
-      try {
-        return applied.followedBy(session.prune(List.of()));
-      } catch (ApplyException e) {
-        throw e.after(applied);
-      }
+    List<KubeObject> input = List.copyOf(objects);
+    if (settings.reviewed == null) {
+      return ApplySession.applyAndPrune(settings, input);
     }
+    Review review = new Review(settings.reviewed);
+    ApplySettings reviewing = settings.with(s -> s.review = review);
+    ApplyReport preview = review.check(reviewing, input);
+    return settings.dryRun ? preview : ApplySession.applyAndPrune(reviewing, input);
   }
 
   /** As {@link #apply(Collection)}. */
@@ -334,6 +376,16 @@ public final class Applier {
       throw new IllegalStateException("name the set with prune(namespace, name)");
     }
     return new Uninstall(settings).of(settings.set);
+  }
+
+  /**
+   * For a handle, whose object is applied whatever its annotations say.
+   *
+   * @hidden
+   */
+  @Internal
+  public Applier ignoringAnnotations() {
+    return with(s -> s.ignoresAnnotations = true);
   }
 
   /**
@@ -394,8 +446,21 @@ public final class Applier {
    * @hidden
    */
   @Internal
-  public ApplyReport applyIn(ApplySession session, Collection<KubeObject> objects) {
-    return session.apply(settings, List.copyOf(objects));
+  public ApplyReport applyIn(
+      ApplySession session, Collection<KubeObject> objects, UnaryOperator<Applier> forThisPart) {
+    ApplySettings own =
+        requireNonNull(forThisPart.apply(this), "the applier's settings returned null").settings;
+    if (own.reviewed != null) {
+      throw new InvalidInputException("asReviewed holds for one apply, and not for a plan");
+    }
+    if (own.dryRun != settings.dryRun
+        || !Objects.equals(own.set, settings.set)
+        || !own.cluster.equals(settings.cluster)) {
+      throw new InvalidInputException(
+          "a phase cannot have its own dry run, prune set or cluster; set those on the plan");
+    }
+    session.pruneWith(settings);
+    return session.apply(own, List.copyOf(objects));
   }
 
   ApplySettings settings() {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** What an apply did to each object. It holds no Secret's values in any of its texts. */
 public final class ApplyReport {
@@ -21,13 +22,14 @@ public final class ApplyReport {
   private final List<ObjectRef> notAttempted;
   private final List<String> warnings;
   private final String failure;
+  @Nullable private final ApplyReport rollback;
 
   ApplyReport(
       boolean dryRun,
       List<Change> changes,
       List<ObjectRef> notAttempted,
       Collection<String> warnings) {
-    this(dryRun, changes, notAttempted, warnings, "");
+    this(dryRun, changes, notAttempted, warnings, "", null);
   }
 
   private ApplyReport(
@@ -35,7 +37,9 @@ public final class ApplyReport {
       List<Change> changes,
       List<ObjectRef> notAttempted,
       Collection<String> warnings,
-      String failure) {
+      String failure,
+      @Nullable ApplyReport rollback) {
+    this.rollback = rollback;
     this.failure = failure;
     this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
@@ -75,7 +79,9 @@ public final class ApplyReport {
                 later.changes.stream())
             .toList(),
         Stream.concat(notAttempted.stream(), later.notAttempted.stream()).toList(),
-        Stream.concat(warnings.stream(), later.warnings.stream()).toList());
+        Stream.concat(warnings.stream(), later.warnings.stream()).toList(),
+        "",
+        later.rollback);
   }
 
   ApplyReport withoutUnchanged() {
@@ -87,7 +93,20 @@ public final class ApplyReport {
   }
 
   ApplyReport endedBy(String failure) {
-    return new ApplyReport(dryRun, changes, notAttempted, warnings, failure);
+    return new ApplyReport(dryRun, changes, notAttempted, warnings, failure, rollback);
+  }
+
+  ApplyReport withRollback(@Nullable ApplyReport undone) {
+    return new ApplyReport(dryRun, changes, notAttempted, warnings, failure, undone);
+  }
+
+  /**
+   * What {@link Applier#rollbackOnFailure()} did after the failure: objects that were put back are
+   * configured, those deleted are pruned, and what was not undone is skipped or failed, with the
+   * reason.
+   */
+  public Optional<ApplyReport> rollback() {
+    return Optional.ofNullable(rollback);
   }
 
   /** Why the call did not succeed. A wait or a prune can fail though every object was applied. */
@@ -171,6 +190,9 @@ public final class ApplyReport {
             .map(ref -> "unverified: " + Printable.of(ref.toString()) + "\n")
             .collect(joining())
         + summary()
-        + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure);
+        + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure)
+        + (rollback == null
+            ? ""
+            : rollback.toString().lines().map(line -> "\nrollback: " + line).collect(joining()));
   }
 }

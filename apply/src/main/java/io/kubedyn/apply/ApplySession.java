@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -38,11 +39,33 @@ public final class ApplySession implements AutoCloseable {
   private final List<ApplyReport> reports = new ArrayList<>();
 
   @Nullable private SetParent parent;
+  @Nullable private ApplySettings pruneSettings;
   private long lastAppliedAt;
 
   /** Sessions with one {@code runId} share a lock, in case two addresses lead to one cluster. */
   public ApplySession(String runId) {
     this.runId = runId;
+  }
+
+  /** A session of one input. */
+  static ApplyReport applyAndPrune(ApplySettings settings, List<KubeObject> objects) {
+    try (ApplySession session =
+        new ApplySession(settings.set == null ? "" : UUID.randomUUID().toString())) {
+      session.pruneWith(settings);
+      ApplyReport applied = session.apply(settings, objects);
+      try {
+        return applied.followedBy(session.prune(List.of()));
+      } catch (ApplyException e) {
+        throw e.after(applied);
+      }
+    }
+  }
+
+  /** Sets how the prune is done, unless that is set already. */
+  void pruneWith(ApplySettings settings) {
+    if (pruneSettings == null && settings.set != null) {
+      pruneSettings = settings;
+    }
   }
 
   /** Whether nothing has been applied. */
@@ -84,8 +107,7 @@ public final class ApplySession implements AutoCloseable {
    */
   public ApplyReport prune(Collection<ApplySession> all) {
     SetParent recorded = parent;
-    ApplySettings settings =
-        inputs.stream().map(Input::settings).filter(s -> s.set != null).findFirst().orElse(null);
+    ApplySettings settings = pruneSettings;
     List<ApplySession> sessions = Stream.concat(Stream.of(this), all.stream()).distinct().toList();
     List<ApplySession> twins =
         sessions.stream().filter(other -> other.equals(this) || hasTheParentOf(other)).toList();
@@ -168,13 +190,13 @@ public final class ApplySession implements AutoCloseable {
 
   private ApplyReport applyOnce(Input input, Deadline deadline) {
     ApplyReport report =
-        new ApplyRun(
-                input.settings(),
-                input.objects(),
-                input.settings().set == null ? null : parent,
-                applied(),
-                dryRunState)
-            .run(deadline);
+        ApplyRun.run(
+            input.settings(),
+            input.objects(),
+            input.settings().set == null ? null : parent,
+            applied().stream().filter(Change::isOfMember).toList(),
+            dryRunState,
+            deadline);
     reports.add(report);
     return report;
   }

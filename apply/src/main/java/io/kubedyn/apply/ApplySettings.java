@@ -6,6 +6,7 @@ import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.live.LiveState;
 import io.kubedyn.apply.internal.live.TransientRetry;
 import io.kubedyn.apply.internal.normalize.SetMarks;
+import io.kubedyn.apply.internal.order.Dependencies;
 import io.kubedyn.apply.internal.removal.KeepMarks;
 import io.kubedyn.apply.internal.removal.Protection;
 import io.kubedyn.apply.internal.removal.RemovalSettings;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -34,6 +36,20 @@ final class ApplySettings extends Settings<ApplySettings> {
   boolean force;
   boolean continueOnError;
   boolean alwaysSend;
+  boolean followsAnnotations;
+
+  /**
+   * For a handle, whose one object the user has named: it is applied whatever its annotations say.
+   */
+  boolean ignoresAnnotations;
+
+  boolean rollsBack;
+
+  /** The saved dry run that the apply must keep to. */
+  @Nullable ApplyReport reviewed;
+
+  /** Set for the length of one call that keeps to a saved dry run. */
+  @Nullable Review review;
 
   /** How long a list stands for the live state, in a stage that is slow or stalls. */
   Duration listLife = Duration.ofSeconds(10);
@@ -94,6 +110,10 @@ final class ApplySettings extends Settings<ApplySettings> {
   RemovalSettings removal(KeepMarks.Purpose purpose, RemovalSettings.Await await) {
     RemovalSettings removal = new RemovalSettings(protection(purpose), await);
     removal.patience = patience;
+    removal.order =
+        followsAnnotations
+            ? objects -> new Dependencies(objects, Set.of())
+            : objects -> Dependencies.none();
     removal.waiter = target -> waiter();
     return removal;
   }

@@ -22,6 +22,9 @@ public final class Change {
     List<String> ownWarnings = List.of();
     List<String> repairs = List.of();
     boolean generationRose;
+    boolean brandNew;
+    String hook = "";
+    String secretDigest = "";
     boolean validated = true;
     boolean recreated;
     boolean unverified;
@@ -95,6 +98,32 @@ public final class Change {
     return fields.unverified;
   }
 
+  Change asHook(String event) {
+    return with(f -> f.hook = event);
+  }
+
+  /** Notes that the server said it created the object, so that it is known to be this run's. */
+  Change brandNew(boolean created) {
+    return with(f -> f.brandNew = created);
+  }
+
+  boolean isBrandNew() {
+    return fields.brandNew;
+  }
+
+  Change withSecretDigest(String digest) {
+    return with(f -> f.secretDigest = digest);
+  }
+
+  String secretDigest() {
+    return fields.secretDigest;
+  }
+
+  /** Whether the object is one of the set's, and was applied. */
+  boolean isOfMember() {
+    return fields.hook.isEmpty() && action != Action.SKIPPED;
+  }
+
   Change recreated() {
     return with(f -> f.recreated = true);
   }
@@ -137,6 +166,11 @@ public final class Change {
   /** Whether the apply raised {@code metadata.generation}, so that a controller has work to do. */
   public boolean generationRose() {
     return fields.generationRose;
+  }
+
+  /** The event at which the object was run as a hook, such as {@code pre-install}. */
+  public Optional<String> hook() {
+    return Optional.of(fields.hook).filter(event -> !event.isEmpty());
   }
 
   /** The file and line that the object was read from. */
@@ -204,6 +238,12 @@ public final class Change {
         fields.validated
             ? action + (fields.recreated ? " anew" : "")
             : "would be " + action + ", not validated";
+    if (!fields.hook.isEmpty()) {
+      what =
+          fields.hook
+              + " hook "
+              + (action == Action.FAILED ? action : fields.validated ? "ran" : "would run");
+    }
     return Printable.of(
         ref
             + " "

@@ -1,10 +1,13 @@
 package io.kubedyn.apply;
 
+import static java.util.Objects.requireNonNull;
+
 import io.kubedyn.apply.internal.fields.Diff;
 import io.kubedyn.apply.internal.fields.DriftDetector;
 import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.delete.internal.run.DeleteLog;
 import java.util.List;
 import javax.annotation.Nullable;
 
@@ -29,6 +32,7 @@ final class ChangeFactory {
             ? foreseen(desired, Action.CREATED, null)
             : Change.about(desired, Action.CREATED);
     return created
+        .brandNew(written.created())
         .withObject(written.object())
         .withWarnings(written.warnings())
         .withGenerationRose(written.object().generation().isPresent());
@@ -82,7 +86,17 @@ final class ChangeFactory {
     Change change = Change.about(live, Action.PRUNED);
     return settings.dryRun
         ? described(change, new Diff(live.ref(), live.without("status"), null))
+            .withSecretDigest(new SecretDigests(settings.cluster).of(null, live))
         : change;
+  }
+
+  Change removed(DeleteLog.Entry entry) {
+    return switch (entry.outcome()) {
+      case DELETED, DELETING -> pruned(entry.object());
+      case ABSENT -> Change.skipped(entry.object(), "it was already gone");
+      case SKIPPED -> Change.skipped(entry.object(), entry.reason());
+      case FAILED -> Change.failed(entry.object(), requireNonNull(entry.failure()));
+    };
   }
 
   private Change described(Change change, Diff diff) {

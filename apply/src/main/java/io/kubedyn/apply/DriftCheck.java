@@ -1,10 +1,13 @@
 package io.kubedyn.apply;
 
 import com.google.gson.JsonObject;
+import io.kubedyn.apply.ApplyLog.Read;
 import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.fields.IgnoredFields;
 import io.kubedyn.apply.internal.fields.LocalApply;
+import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.apply.internal.fields.OwnedValue;
+import io.kubedyn.apply.internal.normalize.EmptyValues;
 import io.kubedyn.apply.internal.normalize.ServerSetFields;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.FieldPath;
@@ -12,14 +15,12 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Settings;
-import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.secret.SecretMask;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
@@ -32,8 +33,6 @@ final class DriftCheck {
   private static final Pattern CONTROL_PLANE =
       Pattern.compile(
           "kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|clusterrole-aggregation-controller|kubedyn-applyset");
-
-  private record Read(KubeObject desired, Optional<KubeObject> live) {}
 
   private final ApplySettings settings;
   private final Map<Identity, Read> reads = new ConcurrentHashMap<>();
@@ -48,6 +47,7 @@ final class DriftCheck {
         given.with(
             s -> {
               s.dryRun = true;
+              s.rollsBack = false;
               s.force = true;
               s.continueOnError = true;
               s.refusesOtherSets = false;
@@ -69,10 +69,7 @@ final class DriftCheck {
         throw e;
       }
     }
-    return report.changes().stream()
-        .filter(change -> change.action() != Action.SKIPPED)
-        .map(this::drift)
-        .toList();
+    return report.changes().stream().filter(Change::isOfMember).map(this::drift).toList();
   }
 
   private Drift drift(Change change) {
@@ -88,7 +85,7 @@ final class DriftCheck {
               ? null
               : Objects.requireNonNullElseGet(failure, () -> new KubeException(change.toString())));
     }
-    KubeObject live = read.live().get();
+    KubeObject live = ManagedFields.withStringDataAsData(read.live().get());
     return new Drift(
         change.ref(),
         false,
@@ -102,9 +99,13 @@ final class DriftCheck {
     ResourceType type = settings.cluster.mapper().resolve(live.gvk());
     List<FieldPattern> left = settings.leftFields(desired);
     KubeObject asked = IgnoredFields.leave(desired, live, left, settings.fieldManager);
-    LocalApply ofInput = new LocalApply(asked, live, settings.fieldManager, type);
+    JsonObject meant = asked.toJsonTree();
+    EmptyValues.remove(meant);
+    LocalApply ofInput =
+        new LocalApply(KubeObject.owning(meant), live, settings.fieldManager, type);
     // The server's answer spells values as they are stored. Without one, the input must do.
-    KubeObject expected = change.object().orElse(asked);
+    KubeObject expected =
+        change.object().map(answer -> answer.without("metadata.managedFields")).orElse(asked);
     Map<FieldPath, Set<String>> managers = new LinkedHashMap<>();
     new LocalApply(ServerSetFields.withoutServerFields(expected), live, settings.fieldManager, type)
         .differences()
@@ -118,8 +119,11 @@ final class DriftCheck {
         .filter(
             part ->
                 !part.others().stream().allMatch(CONTROL_PLANE.asMatchPredicate())
-                    && !Json.isEmpty(checked.get(part.path()).orElse(null)))
+                    && checked.get(part.path()).filter(value -> !value.isJsonNull()).isPresent())
         .forEach(part -> managers.putIfAbsent(part.path(), part.others()));
+    if (managers.isEmpty()) {
+      return change.fields(); // What no single field shows, such as another order in a list.
+    }
     JsonObject before = live.toJsonTree();
     JsonObject after = expected.toJsonTree();
     if (live.gvk().groupKind().equals("Secret")) {

@@ -53,6 +53,11 @@ final class ObjectApplier {
       return Optional.empty();
     }
 
+    /** Hears of what is about to be applied over what, and returns the object to send. */
+    default KubeObject afterRead(KubeObject desired, Optional<KubeObject> live) {
+      return desired;
+    }
+
     /** Runs before each attempt to write, and stops it by throwing. */
     default void beforeWrite() {}
 
@@ -74,6 +79,7 @@ final class ObjectApplier {
   private final ChangeFactory changeFactory;
   private final Recreation recreation;
   private final OtherSets otherSets;
+  private final SecretDigests digests;
   private final Run run;
   private final Map<GroupVersionKind, ServerDefaults> defaultsByKind = new ConcurrentHashMap<>();
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
@@ -84,6 +90,7 @@ final class ObjectApplier {
   /** An applier for the objects of one run. */
   ObjectApplier(ApplySettings settings, LiveState liveState, Run run) {
     this.run = run;
+    this.digests = new SecretDigests(settings.cluster);
     this.recreation = new Recreation(settings, run);
     this.otherSets =
         new OtherSets(
@@ -160,7 +167,17 @@ final class ObjectApplier {
     KubeObject live = liveState.of(object, client).orElse(null);
     KubeObject deleted = replaced.get(object.ref());
     KubeObject desired =
-        live == null && deleted != null ? replacementOf(object, deleted) : amended(object, live);
+        deleted == null
+            ? run.afterRead(amended(object, live), Optional.ofNullable(live))
+            : live == null ? replacementOf(object, deleted) : amended(object, live);
+    Change change = createOrUpdate(client, object, desired, live);
+    return settings.dryRun && change.action() != Action.UNCHANGED
+        ? change.withSecretDigest(digests.of(desired, live))
+        : change;
+  }
+
+  private Change createOrUpdate(
+      ResourceClient client, KubeObject object, KubeObject desired, @Nullable KubeObject live) {
     Optional<String> createOnly = settings.createOnlyAdvice(desired);
     boolean ifAbsent = settings.isOnlyCreatedIfAbsent(desired);
     if (live == null) {

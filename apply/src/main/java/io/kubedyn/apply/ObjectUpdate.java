@@ -102,7 +102,12 @@ final class ObjectUpdate {
                             .isEmpty());
     LocalApply local = localApply(live);
     KeptFields.refuseIfHeadlessIsDropped(desired, local);
-    Written written = write(DerivedFields.stale(local, desired.gvk()));
+    Written written =
+        write(
+            DerivedFields.stale(
+                local,
+                desired.gvk(),
+                ManagedFields.hasChangedVersion(adoption.migrated(live), settings.fieldManager)));
     List<String> kept = KeptFields.warnings(client, desired, local, written.object());
     return changes
         .updated(desired, live, written, client.type(), !kept.isEmpty() || !repairs.isEmpty())
@@ -276,8 +281,12 @@ final class ObjectUpdate {
         desired.resourceVersion().isEmpty()
             ? desired
             : desired.with("metadata.resourceVersion", state.resourceVersion().orElse(null));
-    return IgnoredFields.leave(
-        conditional, state, settings.leftFields(desired), settings.fieldManager);
+    KubeObject toSend =
+        IgnoredFields.leave(
+            conditional, state, settings.leftFields(desired), settings.fieldManager);
+    return isCustom()
+        ? IgnoredFields.leaveInjectedCa(toSend, state, settings.fieldManager, client.type())
+        : toSend;
   }
 
   private boolean isMigrating() {

@@ -3,7 +3,10 @@ package io.kubedyn.apply;
 import io.kubedyn.apply.internal.live.ServerKnowledge;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Dependencies;
+import io.kubedyn.apply.internal.order.Hook;
 import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.order.Release;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -12,12 +15,16 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** Finds every fault of the input that can be found without writing, and what is left to apply. */
 final class Preflight {
@@ -46,15 +53,70 @@ final class Preflight {
   private final Map<Identity, KubeObject> placedByIdentity = new HashMap<>();
   private final List<KubeObject> accepted = new ArrayList<>();
   private final List<Change> faults = new ArrayList<>();
+  private final List<Change> skipped = new ArrayList<>();
+  private final List<Hook> hooks = new ArrayList<>();
+  private final Optional<String> warning;
+  private final Dependencies dependencies;
 
-  Preflight(List<KubeObject> input, Bundle bundle, ApplySettings settings) {
-    this.bundle = bundle;
+  /** {@code earlier} is what else the objects may depend on. */
+  Preflight(List<KubeObject> input, ApplySettings settings, Set<Identity> earlier) {
+    Release release =
+        new Release(settings.ignoresAnnotations ? List.of() : input, settings.followsAnnotations);
+    List<KubeObject> members = settings.ignoresAnnotations ? input : release.members();
+    this.bundle = new Bundle(members);
     this.server = new ServerKnowledge(settings.cluster);
     this.settings = settings;
-    input.forEach(this::check);
+    this.warning = release.warning();
+    members.forEach(this::check);
+    release.hooks().forEach(this::check);
+    release
+        .skipped()
+        .forEach(remark -> skipped.add(Change.skipped(placed(remark.object()), remark.text())));
+    this.dependencies =
+        settings.followsAnnotations
+            ? new Dependencies(accepted.stream().map(this::placed).toList(), earlier)
+            : Dependencies.none();
+    Stream.concat(release.faults().stream(), dependencies.faults().stream())
+        .forEach(fault -> addFault(placed(fault.object()), fault.text()));
+    accepted.sort(
+        Comparator.comparing(this::identityOf, dependencies.order())
+            .thenComparing(object -> bundle.stageOf(object.gvk())));
   }
 
-  /** The sound objects as they are to be sent, each once. */
+  Bundle bundle() {
+    return bundle;
+  }
+
+  Dependencies dependencies() {
+    return dependencies;
+  }
+
+  /**
+   * The hooks as they are to be sent. One that has only {@code generateName} has that for its name.
+   */
+  List<Hook> hooks() {
+    return hooks;
+  }
+
+  List<Change> skipped() {
+    return skipped;
+  }
+
+  Optional<String> warning() {
+    return warning;
+  }
+
+  /**
+   * Of an object that {@link #objects()} gave, which may have a namespace that its kind ignores.
+   */
+  Identity identityOf(KubeObject object) {
+    Identity written = Identity.of(object.ref());
+    return placedByIdentity.containsKey(written)
+        ? written
+        : new Identity(written.groupKind(), "", written.name());
+  }
+
+  /** The sound members as they are to be sent, each once, in the order of the work. */
   List<KubeObject> objects() {
     return accepted;
   }
@@ -69,31 +131,81 @@ final class Preflight {
   }
 
   private void check(KubeObject written) {
-    KubeObject placed = Desired.placed(written, isNamespaced(written.gvk()), settings.namespace);
+    KubeObject placed = placed(written);
     try {
-      checkIdentity(placed);
-      if (placed.isMetadataOnly()) {
-        throw new InvalidInputException(
-            "it was read as metadata only, and applying it would erase the rest");
-      }
-      KubeObject desired = Desired.of(placed, settings.allLabels(placed));
-      desired.labels().keySet().forEach(Names::checkLabelKey);
-      desired.labels().forEach(Names::checkLabelValue);
-      checkName(desired);
-      settings.leftFields(desired).forEach(pattern -> pattern.check(desired));
+      KubeObject desired = prepared(placed, settings.allLabels(placed));
       KubeObject twin = placedByIdentity.putIfAbsent(Identity.of(desired.ref()), desired);
       if (twin == null) {
         // The cached scope may be stale, so a written namespace stays until the object is sent.
         accepted.add(written.namespace().map(desired::withNamespace).orElse(desired));
       } else if (!twin.equals(desired)) {
-        throw new InvalidInputException(
-            "it is given twice with different content"
-                + twin.origin().map(origin -> ", first at " + origin).orElse("")
-                + "; keep one");
+        throw givenTwice(twin);
       }
     } catch (InvalidInputException e) {
-      faults.add(Change.failed(placed, new InvalidInputException(placed + ": " + e.getMessage())));
+      addFault(placed, e.getMessage());
     }
+  }
+
+  private void check(Hook hook) {
+    KubeObject placed = placed(hook.object());
+    String prefix =
+        placed.name().isEmpty() ? placed.string("metadata.generateName").orElse("") : "";
+    try {
+      KubeObject desired =
+          prepared(prefix.isEmpty() ? placed : placed.withName(prefix + "x"), settings.labels);
+      KubeObject twin =
+          Stream.concat(
+                  Stream.ofNullable(placedByIdentity.get(Identity.of(desired.ref()))),
+                  hooks.stream()
+                      .filter(other -> !Collections.disjoint(other.events(), hook.events()))
+                      .map(Hook::object))
+              .filter(
+                  other ->
+                      Identity.of(other.ref())
+                          .equals(
+                              Identity.of(
+                                  prefix.isEmpty()
+                                      ? desired.ref()
+                                      : desired.withName(prefix).ref())))
+              .findFirst()
+              .orElse(null);
+      if (twin == null) {
+        hooks.add(hook.with(prefix.isEmpty() ? desired : desired.withName(prefix)));
+      } else if (!twin.equals(desired)) {
+        throw givenTwice(twin);
+      }
+    } catch (InvalidInputException e) {
+      addFault(placed, e.getMessage());
+    }
+  }
+
+  private KubeObject prepared(KubeObject placed, Map<String, String> labels) {
+    checkIdentity(placed);
+    if (placed.isMetadataOnly()) {
+      throw new InvalidInputException(
+          "it was read as metadata only, and applying it would erase the rest");
+    }
+    KubeObject desired = Desired.of(placed, labels);
+    desired.labels().keySet().forEach(Names::checkLabelKey);
+    desired.labels().forEach(Names::checkLabelValue);
+    checkName(desired);
+    settings.leftFields(desired).forEach(pattern -> pattern.check(desired));
+    return desired;
+  }
+
+  private KubeObject placed(KubeObject written) {
+    return Desired.placed(written, isNamespaced(written.gvk()), settings.namespace);
+  }
+
+  private void addFault(KubeObject object, @Nullable String cause) {
+    faults.add(Change.failed(object, new InvalidInputException(object + ": " + cause)));
+  }
+
+  private static InvalidInputException givenTwice(KubeObject first) {
+    return new InvalidInputException(
+        "it is given twice with different content"
+            + first.origin().map(origin -> ", first at " + origin).orElse("")
+            + "; keep one");
   }
 
   /** An unknown kind is taken for namespaced here, and placed for good once it is resolved. */

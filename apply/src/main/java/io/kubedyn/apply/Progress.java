@@ -18,7 +18,7 @@ final class Progress {
   private final Operations operations;
   @Nullable private final Consumer<ApplyEvent> listener;
   private final ListenerThread thread = ListenerThread.of("the progress listener");
-  private final int total;
+  private int total;
   private int done;
   private boolean overdue;
 
@@ -29,6 +29,11 @@ final class Progress {
     this.operations = operations;
     this.listener = listener;
     this.total = total;
+  }
+
+  /** Counts further objects that are to be done. */
+  synchronized void add(int more) {
+    total += more;
   }
 
   void stage(String description) {

@@ -66,7 +66,8 @@ final class Pruning {
               deadline,
               () -> {
                 prune(applied, alsoKept);
-                parent.shrinkTo(remaining(applied, managers));
+                parent.shrinkTo(
+                    remaining(applied.stream().filter(Change::isOfMember).toList(), managers));
                 return report();
               });
     } catch (KubeException e) {
@@ -74,14 +75,15 @@ final class Pruning {
     }
   }
 
-  private void prune(List<Change> applied, List<Change> alsoKept) {
+  private void prune(List<Change> reported, List<Change> alsoKept) {
+    List<Change> applied = reported.stream().filter(Change::isOfMember).toList();
     Members members = new Members(settings.cluster, parent);
     List<KubeObject> listed = members.list();
     parent.checkUnchanged();
 
     // By UID too, since one object may be served under two groups.
     Set<Identity> names =
-        applied.stream().map(change -> Identity.of(change.ref())).collect(toSet());
+        reported.stream().map(change -> Identity.of(change.ref())).collect(toSet());
     Set<String> uids =
         alsoKept.stream()
             .flatMap(change -> change.object().flatMap(KubeObject::uid).stream())
@@ -94,8 +96,20 @@ final class Pruning {
                         names.contains(Identity.of(member.ref()))
                             || uids.contains(OwnerGraph.uid(member))));
     List<KubeObject> former = OwnerGraph.distinct(requireNonNull(stays.get(false)));
+    // A hook or a skipped object that an earlier apply made is still in the input, and stays a
+    // member.
+    Set<Identity> written =
+        applied.stream().map(change -> Identity.of(change.ref())).collect(toSet());
+    requireNonNull(stays.get(true)).stream()
+        .map(KubeObject::ref)
+        .filter(ref -> names.contains(Identity.of(ref)) && !written.contains(Identity.of(ref)))
+        .forEach(spared::add);
     if (former.isEmpty()) {
       return;
+    }
+    if (applied.isEmpty()) {
+      throw new InvalidInputException(
+          "refusing to prune all of " + set + ": the input holds only hooks and skipped objects");
     }
     List<KubeObject> staying =
         Stream.of(
@@ -114,7 +128,7 @@ final class Pruning {
         member ->
             set.isHome(member.ref())
                 ? Optional.of("it holds the set's parent")
-                : members.objection(member);
+                : members.objection(member).or(() -> objectionOfReview(member));
     rules.beforeStep = step -> parent.checkUnchanged();
     rules.beforeWrite = parent::beforeWrite;
     try {
@@ -141,6 +155,14 @@ final class Pruning {
     }
   }
 
+  private Optional<String> objectionOfReview(KubeObject member) {
+    return settings.review == null
+            || settings.dryRun
+            || settings.protection(KeepMarks.Purpose.PRUNE).reason(member).isPresent()
+        ? Optional.empty()
+        : settings.review.objectionToPrune(member, () -> inFull(member));
+  }
+
   private void checkShare(int going, long members) {
     // Divided, not multiplied, so that a share of exactly the limit is not lost to rounding.
     if (going / (double) Math.max(going, members) > settings.largestPrunedShare) {
@@ -152,14 +174,14 @@ final class Pruning {
 
   private void note(DeleteLog.Entry entry, Progress progress) {
     KubeObject member = entry.object();
+    boolean previewed = settings.dryRun && entry.outcome() == Deletion.Outcome.DELETED;
+    KubeObject shown = previewed ? inFull(member) : member;
+    if (previewed && settings.review != null) {
+      settings.review.notePrune(shown);
+    }
     Change change =
-        switch (entry.outcome()) {
-          case DELETED, DELETING ->
-              new ChangeFactory(settings).pruned(settings.dryRun ? inFull(member) : member);
-          case ABSENT -> Change.skipped(member, "it was already gone");
-          case SKIPPED -> Change.skipped(member, entry.reason());
-          case FAILED -> Change.failed(member, requireNonNull(entry.failure()));
-        };
+        new ChangeFactory(settings)
+            .removed(new DeleteLog.Entry(shown, entry.outcome(), entry.reason(), entry.failure()));
     if (entry.outcome() == Deletion.Outcome.SKIPPED) {
       spared.add(member.ref());
     }

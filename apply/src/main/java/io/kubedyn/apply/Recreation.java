@@ -1,9 +1,6 @@
 package io.kubedyn.apply;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubedyn.apply.internal.normalize.SetMarks;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.apply.internal.removal.CallerAccess;
 import io.kubedyn.apply.internal.removal.ImmutableFields;
 import io.kubedyn.apply.internal.removal.KeepMarks;
@@ -14,24 +11,18 @@ import io.kubedyn.apply.internal.removal.Replacement;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.Deletion;
-import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteLog;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.Conditions;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -106,7 +97,10 @@ final class Recreation {
               new DeleteRun(settings.cluster, DeleteOptions.defaults(), log),
               rules,
               List.of(live),
-              Stream.concat(otherMembers(live, log).stream(), runningJobs(live, log)).toList());
+              Stream.concat(
+                      Bystanders.of(List.of(live), run.members(), settings.cluster, log).stream(),
+                      runningJobs(live, log))
+                  .toList());
       if (!settings.dryRun) {
         removal.removeAll();
       }
@@ -168,44 +162,6 @@ final class Recreation {
         && !idle
         && Stream.of("Complete", "Failed")
             .noneMatch(type -> Conditions.status(type).evaluate(Optional.of(live)).isMet());
-  }
-
-  /** The live state of the members that this object could own. */
-  private List<KubeObject> otherMembers(KubeObject live, DeleteLog log) {
-    Map<ObjectRef, Set<String>> namesByPlace = new LinkedHashMap<>();
-    for (ObjectRef member : run.members()) {
-      if (!Identity.of(member).equals(Identity.of(live.ref()))
-          && (live.namespace().isEmpty() || live.namespace().equals(member.namespace()))) {
-        namesByPlace
-            .computeIfAbsent(
-                ObjectRef.of(member.gvk(), member.namespace().orElse(""), ""),
-                place -> new TreeSet<>())
-            .add(member.name());
-      }
-    }
-    return settings
-        .operations()
-        .map(
-            List.copyOf(namesByPlace.entrySet()),
-            place -> read(place.getKey(), place.getValue(), log))
-        .stream()
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  private List<KubeObject> read(ObjectRef place, Set<String> names, DeleteLog log) {
-    ResourceType type = settings.cluster.typeInAnyVersion(place.gvk()).orElse(null);
-    try {
-      return type == null
-          ? List.of()
-          : NamedReads.read(
-              ResourceClient.of(settings.cluster.connection(), type).beside(place).metadataOnly(),
-              names);
-    } catch (ForbiddenException e) {
-      log.addGaps(
-          List.of(Gap.of(requireNonNull(type).groupResource(), place.namespace().orElse(""), e)));
-      return List.of();
-    }
   }
 
   private boolean holdsData(KubeObject object) {

@@ -32,30 +32,36 @@ final class ReportJson {
         "notAttempted",
         Models.toTree(report.notAttempted().stream().map(ReportJson::write).toList()));
     addUnless(json, "warnings", report.warnings(), List.of());
+    report.rollback().ifPresent(rollback -> json.add("rollback", write(rollback)));
     return json;
   }
 
   static ApplyReport read(String text) {
     try {
-      JsonElement json = Json.parse(text);
-      if (!Json.integer(json, "formatVersion").equals(OptionalLong.of(FORMAT_VERSION))
-          || !(Json.at(json, "changes") instanceof JsonArray)) {
-        throw new InvalidInputException(
-            "this is not an apply report of format "
-                + FORMAT_VERSION
-                + "; its formatVersion is \""
-                + Json.text(json, "formatVersion")
-                + "\"");
-      }
-      return new ApplyReport(
-              Json.isTrue(json, "dryRun"),
-              Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
-              Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
-              Json.strings(json, "warnings"))
-          .endedBy(Json.text(json, "failure"));
+      return read(Json.parse(text));
     } catch (JsonParseException e) {
       throw new InvalidInputException("the report is " + e.getMessage(), e);
     }
+  }
+
+  private static ApplyReport read(JsonElement json) {
+    if (!Json.integer(json, "formatVersion").equals(OptionalLong.of(FORMAT_VERSION))
+        || !(Json.at(json, "changes") instanceof JsonArray)) {
+      throw new InvalidInputException(
+          "this is not an apply report of format "
+              + FORMAT_VERSION
+              + "; its formatVersion is \""
+              + Json.text(json, "formatVersion")
+              + "\"");
+    }
+    return new ApplyReport(
+            Json.isTrue(json, "dryRun"),
+            Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
+            Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
+            Json.strings(json, "warnings"))
+        .endedBy(Json.text(json, "failure"))
+        .withRollback(
+            Json.at(json, "rollback") instanceof JsonObject rollback ? read(rollback) : null);
   }
 
   private static JsonObject write(Change change) {
@@ -69,6 +75,8 @@ final class ReportJson {
               json.addProperty("line", origin.line());
             });
     change.message().ifPresent(message -> json.addProperty("message", message));
+    change.hook().ifPresent(event -> json.addProperty("hook", event));
+    addUnless(json, "secretDigest", change.secretDigest(), "");
     addUnless(json, "validated", change.isValidated(), true);
     addUnless(json, "recreated", change.wasRecreated(), false);
     addUnless(json, "unverified", change.isUnverified(), false);
@@ -101,6 +109,8 @@ final class ReportJson {
             .withGenerationRose(Json.isTrue(json, "generationRose"))
             .withWarnings(Json.strings(json, "warnings"))
             .withRepairs(Json.strings(json, "repairs"))
+            .asHook(Json.text(json, "hook"))
+            .withSecretDigest(Json.text(json, "secretDigest"))
             .withMoves(
                 Json.objects(json, "moves").stream()
                     .map(

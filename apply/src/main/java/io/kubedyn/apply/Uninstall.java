@@ -1,9 +1,13 @@
 package io.kubedyn.apply;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.Members;
 import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.order.Hook;
+import io.kubedyn.apply.internal.order.Release;
 import io.kubedyn.apply.internal.removal.KeepMarks;
 import io.kubedyn.apply.internal.removal.Removal;
 import io.kubedyn.apply.internal.removal.RemovalSettings;
@@ -21,7 +25,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /** One call of {@link Applier#delete} or {@link Applier#deleteSet}. */
 final class Uninstall {
@@ -58,13 +64,91 @@ final class Uninstall {
   }
 
   private void deleteObjects(List<KubeObject> input) {
-    input.forEach(Preflight::checkIdentityOrSayWhere);
     settings.cluster.distrustDiscovery();
+    if (!settings.followsAnnotations) {
+      input.stream()
+          .filter(Release::isMarkedSkip)
+          .forEach(
+              object ->
+                  run.log.put(
+                      object.ref(), Deletion.Outcome.SKIPPED, "it is marked as never applied"));
+      // No apply creates an object that has only generateName, unless it runs it as a hook.
+      List<KubeObject> given =
+          input.stream()
+              .filter(
+                  object ->
+                      !Release.isMarkedSkip(object)
+                          && !(Hook.isAnnotated(object) && object.name().isEmpty()))
+              .toList();
+      given.forEach(Preflight::checkIdentityOrSayWhere);
+      remove(settings.operations().map(given, this::lookUp));
+      return;
+    }
+    Preflight release = new Preflight(input, settings, Set.of());
+    release.faults().stream()
+        .findFirst()
+        .flatMap(Change::failure)
+        .ifPresent(
+            fault -> {
+              throw fault;
+            });
+    rules.order = objects -> release.dependencies();
+    List<Lookup> members = settings.operations().map(release.objects(), this::lookUp);
+    ApplyLog log = new ApplyLog(settings.dryRun);
+    release.skipped().forEach(log::putAside);
+    HookRunner hooks =
+        new HookRunner(
+            new RunContext(
+                settings, log, settings.progress(0), release.bundle(), null, release.refs()),
+            release.hooks());
+    // As in Helm, a release that is not installed has no hooks to run.
+    boolean installed = members.stream().anyMatch(member -> member.live().isPresent());
+    Set<Hook.Event> before = installed ? Set.of(Hook.Event.PRE_DELETE) : Set.of();
+    Set<Hook.Event> after = installed ? Set.of(Hook.Event.POST_DELETE) : Set.of();
+    hooks.expect(before);
+    hooks.expect(after);
+    hooks.skipOthers();
+    Set<String> homes =
+        Release.inOrder(release.hooks(), after).stream()
+            .flatMap(List::stream)
+            .flatMap(hook -> hook.object().namespace().stream())
+            .collect(toSet());
+    Predicate<Lookup> holdsHook =
+        member ->
+            member.given().gvk().groupKind().equals("Namespace")
+                && homes.contains(member.given().name());
+    try {
+      hooks.run(before, settings.operations().deadline());
+      record(log.report());
+      remove(members.stream().filter(holdsHook.negate()).toList());
+      hooks.run(after, settings.operations().deadline());
+      remove(members.stream().filter(holdsHook).toList());
+    } finally {
+      record(log.report());
+    }
+  }
+
+  /** Shows the hooks among the deletions. */
+  private void record(ApplyReport hooks) {
+    for (Change change : hooks.changes()) {
+      boolean deleted = change.message().equals(Optional.of("deleted"));
+      run.log.put(
+          change.ref(),
+          change.action() == Action.FAILED
+              ? Deletion.Outcome.FAILED
+              : deleted ? Deletion.Outcome.DELETED : Deletion.Outcome.SKIPPED,
+          change.hook().isEmpty()
+              ? change.message().orElse("")
+              : change.toString().substring(change.ref().toString().length() + 1));
+    }
+  }
+
+  private void remove(List<Lookup> lookups) {
     List<KubeObject> live = new ArrayList<>();
     List<ObjectRef> absent = new ArrayList<>();
     // A keep mark counts in the manifest as on the live object.
     Map<String, String> marks = new HashMap<>();
-    for (Lookup lookup : settings.operations().map(input, this::lookUp)) {
+    for (Lookup lookup : lookups) {
       if (lookup.live().isPresent()) {
         live.add(lookup.live().get());
         KeepMarks.find(lookup.given(), KeepMarks.Purpose.UNINSTALL)

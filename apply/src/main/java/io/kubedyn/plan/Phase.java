@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * One step of a {@link Plan}: waits, then objects, then waits.
@@ -29,6 +30,7 @@ public final class Phase {
     List<Wait> before = List.of();
     List<Function<Values, ? extends Collection<KubeObject>>> objects = List.of();
     List<Wait> after = List.of();
+    List<UnaryOperator<Applier>> applierSettings = List.of();
   }
 
   final Fields fields;
@@ -85,6 +87,14 @@ public final class Phase {
   /** Waits for this after applying. */
   public Phase awaitAfter(Wait wait) {
     return with(f -> f.after = Settings.plus(f.after, wait));
+  }
+
+  /**
+   * Settings for this phase's apply, on top of {@linkplain Plan#applier the plan's}. The dry run
+   * and the prune set are the plan's alone, and so are the settings of the prune.
+   */
+  public Phase applier(UnaryOperator<Applier> settings) {
+    return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));
   }
 
   @Override

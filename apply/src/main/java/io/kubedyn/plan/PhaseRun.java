@@ -2,9 +2,11 @@ package io.kubedyn.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.internal.order.Bundle;
+import io.kubedyn.apply.internal.order.Release;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /** One phase of one run. It can report at any point. */
@@ -49,7 +52,7 @@ final class PhaseRun {
       List<KubeObject> objects = objects();
       phase.fields.after.forEach(wait -> checkHeld(wait, objects));
       if (!objects.isEmpty()) {
-        awaitKinds(Bundle.neededKinds(objects));
+        awaitKinds(Bundle.neededKinds(new Release(objects, false).members()));
         apply(objects);
       } else if (!phase.fields.objects.isEmpty() && plan.targets.prunes()) {
         plan.emptied.put(site().address(), site().session());
@@ -137,11 +140,19 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().applier().applyIn(site().session(), objects);
+      applied = site().applier().applyIn(site().session(), objects, this::withOwnSettings);
     } catch (ApplyException e) {
       applied = e.report();
       throw e;
     }
+  }
+
+  private Applier withOwnSettings(Applier ofThePlan) {
+    Applier applier = ofThePlan;
+    for (UnaryOperator<Applier> settings : phase.fields.applierSettings) {
+      applier = requireNonNull(settings.apply(applier), "the applier's settings returned null");
+    }
+    return applier;
   }
 
   private void await(Wait wait, boolean before) {

@@ -3,6 +3,7 @@ package io.kubedyn.plan;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
+import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Change;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
@@ -125,6 +126,7 @@ final class WaitStep {
     List<KubeObject> objects =
         changes.stream()
             .filter(change -> change.ref().gvk().groupKind().equals(kind))
+            .filter(change -> change.hook().isEmpty() && change.action() != Action.SKIPPED)
             .map(change -> change.object().filter(o -> byUid).orElseGet(() -> byName(change.ref())))
             .toList();
     return waiter.awaitAll(objects, condition, timeout);

@@ -103,7 +103,7 @@ public final class ObjectResource extends Resource {
    */
   public Change apply() {
     ResourceClient client = settings.client(); // Refuses a namespace for a cluster-scoped kind.
-    Applier applier = Applier.on(settings.cluster);
+    Applier applier = Applier.on(settings.cluster).ignoringAnnotations();
     applier = settings.fieldManager == null ? applier : applier.fieldManager(settings.fieldManager);
     applier = force ? applier.force() : applier;
     applier = settings.dryRun ? applier.dryRun() : applier;

@@ -3,6 +3,7 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.kubedyn.FakeKubelet;
 import io.kubedyn.Kube;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.core.KubeObject;
@@ -10,9 +11,11 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.RequestLog;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -123,6 +126,54 @@ class RealBundlesIT {
             .as(chart.getKey())
             .filteredOn(request -> !Set.of("get", "list").contains(request.verb()))
             .isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void chartsWithHooksAreInstalledUpgradedAndUninstalled() {
+    Function<String, List<KubeObject>> chart =
+        name ->
+            Manifests.read(
+                Path.of(System.getProperty("kubedyn.shared"), "manifests", name + ".yaml"));
+    try (ControlPlane plane = ControlPlane.start();
+        Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
+      Stream.of("gk", "cm").forEach(namespace -> plane.kubectl("create", "namespace", namespace));
+      try (FakeKubelet one = new FakeKubelet(plane, "gk");
+          FakeKubelet other = new FakeKubelet(plane, "cm")) {
+        Applier gatekeeper =
+            kube.applier().followAnnotations().defaultNamespace("gk").prune("gk", "set");
+        Function<ApplyReport, List<String>> jobs =
+            report ->
+                report.changes().stream()
+                    .filter(change -> change.ref().gvk().kind().equals("Job"))
+                    .flatMap(change -> change.hook().stream())
+                    .toList();
+
+        assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-old"))))
+            .containsExactly("pre-install", "post-install");
+        assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-new"))))
+            .containsExactly("pre-upgrade");
+        gatekeeper.delete(chart.apply("gatekeeper-new"));
+        assertThat(
+                plane.kubectl(
+                    "get",
+                    "deploy,jobs,validatingwebhookconfigurations,clusterroles",
+                    "-n",
+                    "gk",
+                    "-o",
+                    "name"))
+            .doesNotContain("gatekeeper");
+
+        assertThat(
+                jobs.apply(
+                    kube.applier()
+                        .followAnnotations()
+                        .defaultNamespace("cm")
+                        .prune("cm", "set")
+                        .awaitReady(Duration.ofMinutes(1))
+                        .apply(chart.apply("cert-manager"))))
+            .containsExactly("post-install");
       }
     }
   }

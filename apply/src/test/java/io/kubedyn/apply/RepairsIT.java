@@ -237,4 +237,90 @@ class RepairsIT extends OnCluster {
         .allMatch(Drift::isInSync);
     assertThat(stored("secret", "s").orElseThrow().string("data.password")).hasValue("b25l");
   }
+
+  @Test
+  void aForcedRepairRemovesOnlyWhatIsInTheWay() {
+    String resources = "spec.template.spec.containers[0].resources";
+    kube.applier().apply(deployment("web"));
+    kubectl("set", "resources", "deploy/web", "--limits=cpu=2,memory=1Gi");
+
+    Change change =
+        kube.applier()
+            .force()
+            .apply(deployment("web").with(resources + ".requests.cpu", "3"))
+            .changes()
+            .get(0);
+
+    assertThat(change.object().orElseThrow().get(resources + ".limits").orElseThrow())
+        .hasToString("{\"memory\":\"1Gi\"}");
+  }
+
+  @Test
+  void anAutoscalerThatChangesItsVersionLosesWhatWasDropped() {
+    KubeObject first =
+        KubeObject.of("autoscaling/v1", "HorizontalPodAutoscaler", "h")
+            .with(
+                "spec",
+                Map.of(
+                    "maxReplicas",
+                    3,
+                    "scaleTargetRef",
+                    Map.of("kind", "Deployment", "name", "web", "apiVersion", "apps/v1")));
+    KubeObject second = first.with("apiVersion", "autoscaling/v2");
+    kube.applier().apply(first.with("spec.targetCPUUtilizationPercentage", 50));
+
+    assertThat(
+            kube.applier()
+                .apply(second)
+                .changes()
+                .get(0)
+                .object()
+                .orElseThrow()
+                .integer("spec.metrics[0].resource.target.averageUtilization"))
+        .hasValue(80);
+
+    kube.applier()
+        .apply(
+            second.with(
+                "spec.metrics",
+                List.of(
+                    Map.of(
+                        "type",
+                        "Resource",
+                        "resource",
+                        Map.of(
+                            "name",
+                            "memory",
+                            "target",
+                            Map.of("type", "Utilization", "averageUtilization", 10))))));
+    kube.applier().apply(first);
+    assertThat(kube.resource(second).get().orElseThrow().get("spec").orElseThrow().toString())
+        .doesNotContain("memory");
+  }
+
+  @Test
+  void aCustomResourcesEmptyCaBundleLeavesTheInjectedOne() {
+    KubeObject widget =
+        custom("Widget", "w")
+            .with("spec.caBundle", "")
+            .with("metadata.finalizers", List.of("example.com/a", "example.com/a"));
+    kube.applier().apply(crd("Widget"), widget);
+    kubectl(
+        "patch",
+        "widgets." + group(),
+        "w",
+        "--type=merge",
+        "-p",
+        "{\"spec\":{\"caBundle\":\"abc\"}}");
+
+    assertThat(
+            kube.applier()
+                .apply(widget)
+                .changes()
+                .get(0)
+                .object()
+                .orElseThrow()
+                .string("spec.caBundle"))
+        .hasValue("abc");
+  }
 }

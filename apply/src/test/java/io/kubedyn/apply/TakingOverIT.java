@@ -26,6 +26,7 @@ class TakingOverIT extends OnCluster {
   @ValueSource(ints = {3, 4})
   void adoptsAHelmRelease(int version) {
     Helm helm = version == 3 ? Helm.version3() : Helm.version4();
+    KubeObject secret = KubeObject.of("v1", "Secret", "s").with("stringData.a", "1");
     KubeObject old =
         WEB.with(CONTAINER + ".env", List.of(Map.of("name", "OLD", "value", "1")))
             .with("spec.template.spec.serviceAccountName", "old");
@@ -34,7 +35,7 @@ class TakingOverIT extends OnCluster {
                 plane.kubeconfig(),
                 "install",
                 "r",
-                Charts.of(folder, List.of(old)),
+                Charts.of(folder, List.of(old, secret.with("stringData.old", "1"))),
                 "-n",
                 namespace))
         .matches(Helm.Result::succeeded);
@@ -48,6 +49,8 @@ class TakingOverIT extends OnCluster {
         .isEqualTo(kube.resource(next.withName("fresh")).dryRun().create().get("spec"));
     assertThat(adopted.toJson()).doesNotContain("helm");
     assertThat(applier.apply(next).summary()).isEqualTo("1 unchanged");
+    assertThat(applier.apply(secret).changes().get(0).object().orElseThrow().get("data.old"))
+        .isEmpty();
   }
 
   @Test
@@ -102,5 +105,18 @@ class TakingOverIT extends OnCluster {
 
     assertThat(drift.changed()).map(field -> field.path().toString()).containsExactly("data.k");
     assertThat(drift.failure()).get().asString().contains("immutable");
+  }
+
+  @Test
+  void anotherOrderAndAnEmptySelectorAreDrift() {
+    List<Map<String, String>> env = List.of(Map.of("name", "A"), Map.of("name", "B"));
+    KubeObject budget =
+        KubeObject.of("policy/v1", "PodDisruptionBudget", "b").with("spec.minAvailable", 1);
+    List<KubeObject> input = List.of(budget, WEB.with(CONTAINER + ".env", env));
+    kube.applier().apply(input);
+    kube.resource(WEB).edit(live -> live.with(CONTAINER + ".env", List.of(env.get(1), env.get(0))));
+    kubectl("patch", "pdb", "b", "--type=merge", "-p", "{\"spec\":{\"selector\":{}}}");
+
+    assertThat(kube.applier().drift(input)).hasSize(2).noneMatch(Drift::isInSync);
   }
 }

@@ -154,7 +154,7 @@ final class WaitRun {
 
   private void follow() {
     Deadline tick = Deadline.after(TICK);
-    while (!unsatisfied.isEmpty()
+    while (!isMet()
         && !isLost()
         && !(looksOnce && unsatisfied.keySet().stream().allMatch(Feed::hasLooked))) {
       Work work =
@@ -176,6 +176,10 @@ final class WaitRun {
     }
   }
 
+  private boolean isMet() {
+    return unsatisfied.isEmpty() || (settings.untilAny && met > 0 && !failed);
+  }
+
   private void releaseIfSatisfied(Feed feed) {
     if (feed.isSatisfied()) {
       requireNonNull(unsatisfied.remove(feed)).cancel();
@@ -190,7 +194,7 @@ final class WaitRun {
     }
     List<Observation> observations = new ArrayList<>(objects.size());
     objects.forEach(object -> observations.add(object.observation(troubles.get(object))));
-    if (unsatisfied.isEmpty()) {
+    if (isMet()) {
       return new WaitReport(observations);
     }
     WaitReport report =

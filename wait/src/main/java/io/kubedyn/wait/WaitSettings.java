@@ -20,6 +20,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   final Evidence evidence;
   List<Map.Entry<KindName, Explainer>> explainers = List.of();
   boolean explains = true;
+  boolean untilAny;
   int logLines;
 
   /** Null unless hopeless pods fail a wait. */

@@ -115,6 +115,16 @@ public final class Waiter {
   }
 
   /**
+   * A waiter whose waits end as soon as one object has met its condition.
+   *
+   * @hidden
+   */
+  @Internal
+  public Waiter untilAny() {
+    return new Waiter(settings.with(s -> s.untilAny = true));
+  }
+
+  /**
    * A waiter for callers that expect timeouts, and would not read the explanations.
    *
    * @hidden

@@ -29,12 +29,18 @@ final class ApplyOptions {
       description = "Also prune Namespaces, CRDs, claims and volumes.")
   boolean allowDataLoss;
 
+  @Option(
+      names = "--follow-annotations",
+      description = "Follow Helm's hooks, Argo CD's hooks and waves, and depends-on.")
+  boolean followAnnotations;
+
   Applier applier(Kube kube) {
     Applier applier =
         fieldManager == null ? kube.applier() : kube.applier().fieldManager(fieldManager);
     applier =
         pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
+    applier = followAnnotations ? applier.followAnnotations() : applier;
     return force ? applier.force() : applier;
   }
 }

@@ -7,7 +7,11 @@ import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyEvent;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -62,6 +66,18 @@ final class ApplyVerb implements Callable<Integer> {
       description = "Explain a failed wait with the crashed container's last 20 log lines.")
   boolean showLogs;
 
+  @Option(
+      names = "--rollback-on-failure",
+      description = "Undo the apply if it fails, or if its wait does.")
+  boolean rollback;
+
+  @Option(
+      names = "--as-reviewed",
+      paramLabel = "REPORT.json",
+      description = "Refuse to do anything that this saved dry run does not show.")
+  @Nullable
+  Path reviewed;
+
   @Spec @Nullable CommandSpec spec;
 
   ApplyVerb(Terminal terminal) {
@@ -91,10 +107,29 @@ final class ApplyVerb implements Callable<Integer> {
     if (showLogs) {
       applier = applier.waiting(waiter -> waiter.showingLogs(20));
     }
+    if (rollback) {
+      applier = applier.rollbackOnFailure();
+    }
+    if (reviewed != null) {
+      applier = applier.asReviewed(read(reviewed));
+    }
     if (dryRun) {
       applier = applier.dryRun();
     }
     return continueOnError ? applier.continueOnError() : applier;
+  }
+
+  private static ApplyReport read(Path report) {
+    try {
+      return ApplyReport.fromJson(Files.readString(report));
+    } catch (IOException | InvalidInputException e) {
+      throw new InvalidInputException(
+          "cannot read "
+              + report
+              + ", which must be the UTF-8 output of --dry-run -o json: "
+              + (e instanceof IOException ? e : e.getMessage()),
+          e);
+    }
   }
 
   private int applyAndReport(Applier applier, List<KubeObject> objects) {
@@ -124,6 +159,11 @@ final class ApplyVerb implements Callable<Integer> {
       report.warnings().forEach(warning -> terminal.result("warning: " + warning));
       report.unverified().forEach(ref -> terminal.result("unverified: " + ref));
       terminal.result(report.summary());
+      report
+          .rollback()
+          .ifPresent(
+              undone ->
+                  undone.toString().lines().forEach(line -> terminal.result("rollback: " + line)));
     }
   }
 }

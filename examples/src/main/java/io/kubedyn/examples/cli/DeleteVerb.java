@@ -59,6 +59,11 @@ final class DeleteVerb implements Runnable {
       description = "Do not skip Namespaces, CRDs, claims and volumes.")
   boolean allowDataLoss;
 
+  @Option(
+      names = "--follow-annotations",
+      description = "With -f: run the delete hooks, and take waves and dependencies backwards.")
+  boolean followAnnotations;
+
   DeleteVerb(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -73,6 +78,10 @@ final class DeleteVerb implements Runnable {
       throw new ParameterException(
           requireNonNull(spec).commandLine(),
           "give TYPE NAME, -f PATH, or --all-kinds with a selector");
+    }
+    if (followAnnotations && !bundle) {
+      throw new ParameterException(
+          requireNonNull(spec).commandLine(), "--follow-annotations needs -f");
     }
     try (Kube kube = cluster.connect(terminal)) {
       if (one && wait.isZero() && !dryRun) {
@@ -109,6 +118,7 @@ final class DeleteVerb implements Runnable {
         kube.applier().onProgress(event -> terminal.progress("deleting " + event.message()));
     applier = dryRun ? applier.dryRun() : applier;
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
+    applier = followAnnotations ? applier.followAnnotations() : applier;
     return (wait.isZero() ? applier : applier.timeout(wait)).delete(files.readAtLeastOne(terminal));
   }
 

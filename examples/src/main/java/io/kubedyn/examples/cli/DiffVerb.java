@@ -39,7 +39,7 @@ final class DiffVerb implements Callable<Integer> {
   private boolean print(ApplyReport report) {
     report.diff().lines().forEach(terminal::result);
     report.changes().stream()
-        .filter(change -> change.message().isPresent())
+        .filter(change -> change.message().isPresent() || change.hook().isPresent())
         .forEach(change -> terminal.note(change.toString()));
     report.warnings().forEach(warning -> terminal.note("warning: " + warning));
     return !report.diff().isEmpty();

@@ -2,6 +2,7 @@ package io.kubedyn.apply.internal.applyset;
 
 import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -27,6 +28,9 @@ public final class SetParent implements AutoCloseable {
   private static final String TOOLING = "applyset.kubernetes.io/tooling";
   private static final String FORMAT = "kubedyn.io/format";
 
+  /** Present from a set's first write until an apply of it has succeeded. */
+  private static final String INSTALLING = "kubedyn.io/installing";
+
   public final ApplySet set;
   private final boolean dryRun;
   private final ResourceClient client;
@@ -39,6 +43,7 @@ public final class SetParent implements AutoCloseable {
   @Nullable private Map<String, String> othersAnnotations;
 
   private boolean inInput;
+  private boolean installing;
   private volatile boolean opened;
   private Inventory inventory = Inventory.EMPTY;
 
@@ -61,6 +66,16 @@ public final class SetParent implements AutoCloseable {
     return Optional.ofNullable(stored).filter(parent -> parent.labels().containsKey(SetMarks.ID));
   }
 
+  /** Whether no apply of the set has succeeded yet. */
+  public boolean isInstalling() {
+    return installing;
+  }
+
+  /** Notes that the set was uninstalled without its parent, so that this run installs it anew. */
+  public void reinstall() {
+    installing = true;
+  }
+
   /** Notes that the input holds the ConfigMap, which may then exist without the set's marks. */
   public void allowUnmarked() {
     inInput = true;
@@ -70,6 +85,7 @@ public final class SetParent implements AutoCloseable {
   public boolean awaitTurn(Consumer<String> waiting) {
     stored = (dryRun ? read() : lock.awaitFree(this::read, waiting)).orElse(null);
     inventory = inventory.plus(stored().map(Inventory::readFrom).orElse(Inventory.EMPTY));
+    installing = stored().map(parent -> parent.annotations().containsKey(INSTALLING)).orElse(true);
     if (othersAnnotations == null && stored != null) {
       othersAnnotations = othersAnnotations(stored);
     }
@@ -152,11 +168,12 @@ public final class SetParent implements AutoCloseable {
   /** Records where members are, now that the others are gone, and gives up the lock. */
   public void shrinkTo(Inventory remaining) {
     try {
-      if (!dryRun && (lock.isHeld() || !remaining.equals(inventory))) {
+      if (!dryRun && (lock.isHeld() || installing || !remaining.equals(inventory))) {
         lock.release(
             parent ->
                 inventory.plus(Inventory.readFrom(parent)).equals(inventory)
                     ? marked(parent, remaining)
+                        .without(FieldPath.of("metadata", "annotations", INSTALLING))
                     : parent);
       }
     } catch (SetChangedException | ForbiddenException e) {
@@ -199,7 +216,7 @@ public final class SetParent implements AutoCloseable {
 
   private KubeObject marked(KubeObject parent, Inventory content) {
     return content
-        .writeTo(parent)
+        .writeTo(installing ? parent.withAnnotation(INSTALLING, "true") : parent)
         .withLabel(SetMarks.ID, set.id())
         .withAnnotation(TOOLING, "kubedyn/v1")
         .withAnnotation(FORMAT, "1");

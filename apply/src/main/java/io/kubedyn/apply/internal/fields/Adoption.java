@@ -72,7 +72,7 @@ public record Adoption(String manager, Predicate<String> named, boolean clientSi
         entries.add(entry);
         continue;
       }
-      moved.add(entry.withFields(taken));
+      moved.add(entry.withFields(ManagedFields.asStored(taken, live)));
       FieldSet rest = entry.fields().minus(taken);
       if (!rest.isEmpty()) {
         entries.add(entry.withFields(rest));

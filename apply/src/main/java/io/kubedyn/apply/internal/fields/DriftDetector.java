@@ -121,14 +121,15 @@ public final class DriftDetector {
 
   /** What the manager applied last, as far as the live object shows it. */
   public static KubeObject ownedPart(KubeObject live, String manager) {
-    JsonObject stored = live.toJsonTree();
     Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
-    JsonObject part =
-        Projection.of(
-            stored, ManagedFields.fields(ours, live), ManagedFields.fields(ours.negate(), live));
+    return part(live, ManagedFields.fields(ours, live), ManagedFields.fields(ours.negate(), live));
+  }
+
+  static KubeObject part(KubeObject live, FieldSet fields, FieldSet others) {
+    JsonObject part = Projection.of(live.toJsonTree(), fields, others);
     part.addProperty("apiVersion", live.apiVersion());
     part.addProperty("kind", live.kind());
-    KubeObject named = KubeObject.fromJson(part).withName(live.name());
+    KubeObject named = KubeObject.owning(part).withName(live.name());
     return live.namespace().map(named::withNamespace).orElse(named);
   }
 

@@ -145,6 +145,18 @@ public final class FieldSet {
     return new FieldSet(rest);
   }
 
+  /** The set with one top-level field under another name. */
+  FieldSet renamed(String from, String to) {
+    FieldSet moved = field(from);
+    if (moved == null) {
+      return this;
+    }
+    Map<Step, FieldSet> rest = new LinkedHashMap<>(children);
+    rest.remove(new Step("f:" + from));
+    rest.merge(new Step("f:" + to), moved, FieldSet::union);
+    return new FieldSet(rest);
+  }
+
   /** The fields that have none below them. A set's values count as the list itself. */
   Set<FieldPath> paths() {
     Set<FieldPath> paths = new LinkedHashSet<>();

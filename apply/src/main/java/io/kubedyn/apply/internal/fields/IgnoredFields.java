@@ -1,9 +1,11 @@
 package io.kubedyn.apply.internal.fields;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,27 @@ public final class IgnoredFields {
                 .with("metadata.resourceVersion", live.resourceVersion().orElse(null));
       } else {
         result = result.without(match.desired());
+      }
+    }
+    return result;
+  }
+
+  /**
+   * A custom resource without each empty caBundle that another manager has filled. Until then its
+   * schema may require it.
+   */
+  public static KubeObject leaveInjectedCa(
+      KubeObject desired, KubeObject live, String manager, ResourceType type) {
+    if (!desired.toJson().contains("\"caBundle\":\"\"")) {
+      return desired;
+    }
+    KubeObject result = desired;
+    for (LocalApply.Difference difference :
+        new LocalApply(desired, live, manager, type).differences()) {
+      if (!difference.managers().isEmpty()
+          && difference.path().toString().endsWith(".caBundle")
+          && difference.after().equals(new JsonPrimitive(""))) {
+        result = result.without(difference.path());
       }
     }
     return result;

@@ -34,7 +34,14 @@ public final class LocalApply {
    * @param siblings the fields that the input has beside it
    * @param changedSiblings the names beside it that the apply sets, changes or drops
    */
-  public record Leftover(OwnedValue value, JsonObject siblings, Set<String> changedSiblings) {}
+  public record Leftover(OwnedValue value, JsonObject siblings, Set<String> changedSiblings) {
+    /** The values directly in it. */
+    public List<Leftover> parts() {
+      return value.parts().stream()
+          .map(part -> new Leftover(part, new JsonObject(), Set.of()))
+          .toList();
+    }
+  }
 
   /** A value that the apply sets or changes, with the other managers that own it. */
   public record Difference(
@@ -157,9 +164,7 @@ public final class LocalApply {
             dropped.add(element);
           } else {
             merged.add(element.ours == null ? element.value : release(element));
-            if (key instanceof Map) {
-              leftovers.add(new Leftover(element, new JsonObject(), Set.of()));
-            }
+            leftovers.add(new Leftover(element, new JsonObject(), Set.of()));
           }
         });
     next.forEachRemaining(entry -> merged.add(entry.getValue()));

@@ -119,6 +119,33 @@ public final class ManagedFields {
     return withEntries(object, List.copyOf(merged.values()));
   }
 
+  /**
+   * The server records a key that was applied as a Secret's stringData there, and stores it under
+   * data.
+   */
+  public static KubeObject withStringDataAsData(KubeObject object) {
+    return object.gvk().groupKind().equals("Secret") && areRecorded(object)
+        ? withEntries(
+            object,
+            entries(object).stream()
+                .map(entry -> entry.withFields(asStored(entry.fields(), object)))
+                .toList())
+        : object;
+  }
+
+  static FieldSet asStored(FieldSet fields, KubeObject object) {
+    return object.gvk().groupKind().equals("Secret")
+        ? fields.renamed("stringData", "data")
+        : fields;
+  }
+
+  /** Whether only this manager's applies were recorded in another API version than the object's. */
+  public static boolean hasChangedVersion(KubeObject object, String manager) {
+    return !otherVersions(object, appliedBy(manager)).isEmpty()
+        && otherVersions(object, appliedBy(manager).negate().and(entry -> !entry.isOfStatus()))
+            .isEmpty();
+  }
+
   /** Whether the server records ownership for this object. Some aggregated APIs do not. */
   static boolean areRecorded(KubeObject object) {
     return object.get(PATH).isPresent();
@@ -127,6 +154,12 @@ public final class ManagedFields {
   /** Chooses the entry of a manager's applies to the object itself. */
   public static Predicate<Entry> appliedBy(String manager) {
     return entry -> entry.isApply() && entry.manager().equals(manager);
+  }
+
+  /** Whether a manager has applied some of the object's fields, or nobody has applied any. */
+  public static boolean isAppliedBy(KubeObject object, String manager) {
+    return entries(object).stream().anyMatch(appliedBy(manager))
+        || entries(object).stream().noneMatch(Entry::isApply);
   }
 
   /** The fields of the chosen entries of these objects, together. */

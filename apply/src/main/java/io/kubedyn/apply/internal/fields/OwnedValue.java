@@ -9,6 +9,7 @@ import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -86,6 +87,20 @@ public final class OwnedValue {
     }
     return (isKeyedList() ? elements(elementKey()).values().stream() : Stream.of(this))
         .filter(part -> !part.others.isEmpty());
+  }
+
+  /** The fields of a mapping, or the elements of a list that has keys. */
+  public List<OwnedValue> parts() {
+    return value instanceof JsonObject object
+        ? object.keySet().stream().map(this::field).toList()
+        : isKeyedList()
+            ? elements(elementKey()).values().stream().filter(OwnedValue::hasOwnPath).toList()
+            : List.of();
+  }
+
+  /** False for an element of a set of values, whose path is that of its list. */
+  public boolean hasOwnPath() {
+    return !isElement || value instanceof JsonObject;
   }
 
   OwnedValue field(String key) {

@@ -59,12 +59,10 @@ public final class Desired {
   }
 
   private static KubeObject asCreateReadsIt(KubeObject object) {
-    if (!BuiltInKinds.isGroup(object.gvk().group())) {
-      return object;
-    }
+    boolean builtIn = BuiltInKinds.isGroup(object.gvk().group());
     JsonObject tree = object.toJsonTree();
-    boolean emptied = EmptyValues.remove(tree);
-    if (!RepeatedKeys.merge(tree, object.kind()) && !emptied) {
+    boolean emptied = builtIn && EmptyValues.remove(tree);
+    if (!RepeatedKeys.merge(tree, builtIn ? object.kind() : "") && !emptied) {
       return object;
     }
     KubeObject result = KubeObject.owning(tree);

@@ -10,14 +10,14 @@ import java.util.Set;
 /**
  * Gives a built-in kind's bare keys and placeholders the meaning that a create gives them: none.
  */
-final class EmptyValues {
+public final class EmptyValues {
   /** An apply of "" would claim these, and erase or fight what is injected or allocated there. */
   private static final Set<String> PLACEHOLDERS = Set.of("caBundle", "clusterIP");
 
   private EmptyValues() {}
 
   /** Changes the tree in place, and returns whether it did. */
-  static boolean remove(JsonElement tree) {
+  public static boolean remove(JsonElement tree) {
     boolean removed = false;
     if (tree instanceof JsonArray list) {
       for (JsonElement element : list) {

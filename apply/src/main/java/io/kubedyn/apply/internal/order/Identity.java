@@ -7,4 +7,9 @@ public record Identity(String groupKind, String namespace, String name) {
   public static Identity of(ObjectRef ref) {
     return new Identity(ref.gvk().groupKind(), ref.namespace().orElse(""), ref.name());
   }
+
+  @Override
+  public String toString() {
+    return groupKind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
+  }
 }

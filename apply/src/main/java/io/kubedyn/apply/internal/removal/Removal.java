@@ -3,8 +3,12 @@ package io.kubedyn.apply.internal.removal;
 import static io.kubedyn.delete.internal.owners.OwnerGraph.uid;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.order.Dependencies;
 import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.apply.internal.order.Stage;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeException;
@@ -29,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -50,6 +55,7 @@ public final class Removal {
   private final List<ObjectRef> absent = new ArrayList<>();
   private final Set<Identity> neededToTheEnd = new HashSet<>();
   private final Set<String> sent = new HashSet<>();
+  private final Dependencies order;
   private RemovalPlan.Facts facts;
   private RemovalPlan plan;
 
@@ -74,6 +80,8 @@ public final class Removal {
       settings.objection.apply(candidate).ifPresent(reason -> kept.put(uid(candidate), reason));
     }
     this.facts = read(candidates, staying, candidates);
+    this.order =
+        settings.order.apply(Stream.concat(candidates.stream(), staying.stream()).toList());
     this.plan = replan();
     this.deletes = new GuardedDeletes(run, settings, plan.going());
   }
@@ -119,8 +127,12 @@ public final class Removal {
       preview(step -> step != RemovalStep.LAST);
       return;
     }
-    for (List<PendingStep> stuck = removeAround(); !stuck.isEmpty(); stuck = removeAround()) {
-      awaitOrReport(stuck);
+    for (Set<ObjectRef> later : groupsToHoldBack()) {
+      for (List<PendingStep> stuck = removeAround(later);
+          !stuck.isEmpty();
+          stuck = removeAround(later)) {
+        awaitOrReport(stuck);
+      }
     }
   }
 
@@ -140,10 +152,37 @@ public final class Removal {
     }
   }
 
+  /**
+   * For each wave and depth of dependencies, from the last to the first, the objects that go after
+   * it.
+   */
+  private List<Set<ObjectRef>> groupsToHoldBack() {
+    // What holds other objects goes last, whatever its wave.
+    Predicate<ObjectRef> holdsOthers = ref -> Stage.of(ref.gvk()) == Stage.FOUNDATIONS;
+    List<ObjectRef> all = open.values().stream().map(KubeObject::ref).toList();
+    TreeSet<Identity> ranks =
+        all.stream()
+            .filter(holdsOthers.negate())
+            .map(Identity::of)
+            .collect(toCollection(() -> new TreeSet<>(order.order().reversed())));
+    ranks.pollLast();
+    return Stream.concat(
+            ranks.stream()
+                .map(
+                    rank ->
+                        all.stream()
+                            .filter(
+                                holdsOthers.or(
+                                    ref -> order.order().compare(Identity.of(ref), rank) < 0))
+                            .collect(toSet())),
+            Stream.of(Set.<ObjectRef>of()))
+        .toList();
+  }
+
   /** Goes through the steps once, leaving out what must outlive a stuck one. Returns those. */
-  private List<PendingStep> removeAround() {
+  private List<PendingStep> removeAround(Set<ObjectRef> later) {
     List<PendingStep> stuck = new ArrayList<>();
-    Set<ObjectRef> held = new HashSet<>();
+    Set<ObjectRef> held = new HashSet<>(later);
     for (RemovalStep step : EnumSet.complementOf(EnumSet.of(RemovalStep.LAST))) {
       PendingStep pending =
           send(
@@ -239,7 +278,12 @@ public final class Removal {
   /** In one round, since in a dry run no step clears the way for the next. */
   private void preview(Predicate<RemovalStep> steps) {
     List<KubeObject> objects =
-        due(steps).stream().sorted(Comparator.comparing(object -> stepOf(object.ref()))).toList();
+        due(steps).stream()
+            .sorted(
+                Comparator.comparing(
+                        (KubeObject object) -> Identity.of(object.ref()), order.order().reversed())
+                    .thenComparing(object -> stepOf(object.ref())))
+            .toList();
     List<ObjectRef> lingering = takeAbsent(steps);
     if (settings.await == RemovalSettings.Await.OBJECTS
         || (objects.isEmpty() && lingering.isEmpty())) {
@@ -307,7 +351,18 @@ public final class Removal {
                 run.log.add(candidate, Deletion.Outcome.SKIPPED, reason);
               });
     }
-    return next;
+    Set<Identity> needed =
+        Stream.concat(
+                facts.staying().stream(),
+                facts.candidates().stream().filter(object -> kept.containsKey(uid(object))))
+            .flatMap(object -> order.needsOf(Identity.of(object.ref())).stream())
+            .collect(toSet());
+    List<KubeObject> stillNeeded =
+        open.values().stream()
+            .filter(object -> needed.contains(Identity.of(object.ref())))
+            .toList();
+    stillNeeded.forEach(object -> kept.put(uid(object), "an object that stays depends on it"));
+    return stillNeeded.isEmpty() ? next : replan();
   }
 
   private List<KubeObject> due(Predicate<RemovalStep> steps) {

@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.removal;
 
+import io.kubedyn.apply.internal.order.Dependencies;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -47,6 +48,9 @@ public final class RemovalSettings {
 
   /** More kinds in which to look for keep marks, such as those of a set's former members. */
   public Set<String> furtherKinds = Set.of();
+
+  /** The waves and dependencies of the objects that go or stay, which a removal takes backwards. */
+  public Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
 
   public Function<Cluster, Waiter> waiter = Cluster::waiter;
 

@@ -9,23 +9,46 @@ import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds the fields that the server once derived from another, and does not derive again when that
  * one changes.
  */
 public final class DerivedFields {
+  /** What an autoscaler's settings become in its other API version. */
+  private static final Pattern CONVERTED =
+      Pattern.compile(
+          "(autoscaling\\.alpha\\.kubernetes\\.io/)?(metrics|behavior)|targetCPUUtilizationPercentage");
+
   private DerivedFields() {}
 
-  /** The leftovers that nobody owns, and that a fresh install would not have. */
-  public static List<Leftover> stale(LocalApply apply, GroupVersionKind gvk) {
+  /**
+   * The leftovers that nobody owns, and that a fresh install would not have.
+   *
+   * @param changedVersion whether we last applied in another API version, where our fields had
+   *     other paths
+   */
+  public static List<Leftover> stale(
+      LocalApply apply, GroupVersionKind gvk, boolean changedVersion) {
     // A Pod's are immutable, and admission fills them in.
-    return !BuiltInKinds.isGroup(gvk.group()) || gvk.kind().equals("Pod")
-        ? List.of()
-        : apply.leftovers().stream()
-            .filter(
-                leftover -> leftover.value().others().isEmpty() && isStale(leftover, gvk.kind()))
-            .toList();
+    if (!BuiltInKinds.isGroup(gvk.group()) || gvk.kind().equals("Pod")) {
+      return List.of();
+    }
+    return apply.leftovers().stream()
+        .flatMap(
+            leftover ->
+                changedVersion && leftover.value().name.equals("annotations")
+                    ? leftover.parts().stream()
+                    : Stream.of(leftover))
+        .filter(
+            leftover ->
+                leftover.value().others().isEmpty()
+                    && leftover.value().hasOwnPath()
+                    && (isStale(leftover, gvk.kind())
+                        || (changedVersion && CONVERTED.matcher(leftover.value().name).matches())))
+        .toList();
   }
 
   private static boolean isStale(Leftover leftover, String kind) {
@@ -45,6 +68,8 @@ public final class DerivedFields {
       case "policyTypes" ->
           changed.contains("egress")
               && Json.strings(value).contains("Egress") == Json.isEmpty(asked.get("egress"));
+      case "completions" ->
+          changed.contains("parallelism") && Json.integer(asked, "parallelism").orElse(1) > 1;
       // Only a StatefulSet that names no type gets settings for a rolling update.
       case "rollingUpdate" ->
           changed.contains("type")

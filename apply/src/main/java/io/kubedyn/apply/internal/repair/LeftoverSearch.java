@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.FieldPath;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -17,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Finds the fewest leftovers without which the server accepts an object that it has refused. */
 public final class LeftoverSearch {
+  private static final int MOST_PARTS = 20;
+
   private LeftoverSearch() {}
 
   /**
@@ -32,7 +35,10 @@ public final class LeftoverSearch {
     IdentityHashMap<Leftover, Integer> distances = new IdentityHashMap<>();
     List<Leftover> candidates =
         all.stream()
-            .filter(leftover -> !leftover.value().path().startsWith(FieldPath.of("metadata")))
+            .filter(
+                leftover ->
+                    leftover.value().hasOwnPath()
+                        && !leftover.value().path().startsWith(FieldPath.of("metadata")))
             .toList();
     candidates.forEach(
         leftover ->
@@ -57,7 +63,7 @@ public final class LeftoverSearch {
     return tries.stream()
         .filter(accepts)
         .findFirst()
-        .map(enough -> needed(List.of(), enough, accepts));
+        .map(enough -> narrowed(needed(List.of(), enough, accepts), accepts));
   }
 
   /** Halves the candidates, so that one cause among many costs few requests. */
@@ -77,6 +83,29 @@ public final class LeftoverSearch {
     List<Leftover> second =
         needed(plus(besides, first), sorted.subList(first.size(), sorted.size()), accepts);
     return plus(needed(plus(besides, second), first, accepts), second);
+  }
+
+  /**
+   * Of what others own, one field may be all that is in the way, such as one limit or a sidecar's
+   * mount.
+   */
+  private static List<Leftover> narrowed(List<Leftover> needed, Predicate<List<Leftover>> accepts) {
+    List<Leftover> result = new ArrayList<>(needed);
+    for (int i = 0; i < result.size(); i++) {
+      Leftover whole = result.get(i);
+      List<Leftover> rest = plus(result.subList(0, i), result.subList(i + 1, result.size()));
+      // Without its name, an element whose key was changed by hand would be valid, and stay.
+      Optional<Leftover> part =
+          whole.parts().stream()
+              .filter(one -> !one.value().others().isEmpty() && !one.value().name.equals("name"))
+              .limit(MOST_PARTS)
+              .filter(one -> accepts.test(plus(rest, List.of(one))))
+              .findFirst();
+      if (part.isPresent()) {
+        result.set(i, narrowed(List.of(part.get()), some -> accepts.test(plus(rest, some))).get(0));
+      }
+    }
+    return result;
   }
 
   /** How far up from the refused field one must go to be above the leftover too. */

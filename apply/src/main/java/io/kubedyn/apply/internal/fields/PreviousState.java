@@ -1,0 +1,52 @@
+package io.kubedyn.apply.internal.fields;
+
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import javax.annotation.Nullable;
+
+/**
+ * What to apply to put an object back as it was, without undoing what others have done since.
+ *
+ * @param notes what is not put back, and why
+ */
+public record PreviousState(KubeObject object, List<String> notes) {
+  private static final FieldPath STORAGE = FieldPath.parse("spec.resources.requests.storage");
+
+  /** {@code now} is null if the object was deleted to be recreated. */
+  public static PreviousState of(
+      KubeObject before, @Nullable KubeObject now, String manager, ResourceType type) {
+    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
+    FieldSet theirs = ManagedFields.fields(ours.negate(), before);
+    // What a forced apply took from others would otherwise fall to its default, and not to their
+    // value.
+    FieldSet lost =
+        now == null ? FieldSet.EMPTY : theirs.minus(ManagedFields.fields(ours.negate(), now));
+    FieldSet taken = now == null ? lost : lost.minus(lost.minus(ManagedFields.fields(ours, now)));
+    KubeObject object =
+        DriftDetector.part(before, ManagedFields.fields(ours, before).union(taken), theirs);
+    List<String> notes = new ArrayList<>();
+    if (now == null) {
+      return new PreviousState(object, notes);
+    }
+    for (LocalApply.Difference difference :
+        new LocalApply(object, now, manager, type).differences()) {
+      if (!difference.managers().isEmpty()) {
+        object = object.without(difference.path());
+        notes.add(
+            difference.path()
+                + " is left as "
+                + String.join(" and ", difference.managers())
+                + " set it");
+      } else if (difference.path().equals(STORAGE)
+          && now.gvk().groupKind().equals("PersistentVolumeClaim")) {
+        object = object.with(STORAGE, difference.before());
+        notes.add("a claim cannot shrink, so its size stays");
+      }
+    }
+    return new PreviousState(object, notes);
+  }
+}
