@@ -3,6 +3,7 @@ package io.kubedyn.apply;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
+import io.kubedyn.apply.internal.applyset.SetScope;
 import io.kubedyn.apply.internal.fields.FieldPattern;
 import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.cluster.Cluster;
@@ -17,6 +18,7 @@ import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Explainer;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
@@ -386,6 +388,21 @@ public final class Applier {
   @Internal
   public Applier ignoringAnnotations() {
     return with(s -> s.ignoresAnnotations = true);
+  }
+
+  /**
+   * Watches the members of the {@linkplain #prune prune set}, in whichever kinds and namespaces it
+   * has or comes to have. Costs a stream for the parent, and one for each of its kinds and
+   * namespaces.
+   *
+   * @return a watch to close, which begins with the members that exist
+   * @throws IllegalStateException if no set is named
+   */
+  public Watch watchSet() {
+    if (settings.set == null) {
+      throw new IllegalStateException("name the set with prune(namespace, name)");
+    }
+    return Watch.ofAll(new SetScope(settings.cluster, settings.set));
   }
 
   /**

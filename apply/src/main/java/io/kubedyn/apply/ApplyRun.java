@@ -8,14 +8,11 @@ import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.Inventory;
-import io.kubedyn.apply.internal.applyset.Members;
 import io.kubedyn.apply.internal.applyset.SetChangedException;
 import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.apply.internal.order.Hook.Event;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.apply.internal.order.Stage;
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Protection;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -331,12 +328,7 @@ final class ApplyRun {
     }
     while (true) {
       try {
-        if (earlier.isEmpty()
-            && !input.hooks().isEmpty()
-            && !parent.isInstalling()
-            && wasUninstalled(parent)) {
-          parent.reinstall();
-        }
+
         parent.cover(coming);
         isInstall = Optional.of(parent.isInstalling());
         return;
@@ -347,14 +339,5 @@ final class ApplyRun {
         parent.awaitTurn(run::waiting); // No member has been read, so nothing is out of date.
       }
     }
-  }
-
-  /** An uninstall by manifests leaves the parent, and the members that the guard protects. */
-  private boolean wasUninstalled(SetParent parent) {
-    Protection guard = new Protection(KeepMarks.Purpose.UNINSTALL, false, settings.protectedKinds);
-    List<KubeObject> members = new Members(settings.cluster, parent).list();
-    return members.stream().allMatch(member -> guard.reason(member).isPresent())
-        && (members.isEmpty()
-            || input.objects().stream().anyMatch(object -> guard.reason(object).isEmpty()));
   }
 }

@@ -242,7 +242,7 @@ public final class Change {
       what =
           fields.hook
               + " hook "
-              + (action == Action.FAILED ? action : fields.validated ? "ran" : "would run");
+              + (action != Action.CREATED ? action : fields.validated ? "ran" : "would run");
     }
     return Printable.of(
         ref

@@ -2,19 +2,23 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.apply.internal.order.Hook;
 import io.kubedyn.apply.internal.order.Hook.DeletePolicy;
 import io.kubedyn.apply.internal.order.Hook.Event;
 import io.kubedyn.apply.internal.order.Release;
+import io.kubedyn.apply.internal.order.Stage;
 import io.kubedyn.apply.internal.removal.KeepMarks;
 import io.kubedyn.apply.internal.removal.Removal;
 import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.run.DeleteLog;
 import io.kubedyn.delete.internal.run.DeleteRun;
@@ -94,9 +98,19 @@ final class HookRunner {
     hooks.stream()
         .filter(hook -> !expected.contains(hook))
         .forEach(
-            hook ->
-                run.log.putAside(
-                    Change.skipped(hook.object(), Release.reasonToSkip(hook.events()))));
+            hook -> {
+              // A review must also cover what runs only after a failure.
+              boolean mayRun =
+                  settings.dryRun
+                      && !Collections.disjoint(
+                          hook.events(),
+                          Set.of(Event.SYNC_FAIL, Event.PRE_ROLLBACK, Event.POST_ROLLBACK));
+              run.log.putAside(
+                  (mayRun
+                          ? described(hook, Action.SKIPPED)
+                          : Change.about(hook.object(), Action.SKIPPED))
+                      .withMessage(Release.reasonToSkip(hook.events())));
+            });
   }
 
   /** Runs each hook of these events once, and throws at the first that fails. */
@@ -148,7 +162,16 @@ final class HookRunner {
     if (settings.dryRun) {
       run.within(
           deadline,
-          () -> group.forEach(hook -> finish(hook, preview(hook).asHook(eventOf(hook, events)))));
+          () ->
+              group.forEach(
+                  hook -> {
+                    var unused = earlierRun(hook.object());
+                    finish(
+                        hook,
+                        described(hook, Action.CREATED)
+                            .unvalidated()
+                            .asHook(eventOf(hook, events)));
+                  }));
       return;
     }
     List<Started> started = new ArrayList<>();
@@ -170,19 +193,53 @@ final class HookRunner {
   }
 
   /** The report shows the hook's content, for a review. It is no difference from the cluster. */
-  private Change preview(Hook hook) {
-    Change change = new ChangeFactory(settings).foreseen(hook.object(), Action.CREATED, null);
+  private Change described(Hook hook, Action action) {
+    Change change = new ChangeFactory(settings).foreseen(hook.object(), action, null);
     return change
         .withDiff(change.fields(), "")
-        .unvalidated()
         .withSecretDigest(new SecretDigests(settings.cluster).of(hook.object(), null));
+  }
+
+  /**
+   * The live object of a hook's name. Throws if it is someone else's, which the hook would
+   * overwrite and then delete.
+   */
+  private Optional<KubeObject> earlierRun(KubeObject hook) {
+    Optional<KubeObject> live =
+        settings
+            .cluster
+            .typeInAnyVersion(hook.gvk())
+            .filter(type -> !isGenerated(hook))
+            .flatMap(
+                type ->
+                    ResourceClient.of(settings.cluster.connection(), type)
+                        .beside(hook.ref())
+                        .metadataOnly()
+                        .liveStateOf(hook));
+    SetParent parent = run.parent;
+    if (live.filter(
+            found ->
+                !Hook.isAnnotated(found)
+                    && Stage.of(hook.gvk()) != Stage.FOUNDATIONS
+                    && (parent == null
+                        || !parent.set.hasMember(found, parent.inventory().managers())))
+        .isPresent()) {
+      throw new InvalidInputException(
+          hook
+              + " is a hook, and an object of its name exists that is none; rename the hook, or delete that object");
+    }
+    return live;
+  }
+
+  private static boolean isGenerated(KubeObject hook) {
+    return hook.string("metadata.generateName").equals(Optional.of(hook.name()));
   }
 
   private Started start(Hook hook, String event, Deadline deadline) {
     KubeObject given = hook.object();
-    boolean generated = given.string("metadata.generateName").equals(Optional.of(given.name()));
+
     KubeObject object =
-        generated
+        isGenerated(given)
             ? given.withName(given.name() + UUID.randomUUID().toString().substring(0, 5))
             : given;
     try {
@@ -192,13 +249,18 @@ final class HookRunner {
               deadline,
               () -> {
                 run.progress.stage(event + " hook " + object.ref());
-                if (!generated && hook.policies().contains(DeletePolicy.BEFORE_HOOK_CREATION)) {
-                  settings
-                      .cluster
-                      .client(object.ref())
-                      .metadataOnly()
-                      .liveStateOf(object)
-                      .flatMap(live -> delete(live, deadline))
+                Optional<KubeObject> live = earlierRun(given);
+                if (live.isPresent()
+                    && !Hook.isAnnotated(live.get())
+                    && Stage.of(given.gvk()) == Stage.FOUNDATIONS) {
+                  // A namespace or CRD that was there before serves the hook's purpose, and must
+                  // not become deletable.
+                  return new Started(
+                      new Hook(given, hook.events(), hook.order(), Set.of(), false),
+                      Change.of(live.get(), Action.UNCHANGED).asHook(event));
+                }
+                if (hook.policies().contains(DeletePolicy.BEFORE_HOOK_CREATION)) {
+                  live.flatMap(old -> delete(old, deadline))
                       .ifPresent(
                           reason ->
                               run.warn(
@@ -311,9 +373,7 @@ final class HookRunner {
         object ->
             object.gvk().groupKind().equals(Bundle.CRD)
                 ? Optional.of("a CRD is never deleted as a hook")
-                : Hook.isAnnotated(object)
-                    ? Optional.empty()
-                    : Optional.of("the live object of this name is no hook");
+                : Optional.empty();
     if (bystanders == null) {
       bystanders =
           Bystanders.of(

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -67,6 +68,7 @@ final class Preflight {
     this.server = new ServerKnowledge(settings.cluster);
     this.settings = settings;
     this.warning = release.warning();
+    refuseIfTooLarge(members);
     members.forEach(this::check);
     release.hooks().forEach(this::check);
     release
@@ -128,6 +130,22 @@ final class Preflight {
 
   List<Change> faults() {
     return faults;
+  }
+
+  /**
+   * The report holds each object as the server stored it, and each request under way holds several
+   * copies.
+   */
+  private void refuseIfTooLarge(List<KubeObject> members) {
+    LongSummaryStatistics weights =
+        members.stream().mapToLong(KubeObject::weight).summaryStatistics();
+    long needed =
+        2 * weights.getSum() + 4 * Math.min(members.size(), 16) * Math.max(0, weights.getMax());
+    if (needed > Runtime.getRuntime().maxMemory()) {
+      throw new InvalidInputException(
+          "these %d objects need about %d MB to apply, and the heap has %d MB; apply them in parts, or raise -Xmx"
+              .formatted(members.size(), needed >> 20, Runtime.getRuntime().maxMemory() >> 20));
+    }
   }
 
   private void check(KubeObject written) {

@@ -184,11 +184,16 @@ final class Review {
     return change
         .hook()
         .map(event -> "run as a " + event + " hook")
-        .orElse(change.action() + (change.wasRecreated() ? " anew" : ""));
+        .orElse(
+            change.action() == Action.SKIPPED
+                ? "run after a failure"
+                : change.action() + (change.wasRecreated() ? " anew" : ""));
   }
 
+  /** A skipped hook has fields if a failure would run it. */
   private static boolean writes(Change change) {
-    return change.action() != Action.UNCHANGED && change.action() != Action.SKIPPED;
+    return change.action() != Action.UNCHANGED
+        && (change.action() != Action.SKIPPED || !change.fields().isEmpty());
   }
 
   /** What a controller's report of its progress does not change. */

@@ -219,9 +219,11 @@ final class Rollback {
         object ->
             parent != null && (parent.set.isParent(object.ref()) || parent.set.isHome(object.ref()))
                 ? Optional.of("the prune set is recorded there")
-                : ManagedFields.isAppliedBy(object, settings.fieldManager)
-                    ? Optional.empty()
-                    : Optional.of("another manager has taken it over");
+                : ManagedFields.othersOwnData(object, settings.fieldManager)
+                    ? Optional.of("another manager has put data in it")
+                    : ManagedFields.isAppliedBy(object, settings.fieldManager)
+                        ? Optional.empty()
+                        : Optional.of("another manager has taken it over");
     try {
       new Removal(
               new DeleteRun(settings.cluster, DeleteOptions.defaults(), log),

@@ -62,9 +62,9 @@ final class SecretDigests {
 
   /** A Secret that is still to be created has no UID, and its namespace may have none either. */
   private Optional<String> keyFor(String namespace) {
-    return uid("Namespace", "", namespace)
-        .or(() -> uid("ServiceAccount", namespace, "default"))
-        .or(() -> uid("Namespace", "", "default"));
+    return uid("Namespace", "", "default")
+        .or(() -> uid("Namespace", "", namespace))
+        .or(() -> uid("ServiceAccount", namespace, "default"));
   }
 
   private Optional<String> uid(String kind, String namespace, String name) {

@@ -4,13 +4,18 @@ import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.Members;
+import io.kubedyn.apply.internal.applyset.OtherSets;
 import io.kubedyn.apply.internal.applyset.SetParent;
 import io.kubedyn.apply.internal.normalize.Desired;
+import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.apply.internal.order.Hook;
 import io.kubedyn.apply.internal.order.Release;
 import io.kubedyn.apply.internal.removal.KeepMarks;
+import io.kubedyn.apply.internal.removal.Protection;
 import io.kubedyn.apply.internal.removal.Removal;
 import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
@@ -20,6 +25,7 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.owners.OwnerGraph;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.sweep.Gap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -102,7 +108,10 @@ final class Uninstall {
                 settings, log, settings.progress(0), release.bundle(), null, release.refs()),
             release.hooks());
     // As in Helm, a release that is not installed has no hooks to run.
-    boolean installed = members.stream().anyMatch(member -> member.live().isPresent());
+    // What the guard keeps is there before an install and after an uninstall too.
+    Protection guard = new Protection(KeepMarks.Purpose.UNINSTALL, false, settings.protectedKinds);
+    List<KubeObject> live = members.stream().flatMap(member -> member.live().stream()).toList();
+    boolean installed = live.stream().anyMatch(object -> guard.reason(object).isEmpty());
     Set<Hook.Event> before = installed ? Set.of(Hook.Event.PRE_DELETE) : Set.of();
     Set<Hook.Event> after = installed ? Set.of(Hook.Event.POST_DELETE) : Set.of();
     hooks.expect(before);
@@ -123,9 +132,41 @@ final class Uninstall {
       remove(members.stream().filter(holdsHook.negate()).toList());
       hooks.run(after, settings.operations().deadline());
       remove(members.stream().filter(holdsHook).toList());
+      if (installed && !settings.dryRun) {
+        live.stream()
+            .filter(object -> object.labels().containsKey(SetMarks.PART_OF))
+            .findFirst()
+            .ifPresent(this::markUninstalled);
+      }
     } finally {
       record(log.report());
     }
+  }
+
+  /** If all that is left of a member's set was spared, its next apply is an install. */
+  private void markUninstalled(KubeObject member) {
+    new OtherSets(settings.cluster.connection(), settings.namespace)
+        .setOf(member)
+        .ifPresent(
+            set -> {
+              try (SetParent parent =
+                  new SetParent(
+                      set, settings.cluster.connection(), false, UUID.randomUUID().toString())) {
+                if (parent.lock(why -> {})
+                    && new Members(settings.cluster, parent)
+                        .list().stream()
+                            .allMatch(
+                                left ->
+                                    left.isBeingDeleted()
+                                        || run.log.is(left.ref(), Deletion.Outcome.SKIPPED))) {
+                  parent.markUninstalled();
+                }
+              } catch (ForbiddenException e) {
+                run.log.addGaps(List.of(Gap.of("configmaps", set.namespace(), e)));
+              } catch (InvalidInputException e) {
+                // The parent is going too, or is another tool's.
+              }
+            });
   }
 
   /** Shows the hooks among the deletions. */

@@ -10,6 +10,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Waiter;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** One target: a connection, and the mapper that caches what is served there. */
@@ -19,6 +20,7 @@ public final class Cluster {
   private final RestMapper mapper;
   private final ModelMapper models;
   private final Waiter waiter;
+  private final SharedReads reads;
 
   private Cluster(
       Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
@@ -27,6 +29,7 @@ public final class Cluster {
     this.mapperSettings = mapperSettings;
     this.mapper = mapperSettings.apply(RestMapper.of(connection));
     this.waiter = Waiter.of(connection, mapper);
+    this.reads = new SharedReads(connection);
   }
 
   /**
@@ -112,6 +115,17 @@ public final class Cluster {
   @Internal
   public ModelMapper models() {
     return models;
+  }
+
+  /**
+   * The result of a read that began after this call, shared with concurrent callers that give an
+   * equal key.
+   *
+   * @hidden
+   */
+  @Internal
+  public <T> T shared(Object key, String what, Class<T> type, Supplier<T> read) {
+    return reads.fresh(key, what, type, read);
   }
 
   public Waiter waiter() {

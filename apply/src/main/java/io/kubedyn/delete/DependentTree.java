@@ -34,7 +34,7 @@ public final class DependentTree {
    */
   @Internal
   public static DependentTree read(Cluster cluster, KubeObject owner) {
-    OwnershipSnapshot snapshot = new OwnershipSnapshot(cluster, List.of(owner.ref()));
+    OwnershipSnapshot snapshot = new OwnershipSnapshot(cluster, List.of(owner.ref()), Set.of());
     Set<String> doomed = snapshot.doomedBy(List.of(OwnerGraph.uid(owner))).keySet();
     DependentTree root = new DependentTree(owner, false, List.copyOf(snapshot.gaps()));
     Set<String> placed = new HashSet<>(Set.of(OwnerGraph.uid(owner)));

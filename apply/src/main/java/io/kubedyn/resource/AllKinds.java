@@ -167,11 +167,11 @@ public final class AllKinds {
   }
 
   /**
-   * Watches every kind, including those installed later. Holds a thread for each type and
-   * namespace.
+   * Watches every kind, including those installed later. Holds a stream for each type. In several
+   * namespaces, a type with many objects takes one for each.
    */
   public Watch watch() {
-    return Watch.ofAll(fields.scope);
+    return Watch.ofAll(fields.scope.resolved());
   }
 
   /**

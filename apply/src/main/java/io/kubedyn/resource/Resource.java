@@ -27,6 +27,7 @@ import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -195,6 +196,21 @@ public sealed class Resource permits ObjectResource {
     }
     return waiter.await(
         ref(settings.kind(), settings.cluster.mapper().find(settings.kind())), condition, timeout);
+  }
+
+  /**
+   * As {@link #await}, without blocking, as {@link Waiter#awaitAsync(ObjectRef, Condition,
+   * Duration)} describes. Only resolving the kind may block.
+   */
+  public final CompletableFuture<Optional<KubeObject>> awaitAsync(
+      Condition condition, Duration timeout) {
+    Waiter waiter = whole("wait for").cluster.waiter();
+    return given != null
+        ? waiter.awaitAsync(given, condition, timeout)
+        : waiter.awaitAsync(
+            ref(settings.kind(), settings.cluster.mapper().find(settings.kind())),
+            condition,
+            timeout);
   }
 
   /** Deletes the object, and leaves its dependents to follow in the background. */

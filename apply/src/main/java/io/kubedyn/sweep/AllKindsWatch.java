@@ -3,11 +3,9 @@ package io.kubedyn.sweep;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
@@ -18,16 +16,18 @@ import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.watch.ListWatch;
 import io.kubedyn.core.internal.watch.WatchSink;
-import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.discovery.ServedTypes;
-import io.kubedyn.sweep.internal.scope.Scope;
+import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
+import io.kubedyn.sweep.internal.scope.WatchScope;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -38,10 +38,6 @@ import javax.annotation.Nullable;
  * removed.
  */
 final class AllKindsWatch {
-  private static final ResourceType CRDS =
-      ResourceType.clusterScoped(
-          GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
-          "customresourcedefinitions");
 
   /**
    * Between looks at discovery while no CRD changes. All that a user gets who may not watch CRDs.
@@ -50,7 +46,16 @@ final class AllKindsWatch {
 
   private static final Duration RETRY_REFUSED = Duration.ofSeconds(30);
 
-  private final Scope scope;
+  private final WatchScope scope;
+
+  /** Its own, since it looks again and again, and must not empty the cache that others use. */
+  private final RestMapper mapper;
+
+  private final List<TypeInNamespace> initialSources;
+
+  /** For each type, whether one cluster-wide stream serves all the namespaces. */
+  private final Map<String, Boolean> clusterWide = new ConcurrentHashMap<>();
+
   private final Watch watch;
   private final Connection connection;
   private final ServedTypes initial;
@@ -61,11 +66,13 @@ final class AllKindsWatch {
   /**
    * Reads discovery on the caller's thread, so that a bad name or a dead server is thrown there.
    */
-  AllKindsWatch(Scope unresolved, Watch watch) {
-    this.initial = unresolved.discover();
-    this.scope = unresolved.resolved();
+  AllKindsWatch(WatchScope scope, Watch watch) {
+    this.scope = scope;
     this.watch = watch;
     this.connection = scope.cluster().connection();
+    this.mapper = RestMapper.of(connection);
+    this.initial = mapper.types();
+    this.initialSources = scope.sources(initial);
   }
 
   void start() {
@@ -75,13 +82,9 @@ final class AllKindsWatch {
 
   private boolean supervise() {
     try {
-      var unused =
-          watch.start(
-              connection,
-              () -> ResourceClient.of(connection, CRDS).metadataOnly(),
-              new CrdListener());
+      var unused = watch.start(connection, scope::trigger, new CrdListener());
       Backoff backoff = new Backoff(LONGEST_PAUSE);
-      align(initial);
+      align(initial, initialSources);
       while (true) {
         // Discovery lags behind a CRD, so a change starts a series of looks.
         if (crdChanged.tryAcquire(backoff.next().toMillis(), TimeUnit.MILLISECONDS)) {
@@ -101,17 +104,46 @@ final class AllKindsWatch {
 
   private void lookAgain() {
     try {
-      align(scope.discover());
+      mapper.invalidate();
+      ServedTypes served = mapper.types();
+      align(served, scope.sources(served));
     } catch (UnavailableException | DeadlineException | StatusException e) {
       // Each stream reports an outage as a gap of its own.
       connection.operations().checkOpen();
     }
   }
 
-  private void align(ServedTypes served) {
+  /** The choice for a type is made once, since other streams would repeat its objects. */
+  private List<TypeInNamespace> widened(List<TypeInNamespace> sources) {
+    return connection
+        .operations()
+        .map(
+            SmallKinds.byType(sources),
+            places -> {
+              TypeInNamespace first = places.get(0);
+              String type = first.type().groupResource();
+              if (!clusterWide.containsKey(type)) {
+                clusterWide.put(
+                    type,
+                    SmallKinds.list(
+                            connection,
+                            scope.client(first).metadataOnly(),
+                            SmallKinds.namespacesOf(places))
+                        .isPresent());
+              }
+              return clusterWide.getOrDefault(type, false)
+                  ? List.of(new TypeInNamespace(first.type(), ""))
+                  : places;
+            })
+        .stream()
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  private void align(ServedTypes served, List<TypeInNamespace> sources) {
     reportGaps(scope.gaps(served).stream().map(Gap::of).toList());
     Set<String> gone = new HashSet<>(members.keySet());
-    for (TypeInNamespace source : scope.sources(served, "watch")) {
+    for (TypeInNamespace source : widened(sources)) {
       gone.remove(source.key());
       members.computeIfAbsent(source.key(), key -> new Member(source)).keepRunning(source);
     }

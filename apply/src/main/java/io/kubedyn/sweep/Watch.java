@@ -3,6 +3,7 @@ package io.kubedyn.sweep;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Failures;
@@ -10,7 +11,7 @@ import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.internal.watch.ListWatch;
 import io.kubedyn.core.internal.watch.WatchSink;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.sweep.internal.scope.Scope;
+import io.kubedyn.sweep.internal.scope.WatchScope;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -38,9 +39,10 @@ import javax.annotation.Nullable;
  */
 public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   private static final int BUFFERED_EVENTS = 256;
+  private static final int BUFFERED_BYTES = 16 << 20;
 
   /** Empty marks the end. */
-  private final Mailbox<Optional<WatchEvent>> events = new Mailbox<>(BUFFERED_EVENTS);
+  private final Mailbox<Optional<WatchEvent>> events = new Mailbox<>(BUFFERED_BYTES);
 
   /** Guarded by this. */
   private final Set<ListWatch> streams = new HashSet<>();
@@ -77,7 +79,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
    * @hidden
    */
   @Internal
-  public static Watch ofAll(Scope scope) {
+  public static Watch ofAll(WatchScope scope) {
     Watch watch = new Watch();
     new AllKindsWatch(scope, watch).start();
     return watch;
@@ -158,7 +160,10 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   }
 
   void emit(WatchEvent event) {
-    events.put(Optional.of(event));
+    events.put(
+        Optional.of(event),
+        Math.max(
+            BUFFERED_BYTES / BUFFERED_EVENTS, event.object().map(KubeObject::weight).orElse(0L)));
   }
 
   /** Ends the streams. The reader gets the events so far, and then the first failure. */

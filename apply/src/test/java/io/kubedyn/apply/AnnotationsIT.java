@@ -175,4 +175,37 @@ class AnnotationsIT extends OnCluster {
   private static KubeObject wave(KubeObject object, int wave) {
     return object.withAnnotation("argocd.argoproj.io/sync-wave", "" + wave);
   }
+
+  @Test
+  void aHookNeverTakesSomeoneElsesObject() {
+    kube.resource(configMap("x")).create();
+    KubeObject hook =
+        configMap("x")
+            .withAnnotation(HELM, "pre-install")
+            .withAnnotation(HELM + "-delete-policy", "hook-succeeded");
+
+    for (Applier applier : List.of(kube.applier().dryRun(), kube.applier())) {
+      assertThatThrownBy(() -> applier.followAnnotations().apply(hook, configMap("a")))
+          .hasMessageContaining("rename the hook");
+    }
+    assertThat(stored("cm", "x").orElseThrow().annotations()).isEmpty();
+  }
+
+  @Test
+  void onlyAnUninstallMakesTheNextApplyAnInstallAndItsHooksRunOnce() {
+    List<KubeObject> input =
+        List.of(
+            claim("data"),
+            configMap("a"),
+            configMap("first").withAnnotation(HELM, "pre-install"),
+            configMap("last").withAnnotation(HELM, "pre-delete"));
+    Applier applier = kube.applier().followAnnotations().prune(namespace, "set");
+    applier.apply(input);
+    kubectl("delete", "cm", "a");
+
+    assertThat(applier.apply(input).toString()).doesNotContain("hook ran");
+    assertThat(applier.delete(input).toString()).contains("pre-delete hook ran");
+    assertThat(applier.delete(input).toString()).doesNotContain("hook ran");
+    assertThat(applier.apply(input).toString()).contains("pre-install hook ran");
+  }
 }

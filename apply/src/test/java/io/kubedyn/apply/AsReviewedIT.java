@@ -109,4 +109,12 @@ class AsReviewedIT extends OnCluster {
   private Applier set() {
     return kube.applier().prune(namespace, "set");
   }
+
+  @Test
+  void aHookThatWouldRunAfterAFailureMustBeReviewedToo() {
+    KubeObject hook = configMap("h").withAnnotation("argocd.argoproj.io/hook", "SyncFail");
+
+    assertThatThrownBy(() -> reviewed(CHANGED).followAnnotations().apply(CHANGED, hook))
+        .hasMessageContaining("would be run after a failure");
+  }
 }

@@ -281,6 +281,16 @@ public final class KubeObject {
     return new KubeObject(root, origin, true);
   }
 
+  /**
+   * About how many bytes of heap it takes.
+   *
+   * @hidden
+   */
+  @Internal
+  public long weight() {
+    return Json.weight(root);
+  }
+
   /** The whole object as one line of JSON, a Secret's values included. */
   public String toJson() {
     return Json.write(root);

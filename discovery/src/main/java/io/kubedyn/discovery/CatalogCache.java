@@ -2,7 +2,8 @@ package io.kubedyn.discovery;
 
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.http.StaleTypes;
-import io.kubedyn.discovery.SharedRead.Reading;
+import io.kubedyn.core.internal.watch.SharedRead;
+import io.kubedyn.core.internal.watch.SharedRead.Reading;
 import java.time.Duration;
 import java.util.function.Predicate;
 
@@ -20,7 +21,10 @@ final class CatalogCache {
     this.groups = new GroupReader(connection);
     this.shared =
         new SharedRead<>(
-            connection, "discover the served kinds", new CatalogReader(connection, groups)::read);
+            connection,
+            "discover the served kinds",
+            connection.transport().timeout(),
+            new CatalogReader(connection, groups)::read);
   }
 
   /** A catalog read after the moment, or an older one that is within its time and will do. */

@@ -12,7 +12,8 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.discovery.SharedRead.Reading;
+import io.kubedyn.core.internal.watch.SharedRead;
+import io.kubedyn.core.internal.watch.SharedRead.Reading;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,7 +58,7 @@ final class CrdReader {
   }
 
   private <T> SharedRead<Answer<T>> shared(String what, Supplier<List<T>> read) {
-    return new SharedRead<>(connection, what, () -> answer(read));
+    return new SharedRead<>(connection, what, connection.transport().timeout(), () -> answer(read));
   }
 
   private static <T> Answer<T> answer(Supplier<List<T>> read) {

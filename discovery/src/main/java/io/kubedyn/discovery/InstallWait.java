@@ -8,7 +8,7 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
-import io.kubedyn.discovery.SharedRead.Reading;
+import io.kubedyn.core.internal.watch.SharedRead.Reading;
 import java.time.Duration;
 import java.util.List;
 import javax.annotation.Nullable;

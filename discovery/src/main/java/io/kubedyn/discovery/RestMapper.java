@@ -17,7 +17,7 @@ import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Operations;
-import io.kubedyn.discovery.SharedRead.Reading;
+import io.kubedyn.core.internal.watch.SharedRead.Reading;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

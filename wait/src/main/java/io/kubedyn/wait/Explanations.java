@@ -28,8 +28,14 @@ final class Explanations {
       int index, KubeObject object, Explainer explainer, AtomicReference<List<String>> lines) {}
 
   private final WaitSettings settings;
+  private final Deadline deadline;
 
-  Explanations(WaitSettings settings) {
+  /**
+   * The budget runs from the wait's deadline, so that many waits that end at once do not queue for
+   * long.
+   */
+  Explanations(WaitSettings settings, Deadline ofWait) {
+    this.deadline = Deadline.after(BUDGET).earlier(ofWait.plus(BUDGET));
     this.settings = settings;
   }
 
@@ -83,7 +89,9 @@ final class Explanations {
    */
   private void runAll(List<Inquiry> inquiries) {
     Operations operations = settings.connection.operations();
-    Deadline deadline = Deadline.after(BUDGET);
+    if (deadline.hasPassed()) {
+      return;
+    }
     Future<Boolean> all = null;
     try {
       all =

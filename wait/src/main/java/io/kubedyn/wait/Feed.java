@@ -4,8 +4,9 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.WatchSink;
-import io.kubedyn.core.rest.ResourceClient;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -13,42 +14,27 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * One stream of a wait, and the objects that it serves. The stream's thread only filters and posts;
- * the posted work runs on the waiting thread, so that no state is shared and users' code runs
- * there.
+ * One subscription of a wait, and the objects that it serves. Only the thread that drives the wait
+ * calls it.
  */
 abstract class Feed implements WatchSink {
   final WaitRun run;
   @Nullable private KubeException trouble;
   private boolean listed;
 
-  /**
-   * For the stream's thread. A kind that was never seen served may be a typo, and proves nothing.
-   */
+  /** A kind that was never seen served may be a typo, and proves nothing. */
   private boolean wasServed;
 
-  Feed(WaitRun run) {
+  Feed(WaitRun run, boolean followsKnownObjects) {
     this.run = run;
+    this.wasServed = followsKnownObjects;
   }
 
-  /** What to list and watch. Called on the stream's thread. */
-  abstract ResourceClient client();
+  abstract Subscription subscribe(Runnable wake);
 
   abstract GroupVersionKind gvk();
 
-  /** Whether the objects are known to have existed, and so their kind. */
-  boolean followsKnownObjects() {
-    return false;
-  }
-
-  /** Called on the stream's thread. */
-  abstract boolean concerns(KubeObject object);
-
   abstract void onListed(List<KubeObject> objects);
-
-  abstract void onChanged(KubeObject object);
-
-  abstract void onDeleted(KubeObject lastState);
 
   abstract Collection<Tracked> tracked();
 
@@ -76,48 +62,30 @@ abstract class Feed implements WatchSink {
 
   @Override
   public final void listed(Stream<KubeObject> objects) {
-    List<KubeObject> relevant = objects.filter(this::concerns).toList();
     wasServed = true;
-    run.post(
-        this,
-        () -> {
-          listed = true;
-          trouble = null;
-          onListed(relevant);
-        });
-  }
-
-  @Override
-  public final void changed(KubeObject object) {
-    if (concerns(object)) {
-      run.post(this, () -> onChanged(object));
-    }
-  }
-
-  @Override
-  public final void deleted(KubeObject lastState) {
-    if (concerns(lastState)) {
-      run.post(this, () -> onDeleted(lastState));
-    }
+    listed = true;
+    trouble = null;
+    onListed(objects.toList());
   }
 
   @Override
   public final void troubled(KubeException trouble) {
     if (trouble instanceof KindNotServedException
-        && (wasServed || followsKnownObjects())
+        && wasServed
         && RemovedKinds.isRemoved(run.settings.connection, gvk())) {
       listed(Stream.empty());
+      wasServed = false;
     }
-    run.post(this, () -> this.trouble = trouble);
+    this.trouble = trouble;
   }
 
   @Override
   public final void recovered() {
-    run.post(this, () -> trouble = null);
+    trouble = null;
   }
 
   @Override
   public final void failed(Throwable failure) {
-    run.abort(this, failure);
+    throw Failures.unchecked("wait for " + run.subject, failure);
   }
 }

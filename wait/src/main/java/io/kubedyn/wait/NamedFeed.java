@@ -1,13 +1,17 @@
 package io.kubedyn.wait;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.watch.ListWatch;
+import io.kubedyn.core.internal.watch.SharedStreams;
+import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,69 +21,61 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import javax.annotation.Nullable;
 
 /** Follows named objects of one kind and namespace. */
 final class NamedFeed extends Feed {
-  /** In a wait for up to this many, each is selected by name, so that nothing else is listed. */
-  private static final int FEW = 5;
 
   private final ObjectRef sample;
   private final Map<String, List<Tracked>> byName;
   private final Set<Tracked> open;
-  private final boolean known;
+  private final int namespaces;
+  @Nullable private Subscription subscription;
 
-  private NamedFeed(WaitRun run, List<Tracked> objects) {
-    super(run);
+  private NamedFeed(WaitRun run, List<Tracked> objects, int namespaces) {
+    super(run, objects.stream().anyMatch(Tracked::isPinned));
+    this.namespaces = namespaces;
     this.sample = objects.get(0).ref;
     this.byName = objects.stream().collect(groupingBy(object -> object.ref.name()));
-    this.known = objects.stream().anyMatch(Tracked::isPinned);
+
     this.open = new LinkedHashSet<>(objects);
   }
 
   /** One feed for each kind and namespace, or for each name where there are few. */
   static List<Feed> covering(WaitRun run, List<Tracked> objects) {
     List<Feed> feeds = new ArrayList<>();
+    Map<GroupVersionKind, Set<Optional<String>>> namespaces =
+        objects.stream()
+            .collect(
+                groupingBy(
+                    object -> object.ref.gvk(),
+                    Collectors.mapping(object -> object.ref.namespace(), toSet())));
     for (List<Tracked> group :
         objects.stream()
             .collect(groupingBy(object -> List.of(object.ref.gvk(), object.ref.namespace())))
             .values()) {
-      if (objects.size() > FEW) {
-        feeds.add(new NamedFeed(run, group));
+      int count = requireNonNull(namespaces.get(group.get(0).ref.gvk())).size();
+      if (objects.size() > SharedStreams.FEW) {
+        feeds.add(new NamedFeed(run, group, count));
       } else {
-        group.forEach(object -> feeds.add(new NamedFeed(run, List.of(object))));
+        group.forEach(object -> feeds.add(new NamedFeed(run, List.of(object), count)));
       }
     }
     return feeds;
   }
 
   @Override
-  ResourceClient client() {
-    return byName.size() == 1
-        ? wholeKind().selectingField("metadata.name", sample.name())
-        : wholeKind();
+  Subscription subscribe(Runnable wake) {
+    subscription =
+        run.settings.streams.follow(
+            sample.gvk(), sample.namespace(), byName.keySet(), namespaces, wake);
+    return subscription;
   }
 
   @Override
   GroupVersionKind gvk() {
     return sample.gvk();
-  }
-
-  @Override
-  boolean followsKnownObjects() {
-    return known;
-  }
-
-  @Override
-  boolean concerns(KubeObject object) {
-    return byName.containsKey(object.name());
-  }
-
-  @Override
-  public List<String> namesToPoll() {
-    return byName.entrySet().stream()
-        .filter(e -> e.getValue().stream().anyMatch(object -> object.verdict().isPending()))
-        .map(Map.Entry::getKey)
-        .toList();
   }
 
   @Override
@@ -90,18 +86,22 @@ final class NamedFeed extends Feed {
       run.update(
           object,
           () -> object.see(Optional.ofNullable(live.get(object.ref.name())), this::history));
+      if (named(object.ref.name()).stream().noneMatch(one -> one.verdict().isPending())) {
+        requireNonNull(subscription).settle(object.ref.name());
+      }
     }
   }
 
   @Override
-  void onChanged(KubeObject live) {
-    named(live)
+  public void changed(KubeObject live) {
+    named(live.name())
         .forEach(object -> run.update(object, () -> object.see(Optional.of(live), this::history)));
   }
 
   @Override
-  void onDeleted(KubeObject lastState) {
-    named(lastState).forEach(object -> run.update(object, () -> object.seeDeleted(lastState)));
+  public void deleted(KubeObject lastState) {
+    named(lastState.name())
+        .forEach(object -> run.update(object, () -> object.seeDeleted(lastState)));
   }
 
   @Override
@@ -119,8 +119,8 @@ final class NamedFeed extends Feed {
     return open.isEmpty();
   }
 
-  private List<Tracked> named(KubeObject object) {
-    return byName.getOrDefault(object.name(), List.of());
+  private List<Tracked> named(String name) {
+    return byName.getOrDefault(name, List.of());
   }
 
   /** Once the wait has failed, the outcome of further vanished objects is not worth a request. */

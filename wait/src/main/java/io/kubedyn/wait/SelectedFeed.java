@@ -8,7 +8,7 @@ import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.core.internal.watch.Subscription;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,14 +25,14 @@ final class SelectedFeed extends Feed {
   private final Map<String, Tracked> members = new LinkedHashMap<>();
 
   SelectedFeed(WaitRun run, Selection selection, Condition condition) {
-    super(run);
+    super(run, false);
     this.selection = selection;
     this.condition = condition;
   }
 
   @Override
-  ResourceClient client() {
-    return selection.narrow(run.settings.client(selection.gvk()));
+  Subscription subscribe(Runnable wake) {
+    return run.settings.streams.follow(selection.gvk(), selection.key(), selection::narrow, wake);
   }
 
   @Override
@@ -41,34 +41,24 @@ final class SelectedFeed extends Feed {
   }
 
   @Override
-  boolean concerns(KubeObject object) {
-    return true;
-  }
-
-  @Override
-  public boolean keepsAll() {
-    return true;
-  }
-
-  @Override
   void onListed(List<KubeObject> objects) {
     Set<String> present = objects.stream().map(SelectedFeed::key).collect(toSet());
     objects.forEach(this::member);
-    objects.forEach(this::onChanged);
+    objects.forEach(this::changed);
     List.copyOf(members.keySet()).stream()
         .filter(key -> !present.contains(key))
         .forEach(this::leave);
   }
 
   @Override
-  void onChanged(KubeObject object) {
+  public void changed(KubeObject object) {
     Tracked member = member(object);
     run.update(member, () -> member.see(Optional.of(object), unused -> List.of()));
   }
 
   @Override
-  void onDeleted(KubeObject lastState) {
-    onChanged(lastState);
+  public void deleted(KubeObject lastState) {
+    changed(lastState);
     leave(key(lastState));
   }
 

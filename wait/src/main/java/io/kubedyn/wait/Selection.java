@@ -17,6 +17,7 @@ import java.util.function.UnaryOperator;
 public final class Selection {
   private static final class Fields extends Settings<Fields> {
     UnaryOperator<ResourceClient> scope = UnaryOperator.identity();
+    String scopeName = "";
     Selector labels = Selector.everything();
     String fields = "";
     int atLeast = 1;
@@ -36,11 +37,19 @@ public final class Selection {
 
   public Selection inNamespace(String namespace) {
     Names.checkPathSegment("namespace", namespace);
-    return with(f -> f.scope = client -> client.inNamespace(namespace));
+    return with(
+        f -> {
+          f.scope = client -> client.inNamespace(namespace);
+          f.scopeName = "/" + namespace;
+        });
   }
 
   public Selection inAllNamespaces() {
-    return with(f -> f.scope = ResourceClient::inAllNamespaces);
+    return with(
+        f -> {
+          f.scope = ResourceClient::inAllNamespaces;
+          f.scopeName = "all";
+        });
   }
 
   /** Narrows by labels, on top of any earlier selector. */
@@ -63,6 +72,11 @@ public final class Selection {
 
   GroupVersionKind gvk() {
     return gvk;
+  }
+
+  /** Equal for selections that can share a stream. */
+  String key() {
+    return String.join("\n", fields.scopeName, fields.labels.toString(), fields.fields);
   }
 
   int minimum() {

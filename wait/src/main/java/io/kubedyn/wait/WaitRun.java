@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.internal.Deadline;
-import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.ListenerThread;
-import io.kubedyn.core.internal.Mailbox;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.ListWatch;
+import io.kubedyn.core.internal.watch.Subscription;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,27 +21,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
-/** One wait: its streams, its deadline, and its ending. Lives on the waiting thread. */
+/**
+ * One wait: its subscriptions, its deadline, and its ending. It advances in steps, on the caller's
+ * thread or on the scheduler's, so that users' code never runs on a stream's.
+ */
 final class WaitRun {
   /** How often verdicts are renewed without an event, for conditions that look at the clock. */
   private static final Duration TICK = Duration.ofSeconds(1);
 
   private static final int OBJECTS_IN_MESSAGE = 20;
 
-  private record Work(Feed feed, Runnable action) {}
-
   final WaitSettings settings;
+  final String subject;
   private final Operations operations;
-  private final String subject;
   private final Deadline deadline;
   private final boolean looksOnce;
-  private final Mailbox<Work> mailbox = new Mailbox<>(256);
   private final Set<Tracked> objects = new LinkedHashSet<>();
-  private final Map<Feed, ListWatch> unsatisfied = new LinkedHashMap<>();
-  private final ListenerThread listenerThread = ListenerThread.of("the progress listener");
+  private final Map<Feed, Subscription> unsatisfied = new LinkedHashMap<>();
+  private final Queue<Subscription> subscriptions = new ConcurrentLinkedQueue<>();
+  private final Queue<Feed> woken = new ConcurrentLinkedQueue<>();
+  @Nullable private final ListenerThread listenerThread;
+  private Deadline tick = Deadline.after(TICK);
   private boolean listenerOverdue;
   private int met;
   private boolean failed;
@@ -52,45 +67,74 @@ final class WaitRun {
     this.looksOnce = timeout.isZero();
     this.deadline =
         operations.deadline(looksOnce ? settings.connection.transport().timeout() : timeout);
+    this.listenerThread =
+        settings.listener == null ? null : ListenerThread.of("the progress listener");
   }
 
+  /** Waits on this thread. */
   WaitReport until(List<Feed> feeds) {
     return operations.run(
         "wait",
         subject,
         () -> {
-          List<ListWatch> streams = new ArrayList<>();
+          Semaphore news = new Semaphore(0);
           try {
-            for (Feed feed : feeds) {
-              streams.add(ListWatch.start(settings.connection, feed::client, feed));
-              unsatisfied.put(feed, streams.get(streams.size() - 1));
+            subscribe(feeds, news::release);
+            while (!advance()) {
+              var unused =
+                  news.tryAcquire(deadline.earlier(tick).remainingNanos(), TimeUnit.NANOSECONDS);
+              news.drainPermits();
             }
-            follow();
+          } catch (InterruptedException e) {
+            throw Interrupts.cancelled("wait for " + subject, e);
           } finally {
-            listenerThread.close();
-            streams.forEach(ListWatch::cancel);
+            List<ListWatch> ending = release();
             // After a success they end in the background, so that the answer is not held up.
-            if (!unsatisfied.isEmpty()) {
-              streams.forEach(ListWatch::close);
+            if (!isMet()) {
+              ending.forEach(ListWatch::close);
             }
           }
           return conclude();
         });
   }
 
-  /** From a stream's thread. */
-  void post(Feed feed, Runnable action) {
-    mailbox.put(new Work(feed, action));
-  }
-
-  /** From a stream's thread. */
-  void abort(Feed feed, Throwable failure) {
-    mailbox.putLast(
-        new Work(
-            feed,
-            () -> {
-              throw Failures.unchecked("wait for " + subject, failure);
-            }));
+  /**
+   * Waits on no thread. The result is made here, since a future derived from this one could not
+   * cancel it.
+   */
+  <T> CompletableFuture<T> start(List<Feed> feeds, Function<WaitReport, T> result) {
+    CompletableFuture<T> future = new CompletableFuture<>();
+    AtomicReference<Scheduler.Job> job = new AtomicReference<>();
+    AtomicReference<Future<?>> timer = new AtomicReference<>(future);
+    job.set(
+        operations
+            .scheduler()
+            .job(
+                () -> {
+                  Scheduler.Job self = requireNonNull(job.get());
+                  if (timer.compareAndSet(future, CompletableFuture.completedFuture(null))) {
+                    subscribe(feeds, self::wake);
+                  }
+                  requireNonNull(timer.get()).cancel(false);
+                  if (future.isDone()) {
+                    release();
+                  } else if (advance()) {
+                    release();
+                    future.complete(result.apply(conclude()));
+                  } else {
+                    timer.set(self.wakeAfter(deadline.earlier(tick).remaining()));
+                  }
+                },
+                future::completeExceptionally));
+    // A step may be subscribing just now, so another one releases what this misses.
+    var unused =
+        future.whenComplete(
+            (value, failure) -> {
+              release();
+              requireNonNull(job.get()).wake();
+            });
+    requireNonNull(job.get()).wake();
+    return future;
   }
 
   Tracked track(Tracked object) {
@@ -142,7 +186,7 @@ final class WaitRun {
 
   private void tell(Tracked object) {
     Consumer<WaitEvent> listener = settings.listener;
-    if (listener == null || listenerOverdue) {
+    if (listener == null || listenerThread == null || listenerOverdue) {
       return;
     }
     WaitEvent event = new WaitEvent(object.observation(null), met, objects.size());
@@ -152,28 +196,66 @@ final class WaitRun {
     }
   }
 
-  private void follow() {
-    Deadline tick = Deadline.after(TICK);
-    while (!isMet()
-        && !isLost()
-        && !(looksOnce && unsatisfied.keySet().stream().allMatch(Feed::hasLooked))) {
-      Work work =
-          mailbox.poll("wait for " + subject, deadline.earlier(tick).remaining()).orElse(null);
-      if (work != null && unsatisfied.containsKey(work.feed())) {
-        work.action().run();
-        releaseIfSatisfied(work.feed());
-      }
-      if (tick.hasPassed()) {
-        tick = Deadline.after(TICK);
-        for (Feed feed : List.copyOf(unsatisfied.keySet())) {
-          // What cannot be read now may have changed, so the clock alone must not decide it.
-          if (feed.trouble() == null) {
-            feed.tracked().forEach(object -> update(object, object::judgeAgain));
-            releaseIfSatisfied(feed);
-          }
-        }
+  private void subscribe(List<Feed> feeds, Runnable wake) {
+    for (Feed feed : feeds) {
+      Subscription subscription =
+          feed.subscribe(
+              () -> {
+                woken.add(feed);
+                wake.run();
+              });
+      subscriptions.add(subscription);
+      unsatisfied.put(feed, subscription);
+    }
+  }
+
+  /** Leaves the streams, from any thread. Returns those that end with that. */
+  private List<ListWatch> release() {
+    if (listenerThread != null) {
+      listenerThread.close();
+    }
+    return Stream.generate(subscriptions::poll)
+        .takeWhile(Objects::nonNull)
+        .flatMap(subscription -> subscription.close().stream())
+        .toList();
+  }
+
+  /** Takes in all that has arrived, and returns whether the wait is over. */
+  private boolean advance() {
+    for (Feed feed = woken.poll(); feed != null && !isOver(); feed = woken.poll()) {
+      while (!isOver() && unsatisfied.containsKey(feed) && deliverNext(feed)) {
+        Interrupts.check("wait for " + subject);
+        releaseIfSatisfied(feed);
+        judgeByTheClock();
       }
     }
+    judgeByTheClock();
+    return isOver();
+  }
+
+  private boolean deliverNext(Feed feed) {
+    AtomicBoolean delivered = new AtomicBoolean();
+    withinDeadline(() -> delivered.set(requireNonNull(unsatisfied.get(feed)).deliverNext(feed)));
+    return delivered.get();
+  }
+
+  private void judgeByTheClock() {
+    if (tick.hasPassed() && !isOver()) {
+      for (Feed feed : List.copyOf(unsatisfied.keySet())) {
+        // What cannot be read now may have changed, so the clock alone must not decide it.
+        if (feed.trouble() == null) {
+          feed.tracked().forEach(object -> update(object, object::judgeAgain));
+          releaseIfSatisfied(feed);
+        }
+      }
+      tick = Deadline.after(TICK);
+    }
+  }
+
+  private boolean isOver() {
+    return isMet()
+        || isLost()
+        || (looksOnce && unsatisfied.keySet().stream().allMatch(Feed::hasLooked));
   }
 
   private boolean isMet() {
@@ -182,7 +264,7 @@ final class WaitRun {
 
   private void releaseIfSatisfied(Feed feed) {
     if (feed.isSatisfied()) {
-      requireNonNull(unsatisfied.remove(feed)).cancel();
+      requireNonNull(unsatisfied.remove(feed)).close();
     }
   }
 
@@ -199,7 +281,9 @@ final class WaitRun {
     }
     WaitReport report =
         new WaitReport(
-            settings.explains ? new Explanations(settings).addTo(observations) : observations);
+            settings.explains
+                ? new Explanations(settings, deadline).addTo(observations)
+                : observations);
     if (failed) {
       throw new WaitFailedException(
           "the wait for " + subject + " failed" + unmet(report), null, report);

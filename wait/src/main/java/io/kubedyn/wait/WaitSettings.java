@@ -5,6 +5,7 @@ import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.watch.SharedStreams;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.wait.internal.Evidence;
 import java.time.Duration;
@@ -18,6 +19,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   final Connection connection;
   final TypeResolver resolver;
   final Evidence evidence;
+  final SharedStreams streams;
   List<Map.Entry<KindName, Explainer>> explainers = List.of();
   boolean explains = true;
   boolean untilAny;
@@ -32,10 +34,10 @@ final class WaitSettings extends Settings<WaitSettings> {
     this.connection = connection;
     this.resolver = resolver;
     this.evidence = new Evidence(connection, resolver);
+    this.streams = new SharedStreams(connection, resolver);
   }
 
-  /** A client with large pages: a wait keeps little of a page, and wants few requests. */
   ResourceClient client(GroupVersionKind gvk) {
-    return ResourceClient.of(connection, resolver.resolve(gvk)).pageSize(2000);
+    return ResourceClient.of(connection, resolver.resolve(gvk));
   }
 }

@@ -13,6 +13,7 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.watch.SharedStreams;
 import io.kubedyn.wait.internal.Evidence;
 import io.kubedyn.wait.internal.HopelessPods;
 import java.time.Duration;
@@ -20,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
@@ -190,6 +192,55 @@ public final class Waiter {
     return run.until(List.of(new SelectedFeed(run, selection, prepared(condition))));
   }
 
+  /**
+   * As {@link #await(ObjectRef, Condition, Duration)}, without blocking. The wait holds no thread,
+   * and cancelling the future ends it. The condition and the future's dependents run on the
+   * library's threads.
+   *
+   * <pre>{@code
+   * waiter.awaitAsync(ref, Conditions.ready(), Duration.ofMinutes(2)).thenAccept(System.out::println);
+   * }</pre>
+   *
+   * @return a future that fails with what {@code await} would throw
+   */
+  public CompletableFuture<Optional<KubeObject>> awaitAsync(
+      ObjectRef ref, Condition condition, Duration timeout) {
+    return startOne(Tracked.of(ref, prepared(condition)), timeout);
+  }
+
+  /** As {@link #await(KubeObject, Condition, Duration)}, without blocking. */
+  public CompletableFuture<Optional<KubeObject>> awaitAsync(
+      KubeObject object, Condition condition, Duration timeout) {
+    return startOne(Tracked.of(object, prepared(condition)), timeout);
+  }
+
+  /** As {@link #awaitAll(Collection, Condition, Duration)}, without blocking. */
+  public CompletableFuture<WaitReport> awaitAllAsync(
+      Collection<KubeObject> objects, Condition condition, Duration timeout) {
+    Condition judged = prepared(condition);
+    List<Tracked> tracked = objects.stream().map(object -> Tracked.of(object, judged)).toList();
+    WaitRun run = runOn(tracked, timeout);
+    return run.start(NamedFeed.covering(run, tracked), report -> report);
+  }
+
+  /** As {@link #awaitAll(Selection, Condition, Duration)}, without blocking. */
+  public CompletableFuture<WaitReport> awaitAllAsync(
+      Selection selection, Condition condition, Duration timeout) {
+    WaitRun run = new WaitRun(settings, selection.toString(), timeout);
+    return run.start(
+        List.of(new SelectedFeed(run, selection, prepared(condition))), report -> report);
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public SharedStreams streams() {
+    return settings.streams;
+  }
+
   private Condition prepared(Condition given) {
     Condition condition = supplied(given);
     if (settings.grace == null) {
@@ -208,12 +259,23 @@ public final class Waiter {
   }
 
   private WaitReport awaitNamed(List<Tracked> objects, Duration timeout) {
+    WaitRun run = runOn(objects, timeout);
+    return run.until(NamedFeed.covering(run, objects));
+  }
+
+  private CompletableFuture<Optional<KubeObject>> startOne(Tracked object, Duration timeout) {
+    WaitRun run = runOn(List.of(object), timeout);
+    return run.start(
+        NamedFeed.covering(run, List.of(object)), report -> report.observations().get(0).object());
+  }
+
+  private WaitRun runOn(List<Tracked> objects, Duration timeout) {
     WaitRun run =
         new WaitRun(
             settings,
             objects.size() == 1 ? objects.get(0).ref.toString() : objects.size() + " objects",
             timeout);
     objects.forEach(run::track);
-    return run.until(NamedFeed.covering(run, objects));
+    return run;
   }
 }

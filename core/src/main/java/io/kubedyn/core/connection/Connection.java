@@ -253,9 +253,20 @@ public final class Connection implements AutoCloseable {
           });
     }
 
-    /** The largest answer that is read; 64 MiB by default. Lists shrink their pages to fit. */
+    /**
+     * The largest answer that is read; by default a twelfth of the heap, from 8 to 64 MiB. Lists
+     * shrink their pages to fit.
+     */
     public Builder maxResponseBytes(int bytes) {
       return with(s -> s.maxResponseBytes = atLeast(1, "bytes", bytes));
+    }
+
+    /**
+     * Reads each namespace by itself. By default, work in many namespaces tries one cluster-wide
+     * list or watch for each kind, and falls back if that is forbidden.
+     */
+    public Builder withoutClusterWideReads() {
+      return with(s -> s.readsClusterWide = false);
     }
 
     /** Adds a listener to those given so far. */

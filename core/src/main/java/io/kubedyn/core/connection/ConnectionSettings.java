@@ -30,7 +30,12 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   int maxInFlight = 16;
   double perSecond = Double.POSITIVE_INFINITY;
   int burst = 1;
-  int maxResponseBytes = 64 << 20;
+
+  /** An answer is in memory up to three times over while it is read. */
+  int maxResponseBytes =
+      (int) Math.max(8 << 20, Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 12));
+
+  boolean readsClusterWide = true;
   List<ConnectionListener> listeners = List.of();
 
   UnaryOperator<Runnable> propagation = UnaryOperator.identity();
@@ -44,7 +49,8 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
             new Operations(listeners, maxInFlight, propagation),
             new Throttle(maxInFlight, perSecond, burst),
             maxInFlight,
-            maxResponseBytes);
+            maxResponseBytes,
+            readsClusterWide);
     return new Connection(
         endpoint,
         new Transport(wire, endpoint.server(), requestTimeout, maxRetries),

@@ -32,7 +32,7 @@ public final class Deadline {
     return endNanos - other.endNanos <= 0 ? this : other;
   }
 
-  Deadline plus(Duration extra) {
+  public Deadline plus(Duration extra) {
     return new Deadline(endNanos + extra.toNanos(), span.plus(extra));
   }
 

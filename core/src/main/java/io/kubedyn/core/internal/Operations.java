@@ -12,9 +12,11 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -43,12 +45,17 @@ public final class Operations {
   private final ConnectionListeners listeners;
   private final int parallelism;
   private final UnaryOperator<Runnable> context;
+  @Nullable private Scheduler scheduler;
   private final CountDownLatch closed = new CountDownLatch(1);
 
   /** Unbounded, so that nested work always finds a thread. What is bounded is requests. */
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), Operations::daemon);
+
+  /** Before JDK 24, a virtual thread that waits in OkHttp's monitors keeps its carrier. */
+  private final ExecutorService streamThreads =
+      Runtime.version().feature() >= 24 ? virtualThreads() : threads;
 
   /** {@code context} captures the calling thread's state for work that another thread will run. */
   public Operations(
@@ -136,6 +143,35 @@ public final class Operations {
     }
   }
 
+  /**
+   * Starts work that mostly waits for a socket, with no deadline. It must handle its own failures.
+   */
+  public void startStream(Runnable work) {
+    Runnable task = detached(Deadline.never(), () -> inCurrentScope(work));
+    try {
+      streamThreads.execute(task);
+    } catch (RejectedExecutionException e) {
+      throw closedException();
+    }
+  }
+
+  /** Starts work that belongs to no caller: it brings its own scope, or needs none. */
+  void execute(Runnable work) {
+    try {
+      threads.execute(work);
+    } catch (RejectedExecutionException e) {
+      throw closedException();
+    }
+  }
+
+  /** Runs short steps of work that is waiting on no thread of its own. */
+  public synchronized Scheduler scheduler() {
+    if (scheduler == null) {
+      scheduler = new Scheduler(this);
+    }
+    return scheduler;
+  }
+
   /** The result of work on another thread, or whatever it threw. Does not cancel the work. */
   public <T> T await(String what, Future<T> future, Deadline deadline) {
     try {
@@ -190,6 +226,12 @@ public final class Operations {
   public void close() {
     closed.countDown();
     threads.shutdownNow();
+    streamThreads.shutdownNow();
+    synchronized (this) {
+      if (scheduler != null) {
+        scheduler.close();
+      }
+    }
   }
 
   private <T> T announced(Operation operation, Supplier<T> work) {
@@ -238,7 +280,23 @@ public final class Operations {
     return new CancelledException("the connection is closed");
   }
 
-  private static Thread daemon(Runnable work) {
+  private static ExecutorService virtualThreads() {
+    try {
+      Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+      Class<?> type = Class.forName("java.lang.Thread$Builder");
+      Object factory =
+          type.getMethod("factory")
+              .invoke(type.getMethod("name", String.class).invoke(builder, "kubedyn-stream"));
+      return (ExecutorService)
+          Executors.class
+              .getMethod("newThreadPerTaskExecutor", ThreadFactory.class)
+              .invoke(null, factory);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("this JDK lacks its virtual threads", e);
+    }
+  }
+
+  static Thread daemon(Runnable work) {
     Thread thread = new Thread(work, "kubedyn-worker");
     thread.setDaemon(true);
     return thread;

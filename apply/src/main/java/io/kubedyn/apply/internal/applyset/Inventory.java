@@ -6,8 +6,10 @@ import com.google.gson.JsonParseException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -59,6 +61,14 @@ public record Inventory(Set<String> groupKinds, Set<String> namespaces, Set<Stri
         union(groupKinds, other.groupKinds),
         union(namespaces, other.namespaces),
         union(managers, other.managers));
+  }
+
+  /** Where members of one type may be. */
+  Stream<TypeInNamespace> places(ApplySet set, ResourceType type) {
+    return (type.isNamespaced()
+            ? Stream.concat(Stream.of(set.namespace()), namespaces.stream().sorted())
+            : Stream.of(""))
+        .map(namespace -> new TypeInNamespace(type, namespace));
   }
 
   private static Set<String> union(Set<String> a, Set<String> b) {

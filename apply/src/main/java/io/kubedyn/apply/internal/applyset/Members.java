@@ -11,12 +11,12 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.discovery.ServedTypes;
-import java.util.ArrayList;
+import io.kubedyn.sweep.internal.scope.SmallKinds;
+import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds the members of a set, in the kinds and namespaces that its parent records. */
 public final class Members {
@@ -33,32 +33,31 @@ public final class Members {
   /** Their metadata, without the parent. One that is served under two groups comes twice. */
   public List<KubeObject> list() {
     Inventory inventory = parent.inventory();
-    List<ResourceClient> clients = new ArrayList<>();
-    for (String groupKind : new TreeSet<>(inventory.groupKinds())) {
-      typeOf(groupKind)
-          .map(
-              type ->
-                  ResourceClient.of(cluster.connection(), type)
-                      .metadataOnly()
-                      .withoutWarnings()
-                      .selecting(Selector.of(SetMarks.PART_OF, set.id())))
-          .ifPresent(
-              client -> {
-                if (client.type().isNamespaced()) {
-                  Stream.concat(
-                          Stream.of(set.namespace()), inventory.namespaces().stream().sorted())
-                      .map(client::inNamespace)
-                      .forEach(clients::add);
-                } else {
-                  clients.add(client);
-                }
-              });
-    }
-    return cluster.connection().operations().map(clients, this::list).stream()
+    List<TypeInNamespace> places =
+        new TreeSet<>(inventory.groupKinds())
+            .stream()
+                .flatMap(kind -> typeOf(kind).stream())
+                .flatMap(type -> inventory.places(set, type))
+                .toList();
+    return SmallKinds.read(
+            cluster.connection(),
+            places,
+            this::client,
+            (place, objects, version) -> objects,
+            place -> list(client(place)))
+        .stream()
         .flatMap(List::stream)
         .filter(
             object -> !set.isParent(object.ref()) && set.hasMember(object, inventory.managers()))
         .toList();
+  }
+
+  private ResourceClient client(TypeInNamespace place) {
+    return place
+        .client(cluster.connection())
+        .metadataOnly()
+        .withoutWarnings()
+        .selecting(Selector.of(SetMarks.PART_OF, set.id()));
   }
 
   /** Why an object that was listed as a member is not the set's to delete. */

@@ -49,8 +49,22 @@ public final class OtherSets {
         : Optional.empty();
   }
 
-  /** Looks for the parent, nearby first, as a user may be allowed no more. */
   private String name(String id, KubeObject member) {
+    return parentOf(id, member)
+        .map(parent -> "prune set " + parent.namespace().orElse("") + "/" + parent.name())
+        .orElse("the set with the id " + id);
+  }
+
+  /** The set that an object is a member of, if its parent can be found. */
+  public Optional<ApplySet> setOf(KubeObject member) {
+    return Optional.ofNullable(member.labels().get(SetMarks.PART_OF))
+        .flatMap(id -> parentOf(id, member))
+        .filter(parent -> parent.kind().equals("ConfigMap"))
+        .map(parent -> new ApplySet(parent.namespace().orElse(""), parent.name()));
+  }
+
+  /** Looks nearby first, as a user may be allowed no more. */
+  private Optional<KubeObject> parentOf(String id, KubeObject member) {
     for (ResourceType type : PARENT_TYPES) {
       for (String namespace :
           new LinkedHashSet<>(
@@ -64,13 +78,13 @@ public final class OtherSets {
                       .stream()
                       .findFirst();
           if (parent.isPresent()) {
-            return "prune set " + parent.get().namespace().orElse("") + "/" + parent.get().name();
+            return parent;
           }
         } catch (StatusException | UnavailableException e) {
           // The id then has to do.
         }
       }
     }
-    return "the set with the id " + id;
+    return Optional.empty();
   }
 }

@@ -71,9 +71,13 @@ public final class SetParent implements AutoCloseable {
     return installing;
   }
 
-  /** Notes that the set was uninstalled without its parent, so that this run installs it anew. */
-  public void reinstall() {
+  /**
+   * Records that the set was uninstalled but for its parent, so that the next apply is an install.
+   * Needs the lock.
+   */
+  public void markUninstalled() {
     installing = true;
+    record();
   }
 
   /** Notes that the input holds the ConfigMap, which may then exist without the set's marks. */

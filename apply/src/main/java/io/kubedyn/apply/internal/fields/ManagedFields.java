@@ -162,6 +162,13 @@ public final class ManagedFields {
         || entries(object).stream().noneMatch(Entry::isApply);
   }
 
+  /** Whether another manager owns content of a ConfigMap or Secret. */
+  public static boolean othersOwnData(KubeObject object, String manager) {
+    FieldSet theirs = fields(entry -> !entry.manager().equals(manager), object);
+    return Stream.of("data", "binaryData", "stringData")
+        .anyMatch(name -> theirs.field(name) != null);
+  }
+
   /** The fields of the chosen entries of these objects, together. */
   public static FieldSet fields(Predicate<Entry> chosen, KubeObject... objects) {
     return Stream.of(objects)

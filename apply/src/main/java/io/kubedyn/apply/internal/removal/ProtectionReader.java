@@ -19,6 +19,7 @@ import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.sweep.Gap;
+import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -184,7 +185,13 @@ final class ProtectionReader {
                             || listed.contains(everywhere(place))))
             .filter(listed::add)
             .toList();
-    operations().map(unread, this::listRelevant).forEach(found -> found.forEach(this::remember));
+    SmallKinds.read(
+            cluster.connection(),
+            unread,
+            this::client,
+            (place, objects, version) -> objects.stream().filter(this::isRelevant).toList(),
+            this::listRelevant)
+        .forEach(found -> found.forEach(this::remember));
     return !unread.isEmpty();
   }
 

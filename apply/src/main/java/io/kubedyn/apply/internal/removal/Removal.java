@@ -134,6 +134,7 @@ public final class Removal {
         awaitOrReport(stuck);
       }
     }
+    run.awaitAllGone();
   }
 
   /** Carries out the rest. */
@@ -262,7 +263,8 @@ public final class Removal {
     if (settings.await == RemovalSettings.Await.DEPENDENTS) {
       return Optional.of(
           PendingStep.ofDependents(
-              run.follow(objects, lingering, () -> delete(objects)), operations));
+              run.follow(objects, lingering, step != RemovalStep.LAST, () -> delete(objects)),
+              operations));
     }
     delete(objects);
     return settings.await == RemovalSettings.Await.NOTHING || open.isEmpty()
@@ -289,7 +291,7 @@ public final class Removal {
         || (objects.isEmpty() && lingering.isEmpty())) {
       delete(objects);
     } else {
-      var unused = run.follow(objects, lingering, () -> delete(objects));
+      var unused = run.follow(objects, lingering, false, () -> delete(objects));
     }
   }
 

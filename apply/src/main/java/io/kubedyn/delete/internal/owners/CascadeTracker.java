@@ -37,6 +37,7 @@ public final class CascadeTracker {
   private final List<ObjectRef> places;
   private final OwnershipSnapshot first;
   private final boolean orphaning;
+  private final Set<String> kinds;
   private final CascadeState state = new CascadeState();
 
   /** Unknown owners whose history has been read, at the cost of a request each. */
@@ -45,14 +46,27 @@ public final class CascadeTracker {
   private OwnershipSnapshot latest;
 
   /**
-   * Takes the first snapshot, which must precede the deletes: those cut the links between objects.
+   * Begins from a snapshot that precedes the deletes, since those cut the links between objects.
+   *
+   * @param kinds the only kinds that later snapshots read; empty for all
    */
-  public CascadeTracker(Cluster cluster, List<ObjectRef> places, boolean orphaning) {
+  public CascadeTracker(
+      Cluster cluster,
+      List<ObjectRef> places,
+      boolean orphaning,
+      OwnershipSnapshot first,
+      Set<String> kinds) {
     this.cluster = cluster;
     this.places = places;
     this.orphaning = orphaning;
-    this.first = new OwnershipSnapshot(cluster, places);
+    this.first = first;
     this.latest = first;
+    this.kinds = kinds;
+  }
+
+  /** Also follows whatever is left of all that another tracker has seen go. */
+  public void inherit(CascadeTracker earlier) {
+    earlier.state.certain().forEach(state::gone);
   }
 
   /** Follows an owner whose deletion the server has accepted. */
@@ -90,7 +104,7 @@ public final class CascadeTracker {
     Duration slice = FIRST_SLICE;
     while (!state.certain().isEmpty()) {
       boolean clear = watchRemaining(slice);
-      latest = new OwnershipSnapshot(cluster, places);
+      latest = new OwnershipSnapshot(cluster, places, kinds);
       traceStrangers();
       absorbLatest();
       if (state.remaining().isEmpty() && clear && isConclusive(latest)) {

@@ -1,5 +1,8 @@
 package io.kubedyn.delete.internal.owners;
 
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -20,6 +23,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The metadata of everything that some owners could own, read at about one moment. */
 public final class OwnershipSnapshot {
@@ -29,17 +34,38 @@ public final class OwnershipSnapshot {
   private final Map<String, Boolean> living = new HashMap<>();
   public final OwnerGraph graph;
 
-  /** A namespaced owner can own only in its namespace, and a cluster-scoped one anywhere. */
-  public OwnershipSnapshot(Cluster cluster, Collection<ObjectRef> owners) {
+  /**
+   * A namespaced owner can own only in its namespace, and a cluster-scoped one anywhere.
+   *
+   * @param kinds the only kinds to read; empty for all
+   */
+  public OwnershipSnapshot(Cluster cluster, Collection<ObjectRef> owners, Set<String> kinds) {
     this.cluster = cluster;
     boolean everywhere = owners.stream().anyMatch(owner -> owner.namespace().isEmpty());
-    List<String> namespaces =
+    Set<String> namespaces =
         everywhere
-            ? List.of()
-            : owners.stream().flatMap(owner -> owner.namespace().stream()).toList();
-    this.lists = AllKindsList.of(new Scope(cluster).in(namespaces).metadataOnly(), "delete");
+            ? Set.of()
+            : owners.stream()
+                .flatMap(owner -> owner.namespace().stream())
+                .collect(toCollection(TreeSet::new));
+    Scope scope =
+        new Scope(cluster)
+            .in(namespaces)
+            .metadataOnly()
+            .where(type -> kinds.isEmpty() || kinds.contains(type.gvk().groupKind()));
+    this.lists =
+        cluster.shared(
+            List.of(OwnershipSnapshot.class, namespaces, kinds),
+            "list " + scope,
+            AllKindsList.class,
+            () -> AllKindsList.of(scope, "delete"));
     lists.objects().forEach(object -> byUid.put(OwnerGraph.uid(object), object));
     this.graph = new OwnerGraph(byUid.values().stream().filter(this::isCollectable).toList());
+  }
+
+  /** The kinds that had an object. */
+  public Set<String> occupiedKinds() {
+    return byUid.values().stream().map(object -> object.gvk().groupKind()).collect(toSet());
   }
 
   public List<Gap> gaps() {

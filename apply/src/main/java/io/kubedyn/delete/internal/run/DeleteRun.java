@@ -1,6 +1,7 @@
 package io.kubedyn.delete.internal.run;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
@@ -19,6 +20,7 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.owners.CascadeTracker;
 import io.kubedyn.delete.internal.owners.Orphans;
+import io.kubedyn.delete.internal.owners.OwnershipSnapshot;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
@@ -27,8 +29,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** One call that deletes objects: its deadline, the dependents that it follows, and its report. */
 public final class DeleteRun {
@@ -42,6 +46,11 @@ public final class DeleteRun {
   private final List<KubeObject> targets = new ArrayList<>();
 
   private final Map<CascadeTracker, List<KubeObject>> ownersByTracker = new LinkedHashMap<>();
+
+  /** All kinds, before the first of the provisional steps. */
+  @Nullable private OwnershipSnapshot atStart;
+
+  private final List<ObjectRef> unconfirmed = new ArrayList<>();
 
   public DeleteRun(Cluster cluster, DeleteOptions options, boolean dryRun) {
     this(cluster, options, new DeleteLog(dryRun, entry -> {}));
@@ -111,6 +120,7 @@ public final class DeleteRun {
         follow(
             objects,
             live.isEmpty() ? List.of(ref) : List.of(),
+            false,
             () -> live.ifPresent(this::deleteNamed));
     if (!log.isDryRun()) {
       tracker.awaitGone();
@@ -121,15 +131,41 @@ public final class DeleteRun {
    * Reads what some objects own, has them deleted, and follows those that were.
    *
    * @param absent names that were asked for and not found, whose dependents may linger
+   * @param provisional whether {@link #awaitAllGone} will follow. Only the kinds that had objects
+   *     at the start are then read again
    */
-  public CascadeTracker follow(List<KubeObject> objects, List<ObjectRef> absent, Runnable deletes) {
+  public CascadeTracker follow(
+      List<KubeObject> objects, List<ObjectRef> absent, boolean provisional, Runnable deletes) {
     boolean orphaning = options.propagation() == Propagation.ORPHAN;
     cluster.distrustDiscovery();
+    List<ObjectRef> places =
+        Stream.concat(objects.stream().map(KubeObject::ref), absent.stream()).toList();
+    OwnershipSnapshot first = null;
+    Set<String> kinds = Set.of();
+    if (provisional && !orphaning) {
+      if (atStart == null) {
+        atStart =
+            new OwnershipSnapshot(
+                cluster,
+                Stream.concat(places.stream(), targets.stream().map(KubeObject::ref)).toList(),
+                Set.of());
+        log.addGaps(atStart.gaps());
+        first = atStart;
+      }
+      kinds =
+          Stream.concat(
+                  atStart.occupiedKinds().stream(),
+                  places.stream().map(ref -> ref.gvk().groupKind()))
+              .collect(toSet());
+      unconfirmed.addAll(places);
+    }
     CascadeTracker tracker =
         new CascadeTracker(
             cluster,
-            Stream.concat(objects.stream().map(KubeObject::ref), absent.stream()).toList(),
-            orphaning);
+            places,
+            orphaning,
+            first == null ? new OwnershipSnapshot(cluster, places, kinds) : first,
+            kinds);
     ownersByTracker.put(tracker, objects);
     if (orphaning && !log.isDryRun()) {
       Orphans.release(cluster, tracker.first(), objects, options);
@@ -141,6 +177,19 @@ public final class DeleteRun {
     absent.forEach(tracker::followAbsent);
     tracker.preview();
     return tracker;
+  }
+
+  /** Looks in every kind for what the provisional steps have left, and waits for it. */
+  public void awaitAllGone() {
+    if (atStart != null) {
+      CascadeTracker all =
+          new CascadeTracker(cluster, List.copyOf(unconfirmed), false, atStart, Set.of());
+      ownersByTracker.keySet().forEach(all::inherit);
+      ownersByTracker.put(all, List.of());
+      atStart = null;
+      unconfirmed.clear();
+      all.awaitGone();
+    }
   }
 
   /** A client for an object's type and namespace, which stores nothing in a dry run. */

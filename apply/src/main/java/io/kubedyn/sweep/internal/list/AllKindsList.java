@@ -13,6 +13,7 @@ import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.SweepResult;
 import io.kubedyn.sweep.internal.scope.Scope;
+import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,11 +57,12 @@ public final class AllKindsList {
     served.types().forEach(type -> types.put(type.gvk().groupKind(), type));
     this.gaps = new ArrayList<>(scope.gaps(served).stream().map(Gap::of).toList());
     for (Read read :
-        scope
-            .cluster()
-            .connection()
-            .operations()
-            .map(scope.sources(served, verb), source -> read(scope, source))) {
+        SmallKinds.read(
+            scope.cluster().connection(),
+            scope.sources(served, verb),
+            scope::client,
+            (source, objects, version) -> found(scope, source, objects, version),
+            source -> read(scope, source))) {
       read.found().ifPresent(found::add);
       gaps.addAll(read.gaps());
     }
@@ -92,20 +94,20 @@ public final class AllKindsList {
     return new SweepResult(objects(), gaps);
   }
 
+  private static Read found(
+      Scope scope, TypeInNamespace source, List<KubeObject> objects, String version) {
+    List<KubeObject> selected = objects.stream().filter(scope::selects).toList();
+    return new Read(
+        Optional.of(new Found(source, selected, version, selected.size() == objects.size())),
+        List.of());
+  }
+
   private static Read read(Scope scope, TypeInNamespace source) {
     Connection connection = scope.cluster().connection();
     try {
       ObjectList list =
           connection.operations().within(scope.listDeadline(source), scope.client(source)::list);
-      List<KubeObject> selected = list.items().stream().filter(scope::selects).toList();
-      return new Read(
-          Optional.of(
-              new Found(
-                  source,
-                  selected,
-                  list.resourceVersion(),
-                  selected.size() == list.items().size())),
-          List.of());
+      return found(scope, source, list.items(), list.resourceVersion());
     } catch (KindNotServedException removedMeanwhile) {
       return new Read(Optional.empty(), List.of());
     } catch (KubeException e) {

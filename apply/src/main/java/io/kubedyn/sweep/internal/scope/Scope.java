@@ -3,6 +3,7 @@ package io.kubedyn.sweep.internal.scope;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ResourceType;
@@ -22,7 +23,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a sweep covers. Each method that narrows it returns a new scope. */
-public final class Scope extends Settings<Scope> {
+public final class Scope extends Settings<Scope> implements WatchScope {
+  private static final ResourceType CRDS =
+      ResourceType.clusterScoped(
+          GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+          "customresourcedefinitions");
+
   /**
    * For APIs that compute their answer, such as metrics: one that hangs must not hold up the rest.
    */
@@ -76,6 +82,7 @@ public final class Scope extends Settings<Scope> {
     return with(s -> s.metadataOnly = true);
   }
 
+  @Override
   public Cluster cluster() {
     return cluster;
   }
@@ -105,6 +112,16 @@ public final class Scope extends Settings<Scope> {
     return cluster.mapper().types();
   }
 
+  @Override
+  public ResourceClient trigger() {
+    return ResourceClient.of(cluster.connection(), CRDS).metadataOnly();
+  }
+
+  @Override
+  public List<TypeInNamespace> sources(ServedTypes served) {
+    return sources(served, "watch");
+  }
+
   /** For a resolved scope. */
   public List<TypeInNamespace> sources(ServedTypes served, String verb) {
     List<ResourceType> types =
@@ -131,6 +148,7 @@ public final class Scope extends Settings<Scope> {
   }
 
   /** For a resolved scope. Where the kinds are named, an API that is broken holds none of them. */
+  @Override
   public List<DiscoveryGap> gaps(ServedTypes served) {
     return served.gaps().stream()
         .filter(
@@ -141,6 +159,7 @@ public final class Scope extends Settings<Scope> {
   }
 
   /** Nobody asked for a deprecated kind by name here, so its warning is not passed on. */
+  @Override
   public ResourceClient client(TypeInNamespace source) {
     Connection connection = cluster.connection().withMaxRetries(3);
     ResourceClient client = source.client(connection).selecting(selector).withoutWarnings();
@@ -154,8 +173,10 @@ public final class Scope extends Settings<Scope> {
   }
 
   /** Some APIs ignore selectors. */
+  @Override
   public boolean selects(KubeObject object) {
-    return selector.matches(object.labels());
+    return selector.matches(object.labels())
+        && (namespaces.isEmpty() || object.namespace().map(namespaces::contains).orElse(true));
   }
 
   private Set<String> groupResources(List<String> names) {

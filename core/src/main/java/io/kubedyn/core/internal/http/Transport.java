@@ -66,6 +66,11 @@ public final class Transport {
     return wire.heap;
   }
 
+  /** Whether one read of the whole cluster may stand in for those of many namespaces. */
+  public boolean readsClusterWide() {
+    return wire.readsClusterWide;
+  }
+
   public StaleTypes staleTypes() {
     return staleTypes;
   }

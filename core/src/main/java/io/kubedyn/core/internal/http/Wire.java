@@ -24,6 +24,7 @@ public final class Wire {
   final Operations operations;
   final Throttle throttle;
   final AnswerLimit answerLimit;
+  final boolean readsClusterWide;
   final HeapAllowance heap = new HeapAllowance();
   final RestartDetector doubts = new RestartDetector();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
@@ -34,7 +35,9 @@ public final class Wire {
       Operations operations,
       Throttle throttle,
       int maxInFlight,
-      long maxResponseBytes) {
+      long maxResponseBytes,
+      boolean readsClusterWide) {
+    this.readsClusterWide = readsClusterWide;
     this.http =
         base.newBuilder()
             .dispatcher(new Dispatcher())

@@ -186,6 +186,23 @@ public final class Json {
     return value instanceof JsonPrimitive primitive && primitive.isString();
   }
 
+  /** About how many bytes of heap a tree takes. */
+  public static long weight(JsonElement value) {
+    long weight = 64;
+    if (value instanceof JsonObject object) {
+      for (Map.Entry<String, JsonElement> member : object.entrySet()) {
+        weight += 64 + member.getKey().length() + weight(member.getValue());
+      }
+    } else if (value instanceof JsonArray list) {
+      for (JsonElement element : list) {
+        weight += weight(element);
+      }
+    } else if (isString(value)) {
+      weight += value.getAsString().length();
+    }
+    return weight;
+  }
+
   private static Stream<JsonElement> elements(@Nullable JsonElement root, String... keys) {
     return at(root, keys) instanceof JsonArray array ? array.asList().stream() : Stream.empty();
   }

@@ -83,7 +83,7 @@ public final class ListWatch implements AutoCloseable {
       Connection connection, Supplier<ResourceClient> client, WatchSink sink) {
     Operations operations = connection.operations();
     ListWatch loop = new ListWatch(operations, client, sink);
-    var unused = operations.start(() -> operations.detached(Deadline.never(), loop::run));
+    operations.startStream(loop::run);
     return loop;
   }
 
@@ -141,7 +141,7 @@ public final class ListWatch implements AutoCloseable {
     }
   }
 
-  private boolean run() {
+  private void run() {
     try {
       attach(Thread.currentThread(), null);
       while (!isCancelled()) {
@@ -157,7 +157,6 @@ public final class ListWatch implements AutoCloseable {
       attach(null, null);
       ended.countDown();
     }
-    return true;
   }
 
   /** Lists if need be, then watches once. Returns whether to go on without a pause. */
@@ -223,6 +222,7 @@ public final class ListWatch implements AutoCloseable {
   }
 
   private void list(ListerWatcher target) {
+    sink.listing();
     if (mayList) {
       try {
         version = target.list(sink.keepsAll(), sink::listed);
@@ -259,7 +259,7 @@ public final class ListWatch implements AutoCloseable {
         backoff.reset();
       }
     } catch (StatusException e) {
-      if (!isNotAllowed(e)) {
+      if (!isNotAllowed(e) || !sink.mayPoll()) {
         throw e;
       }
       mayWatch = false;

@@ -9,6 +9,9 @@ import java.util.stream.Stream;
  * Takes what a {@link ListWatch} sees, on its thread. A method that blocks holds the stream back.
  */
 public interface WatchSink {
+  /** A list is about to be sent, so what it brings is newer than this moment. */
+  default void listing() {}
+
   /**
    * All that exists now, read as it is consumed. Comes first, and again after any break in history.
    */
@@ -31,6 +34,11 @@ public interface WatchSink {
   /** The names to get one by one if listing is not allowed; empty if that would not do. */
   default List<String> namesToPoll() {
     return List.of();
+  }
+
+  /** Whether lists at intervals will do if watching is not allowed. */
+  default boolean mayPoll() {
+    return true;
   }
 
   /** Whether it holds on to all that is listed, so that a list must fit the heap. */

@@ -1,10 +1,11 @@
-package io.kubedyn.discovery;
+package io.kubedyn.core.internal.watch;
 
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -17,10 +18,10 @@ import javax.annotation.Nullable;
  * interrupt or deadline reaches the others. One runs at a time: however many callers arrive during
  * a read, they cost one more.
  */
-final class SharedRead<T> {
+public final class SharedRead<T> {
   /** A result, and the {@link System#nanoTime} at which its read began. */
-  record Reading<T>(T value, long began) {
-    boolean beganAfter(long moment) {
+  public record Reading<T>(T value, long began) {
+    public boolean beganAfter(long moment) {
       return began - moment > 0;
     }
   }
@@ -29,6 +30,7 @@ final class SharedRead<T> {
 
   private final Connection connection;
   private final String what;
+  private final Duration timeout;
   private final Supplier<T> read;
 
   @Nullable private volatile Reading<T> last;
@@ -36,19 +38,20 @@ final class SharedRead<T> {
   /** Guarded by this. */
   @Nullable private Running<T> running;
 
-  SharedRead(Connection connection, String what, Supplier<T> read) {
+  public SharedRead(Connection connection, String what, Duration timeout, Supplier<T> read) {
+    this.timeout = timeout;
     this.connection = connection;
     this.what = what;
     this.read = read;
   }
 
   /** The result of a read that began after the moment. */
-  Reading<T> after(long moment) {
+  public Reading<T> after(long moment) {
     return after(moment, older -> false);
   }
 
   /** As {@link #after(long)}, or an older result that is good enough. */
-  Reading<T> after(long moment, Predicate<Reading<T>> goodEnough) {
+  public Reading<T> after(long moment, Predicate<Reading<T>> goodEnough) {
     Operations operations = connection.operations();
     while (true) {
       Reading<T> seen = last;
@@ -70,6 +73,13 @@ final class SharedRead<T> {
     }
   }
 
+  /** Stops the read under way, which nobody waits for any more. */
+  public synchronized void cancel() {
+    if (running != null) {
+      running.result().cancel(true);
+    }
+  }
+
   /** The read that follows the one seen, begun if need be; null if it has ended already. */
   @Nullable
   @SuppressWarnings("ReferenceEquality") // Asks whether the field has been set since.
@@ -86,7 +96,7 @@ final class SharedRead<T> {
   }
 
   private Reading<T> run(long began) {
-    Deadline deadline = Deadline.after(connection.transport().timeout());
+    Deadline deadline = Deadline.after(timeout);
     Reading<T> reading = new Reading<>(connection.operations().detached(deadline, read), began);
     synchronized (this) {
       last = reading;
