@@ -413,6 +413,15 @@ public final class Applier {
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
+    if (settings.dryRun
+        || settings.set != null
+        || settings.readyTimeout != null
+        || settings.followsAnnotations
+        || settings.rollsBack
+        || settings.reviewed != null) {
+      throw new InvalidInputException(
+          "a component takes only an applier's rules for objects, and no dry run, prune, wait, hooks, rollback or review");
+    }
     return new ObjectApplier(settings, settings.liveState(), new ObjectApplier.Run() {})
         .applyOver(Desired.of(object, settings.labels), live);
   }

@@ -135,15 +135,21 @@ final class ObjectApplier {
   }
 
   /** One try, on condition that the object is still as given. */
-  Change applyOver(KubeObject desired, Optional<KubeObject> live) {
+  Change applyOver(KubeObject object, Optional<KubeObject> live) {
     ResourceClient client =
-        settings.cluster.client(desired.ref()).fieldManager(settings.fieldManager);
-    return live.isEmpty()
-        ? changeFactory.created(desired, send(client, CreateOnly.unlessPresent(desired)))
-        : update(
-            client,
-            desired.with("metadata.resourceVersion", live.get().resourceVersion().orElse(null)),
-            live.get());
+        settings
+            .cluster
+            .client(object.ref())
+            .fieldValidation(settings.validation)
+            .fieldManager(settings.fieldManager);
+    KubeObject desired = amended(object, live.orElse(null));
+    return createOrUpdate(
+        client,
+        object,
+        live.isEmpty()
+            ? CreateOnly.unlessPresent(desired)
+            : desired.with("metadata.resourceVersion", live.get().resourceVersion().orElse(null)),
+        live.orElse(null));
   }
 
   private Change resolveAndApply(KubeObject object) {

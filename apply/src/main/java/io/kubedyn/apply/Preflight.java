@@ -140,7 +140,7 @@ final class Preflight {
     LongSummaryStatistics weights =
         members.stream().mapToLong(KubeObject::weight).summaryStatistics();
     long needed =
-        2 * weights.getSum() + 4 * Math.min(members.size(), 16) * Math.max(0, weights.getMax());
+        2 * weights.getSum() + 4L * Math.min(members.size(), 16) * Math.max(0, weights.getMax());
     if (needed > Runtime.getRuntime().maxMemory()) {
       throw new InvalidInputException(
           "these %d objects need about %d MB to apply, and the heap has %d MB; apply them in parts, or raise -Xmx"

@@ -2,6 +2,7 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -13,6 +14,7 @@ import io.kubedyn.wait.readiness.Readiness;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -42,6 +44,10 @@ public final class Component {
     List<Dependency> dependencies = List.of();
     boolean enabled = true;
     boolean adopts;
+    boolean required;
+    boolean runsOnce;
+    List<UnaryOperator<Applier>> applierSettings = List.of();
+    @Nullable BiFunction<KubeObject, List<KubeObject>, KubeObject> build;
   }
 
   final KubeObject object;
@@ -123,7 +129,58 @@ public final class Component {
     return with(f -> f.equality = requireNonNull(liveIsAsGoodAsWanted, "equality"));
   }
 
-  /** Takes over a live object that nobody owns, which is otherwise refused. */
+  /**
+   * Keeps the owner from being ready while this component's kind is not served, instead of being
+   * skipped.
+   */
+  public Component required() {
+    return with(f -> f.required = true);
+  }
+
+  /**
+   * Completes the object from the live state of what it depends on, once all of that is ready.
+   *
+   * <pre>{@code
+   * Component.of(deployment).dependsOn(secret)
+   *     .building((desired, live) -> desired.with(HASH_ANNOTATION, hashOf(live.get(0))));
+   * }</pre>
+   *
+   * @param build gets the object, and the dependencies in the order in which they were given
+   */
+  public Component building(BiFunction<KubeObject, List<KubeObject>, KubeObject> build) {
+    return with(f -> f.build = requireNonNull(build, "build"));
+  }
+
+  /**
+   * Gives it an applier's rules for objects, as in {@code applier(a ->
+   * a.createIfAbsent(ObjectMatcher.any()))}.
+   *
+   * @throws InvalidInputException if the component is not applied, but {@linkplain #updating
+   *     updated}
+   */
+  public Component applier(UnaryOperator<Applier> settings) {
+    refuseIfUpdating("an applier's rules");
+    return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));
+  }
+
+  /**
+   * Runs a Job once for each version of its content. The outcome is recorded in an annotation of
+   * the owner, so the Job may have a TTL. A new version waits until the running one has ended.
+   *
+   * @throws InvalidInputException if the component is no Job, or is {@linkplain #updating updated}
+   */
+  public Component runOnce() {
+    refuseIfUpdating("runOnce");
+    if (!object.gvk().groupKind().equals("Job.batch")) {
+      throw new InvalidInputException(object + " cannot run once: it is no Job");
+    }
+    return with(f -> f.runsOnce = true);
+  }
+
+  /**
+   * Takes over a live object that nobody owns, or whose owner no longer exists. Otherwise that is
+   * refused.
+   */
   public Component adopting() {
     return with(f -> f.adopts = true);
   }
@@ -155,6 +212,16 @@ public final class Component {
   @Override
   public String toString() {
     return object.toString();
+  }
+
+  private void refuseIfUpdating(String setting) {
+    if (fields.update != null) {
+      throw new InvalidInputException(
+          object
+              + " is made by updating, and cannot take "
+              + setting
+              + "; make it with Component.of");
+    }
   }
 
   private Component with(Consumer<Fields> change) {

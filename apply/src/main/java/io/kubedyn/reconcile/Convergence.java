@@ -4,6 +4,7 @@ import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
 import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.live.TransientFailure;
 import io.kubedyn.apply.internal.normalize.SemanticEquality;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -20,9 +21,10 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
-/** Brings one component, whose turn has come, to what it should be. */
+/** Brings one enabled component, whose turn has come, to what it should be. */
 final class Convergence {
   private final ReconcileSettings settings;
+  private final PassReads reads;
   private final Owner owner;
   private final Component.Fields component;
   private final KubeObject wanted;
@@ -31,11 +33,13 @@ final class Convergence {
 
   Convergence(
       ReconcileSettings settings,
+      PassReads reads,
       Owner owner,
       Component component,
       KubeObject placed,
       ResourceType type) {
     this.settings = settings;
+    this.reads = reads;
     this.owner = owner;
     this.component = component.fields;
     this.wanted = placed;
@@ -51,51 +55,40 @@ final class Convergence {
    * state.
    */
   ComponentResult run() {
-    return Edits.retryingConflicts(
-        settings.cluster.connection(),
-        () -> {
-          KubeObject live = client.liveStateOf(wanted).orElse(null);
-          if (!component.enabled) {
-            return live == null ? result(Outcome.UNCHANGED, true, "it is disabled") : remove(live);
-          }
-          return live == null ? create() : update(live);
-        });
-  }
-
-  private ComponentResult remove(KubeObject live) {
-    if (!owner.owns(live)) {
-      return result(
-          Outcome.SKIPPED, true, "it is disabled, and the live object is not this owner's");
+    try {
+      return Edits.retryingConflicts(
+          settings.cluster.connection(),
+          () -> reads.component(client, wanted).map(this::update).orElseGet(this::create));
+    } catch (TransientFailure e) {
+      return result(Outcome.BLOCKED, false, String.valueOf(e.getMessage()));
     }
-    if (live.isBeingDeleted()) {
-      return result(Outcome.UNCHANGED, false, "it is disabled, and still being deleted");
-    }
-    DeleteOutcome outcome = ConditionalDelete.ifUnchanged(client, live, DeleteOptions.defaults());
-    return result(
-        outcome == DeleteOutcome.ABSENT ? Outcome.UNCHANGED : Outcome.DELETED,
-        outcome != DeleteOutcome.DELETING,
-        "it is disabled");
   }
 
   private ComponentResult create() {
+    JobRun job = component.runsOnce ? new JobRun(wanted, owner) : null;
+    Optional<ComponentResult> ran = job == null ? Optional.empty() : job.recordedResult();
+    if (ran.isPresent()) {
+      return ran.get();
+    }
     if (owner.isGoing()) {
       return result(Outcome.SKIPPED, false, "its owner is being deleted");
     }
+    UnaryOperator<KubeObject> update = component.update;
+    if (update == null) {
+      return apply(job == null ? wanted : job.toStart(), null);
+    }
+    KubeObject initial = updated(SemanticEquality.withoutServerFields(wanted), update);
     return assessed(
-        Outcome.CREATED,
-        component.update == null
-            ? apply(null).object().orElseThrow()
-            : client.create(
-                updated(SemanticEquality.withoutServerFields(wanted), component.update)));
+        Outcome.CREATED, reads.writing(wanted.ref(), () -> client.create(initial), Optional::of));
   }
 
-  private ComponentResult update(KubeObject live) {
-    boolean ours = owner.owns(live);
-    Optional<String> rival = owner.rivalOf(live);
-    if (rival.isPresent()) {
+  private ComponentResult update(KubeObject found) {
+    boolean ours = owner.owns(found);
+    Optional<Owner.Rival> rival = owner.rivalOf(found);
+    if (rival.isPresent() && !(component.adopts && owner.isGone(rival.get()))) {
       return result(Outcome.REFUSED, false, "it is controlled by " + rival.get());
     }
-    if (live.isBeingDeleted()) {
+    if (found.isBeingDeleted()) {
       return result(Outcome.BLOCKED, false, "it is being deleted, and will then be made anew");
     }
     if (!ours && (owner.object.isBeingDeleted() || (component.adopts && owner.isGoing()))) {
@@ -105,36 +98,102 @@ final class Convergence {
       return result(
           Outcome.REFUSED, false, "it exists and nobody owns it; ask for adoption to take it over");
     }
+    KubeObject live = rival.isEmpty() ? found : edit(found, owner.mark(Owner.unmarked(found)));
+    if (component.runsOnce) {
+      return updateJob(new JobRun(wanted, owner), live);
+    }
     KubeObject next =
         component.update == null ? owner.mark(wanted) : updated(live, component.update);
-    boolean marked = owner.mark(live).equals(live);
-    if (marked
+    Outcome atLeast = rival.isEmpty() ? Outcome.UNCHANGED : Outcome.UPDATED;
+    if (owner.mark(live).equals(live)
         && (component.equality != null
             ? component.equality.test(live, next)
             : component.update != null && SemanticEquality.equal(live, next))) {
-      return assessed(Outcome.UNCHANGED, live);
+      return assessed(atLeast, live);
     }
     if (component.update == null) {
-      Change change = apply(live);
-      return assessed(
-          change.action() == Action.UNCHANGED ? Outcome.UNCHANGED : Outcome.UPDATED,
-          change.object().orElseThrow());
+      ComponentResult applied = apply(wanted, live);
+      return applied.outcome() == Outcome.UNCHANGED
+          ? assessed(atLeast, applied.object().orElseThrow())
+          : applied;
+    }
+    if (reads.wasSent(PassReads.content(next), live)) {
+      return assessed(atLeast, live);
     }
     // The server may only put back the defaults that the function took out, and then stores
     // nothing.
-    KubeObject written = Edits.write(client, live, next);
+    KubeObject written = edit(live, next);
+    reads.noteSent(PassReads.content(next), written);
     return assessed(
-        written.resourceVersion().equals(live.resourceVersion())
-            ? Outcome.UNCHANGED
-            : Outcome.UPDATED,
+        written.resourceVersion().equals(live.resourceVersion()) ? atLeast : Outcome.UPDATED,
         written);
   }
 
-  private Change apply(@Nullable KubeObject live) {
-    return Applier.on(settings.cluster)
-        .fieldManager(manager)
-        .force()
-        .applyOver(owner.mark(wanted), Optional.ofNullable(live));
+  private ComponentResult updateJob(JobRun job, KubeObject live) {
+    boolean ended = JobRun.outcomeOf(live).isPresent();
+    if (!job.isOfThisVersion(live)) {
+      if (!ended) {
+        return result(Outcome.BLOCKED, false, "an earlier version of it is still running");
+      }
+      DeleteOutcome deleted =
+          reads.writing(
+              live.ref(),
+              () -> ConditionalDelete.ifUnchanged(client, live, DeleteOptions.defaults()),
+              outcome -> Optional.empty());
+      return deleted == DeleteOutcome.DELETING
+          ? result(Outcome.BLOCKED, false, "an earlier version of it is being deleted")
+          : create();
+    }
+    if (!ended) {
+      return new ComponentResult(
+          wanted,
+          Outcome.UNCHANGED,
+          false,
+          "it has not ended: " + settings.assess(component.readiness, live).reason(),
+          live,
+          null);
+    }
+    job.record(live);
+    return assessed(Outcome.UNCHANGED, edit(live, job.withTtl(live)));
+  }
+
+  private ComponentResult apply(KubeObject desired, @Nullable KubeObject live) {
+    KubeObject marked = owner.mark(desired);
+    if (live != null && reads.wasSent(marked, live)) {
+      return assessed(Outcome.UNCHANGED, live);
+    }
+    Applier given = Applier.on(settings.cluster).fieldManager(manager).force();
+    for (UnaryOperator<Applier> setting : component.applierSettings) {
+      given = setting.apply(given);
+    }
+    Applier applier = given;
+    Change change =
+        reads.writing(
+            wanted.ref(),
+            () -> applier.applyOver(marked, Optional.ofNullable(live)),
+            Change::object);
+    KubeObject applied = change.object().orElseThrow();
+    // A rule may leave the content alone, but the object must still be marked as ours.
+    KubeObject stored = edit(applied, owner.mark(applied));
+    // A rule may also hold a hook, which can give another object each time.
+    if (component.applierSettings.isEmpty()) {
+      reads.noteSent(marked, stored);
+    }
+    Outcome outcome =
+        change.action() == Action.CREATED
+            ? Outcome.CREATED
+            : change.action() == Action.UNCHANGED && stored.equals(applied)
+                ? Outcome.UNCHANGED
+                : Outcome.UPDATED;
+    return component.runsOnce
+        ? new ComponentResult(wanted, outcome, false, "it has been started", stored, null)
+        : assessed(outcome, stored);
+  }
+
+  private KubeObject edit(KubeObject live, KubeObject next) {
+    return next.equals(live)
+        ? live
+        : reads.writing(live.ref(), () -> Edits.write(client, live, next), Optional::of);
   }
 
   private KubeObject updated(KubeObject current, UnaryOperator<KubeObject> update) {

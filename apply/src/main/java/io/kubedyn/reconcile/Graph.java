@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 final class Graph {
   private final List<Component> components;
   private final String defaultNamespace;
+  private final Map<Integer, Integer> depths = new HashMap<>();
   private final Map<List<String>, Integer> positions = new HashMap<>();
   private final Map<Integer, Set<Integer>> dependents = new HashMap<>();
 
@@ -49,6 +50,16 @@ final class Graph {
         .flatMap(dependency -> positionOf(dependency.ref()).stream())
         .distinct()
         .toList();
+  }
+
+  /** The length of the longest chain of dependencies below a component. */
+  int depthOf(int component) {
+    Integer known = depths.get(component);
+    if (known == null) {
+      known = needs(component).stream().mapToInt(needed -> depthOf(needed) + 1).max().orElse(0);
+      depths.put(component, known);
+    }
+    return known;
   }
 
   Set<Integer> dependentsOf(int component) {

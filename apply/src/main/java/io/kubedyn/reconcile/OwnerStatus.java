@@ -15,6 +15,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Writes a pass's result into its owner's status. */
 final class OwnerStatus {
@@ -22,7 +24,8 @@ final class OwnerStatus {
 
   private OwnerStatus() {}
 
-  static void write(ReconcileSettings settings, ReconcileResult result) {
+  static void write(
+      ReconcileSettings settings, ReconcileResult result, UnaryOperator<KubeObject> own) {
     KubeObject owner = result.owner;
     ResourceClient client =
         settings.cluster.client(owner.ref()).fieldManager(settings.fieldManager);
@@ -31,27 +34,41 @@ final class OwnerStatus {
       throw new InvalidInputException(
           "cannot write the status of " + owner + ": its kind has no status subresource");
     }
+    PassReads reads = new PassReads(settings, owner.ref());
     try {
-      Edits.untilWritten(
+      Edits.retryingConflicts(
           settings.cluster.connection(),
-          client.subresource("status"),
-          owner.name(),
-          live -> live.uid().equals(owner.uid()) ? updated(live, result, Instant.now()) : live);
+          () -> {
+            Optional<KubeObject> live =
+                settings.cache == null
+                    ? client.subresource("status").get(owner.name())
+                    : settings.cache.owner(owner.ref());
+            return live.filter(
+                    found -> found.uid().equals(owner.uid()) && !isNewerThan(result, found))
+                .map(
+                    found -> {
+                      KubeObject next = updated(own.apply(found), result, Instant.now());
+                      return next.equals(found)
+                          ? found
+                          : reads.writingOwner(
+                              () -> Edits.write(client.subresource("status"), found, next));
+                    });
+          });
     } catch (NotFoundException gone) {
       // Nobody is left to tell.
     }
   }
 
-  /**
-   * The generation is the one that was reconciled, and a result that is older than the status is
-   * dropped.
-   */
+  private static boolean isNewerThan(ReconcileResult result, KubeObject live) {
+    long observed = live.integer("status.observedGeneration").orElse(0);
+    return observed > result.owner.generation().orElse(0)
+        && observed <= live.generation().orElse(0);
+  }
+
+  /** The generation is the one that was reconciled. */
   static KubeObject updated(KubeObject live, ReconcileResult result, Instant now) {
     long generation = result.owner.generation().orElse(0);
-    long observed = live.integer("status.observedGeneration").orElse(0);
-    if (observed > generation && observed <= live.generation().orElse(0)) {
-      return live;
-    }
+    boolean terminating = live.isBeingDeleted() || result.owner.isBeingDeleted();
     List<JsonObject> conditions =
         new ArrayList<>(StatusCondition.of(live).stream().map(StatusCondition::json).toList());
     JsonObject ready =
@@ -62,7 +79,7 @@ final class OwnerStatus {
     if (ready.isEmpty()) {
       conditions.add(ready);
     }
-    String status = result.isReady() ? "True" : "False";
+    String status = result.isReady() && !terminating ? "True" : "False";
     if (!Json.text(ready, "status").equals(status)) {
       ready.addProperty("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
     }
@@ -71,10 +88,34 @@ final class OwnerStatus {
     ready.addProperty("status", status);
     ready.addProperty(
         "reason",
-        result.isReady() ? "ComponentsReady" : fault ? "ComponentFailed" : "ComponentsNotReady");
-    ready.addProperty("message", message(result));
+        terminating
+            ? "Terminating"
+            : result.isReady()
+                ? "ComponentsReady"
+                : fault ? "ComponentFailed" : "ComponentsNotReady");
+    ready.addProperty(
+        "message",
+        (terminating && result.components().stream().allMatch(ComponentResult::isReady)
+                ? "it is being deleted"
+                : message(result))
+            + skipped(result));
     ready.addProperty("observedGeneration", generation);
     return live.with("status.conditions", conditions).with("status.observedGeneration", generation);
+  }
+
+  private static String skipped(ReconcileResult result) {
+    List<String> skipped =
+        result.components().stream()
+            .filter(
+                component ->
+                    component.outcome() == ComponentResult.Outcome.SKIPPED && component.isReady())
+            .map(component -> component.ref() + " (" + component.reason() + ")")
+            .toList();
+    return skipped.isEmpty()
+        ? ""
+        : "; skipped: "
+            + skipped.stream().limit(COMPONENTS_IN_MESSAGE).collect(joining(", "))
+            + (skipped.size() > COMPONENTS_IN_MESSAGE ? " and more" : "");
   }
 
   private static String message(ReconcileResult result) {

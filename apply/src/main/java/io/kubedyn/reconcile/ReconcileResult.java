@@ -3,6 +3,7 @@ package io.kubedyn.reconcile;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +14,14 @@ public final class ReconcileResult {
   final KubeObject owner;
   private final List<ComponentResult> components;
   @Nullable private final Duration requeueAfter;
+  private final boolean finalizing;
 
   ReconcileResult(
-      KubeObject owner, List<ComponentResult> components, @Nullable Duration requeueAfter) {
+      KubeObject owner,
+      List<ComponentResult> components,
+      @Nullable Duration requeueAfter,
+      boolean finalizing) {
+    this.finalizing = finalizing;
     this.owner = owner;
     this.components = List.copyOf(components);
     this.requeueAfter = requeueAfter;
@@ -24,17 +30,44 @@ public final class ReconcileResult {
   /** A result for a stub to return. */
   public static ReconcileResult of(
       KubeObject owner, List<ComponentResult> components, Optional<Duration> requeueAfter) {
-    return new ReconcileResult(owner, components, requeueAfter.orElse(null));
+    return new ReconcileResult(owner, components, requeueAfter.orElse(null), false);
   }
 
-  /** In the order in which the components were given. */
+  /**
+   * In the order in which the components were given, and then those that are no longer declared.
+   */
   public List<ComponentResult> components() {
     return components;
   }
 
-  /** Whether every component is ready. */
+  /**
+   * The result for one component.
+   *
+   * @throws IllegalArgumentException if it was not in the pass
+   */
+  public ComponentResult component(Component component) {
+    ObjectRef ref = component.ref();
+    return components.stream()
+        .filter(
+            result ->
+                result.ref().gvk().equals(ref.gvk()) && result.ref().name().equals(ref.name()))
+        .filter(
+            result ->
+                result.ref().namespace().isEmpty()
+                    || ref.namespace()
+                        .or(owner::namespace)
+                        .map(result.ref().namespace().get()::equals)
+                        .orElse(true))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException(component + " was not in this pass"));
+  }
+
+  /**
+   * Whether every component is ready. Never so for a terminating owner whose finalizer the
+   * reconciler manages.
+   */
   public boolean isReady() {
-    return components.stream().allMatch(ComponentResult::isReady);
+    return !finalizing && components.stream().allMatch(ComponentResult::isReady);
   }
 
   /** When to make the next pass; empty if only a change calls for one. */

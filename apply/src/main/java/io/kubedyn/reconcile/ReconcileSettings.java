@@ -1,14 +1,12 @@
 package io.kubedyn.reconcile;
 
 import io.kubedyn.cluster.Cluster;
-import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
-import java.util.Optional;
+import java.util.Map;
 import javax.annotation.Nullable;
 
 /** What a {@link Reconciler} has been told. */
@@ -19,6 +17,10 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
   Duration retryAfter = Duration.ofSeconds(5);
   Duration recheckKindsAfter = Duration.ofSeconds(30);
   Duration timeout = Duration.ofMinutes(2);
+  @Nullable ReconcileCache cache;
+  @Nullable String finalizer;
+  boolean prunes;
+  boolean allowDataLoss;
 
   ReconcileSettings(Cluster cluster) {
     this.cluster = cluster;
@@ -28,8 +30,8 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
     return cluster.waiter().evidence().assess(own == null ? readiness : own, object);
   }
 
-  /** Empty if the kind is not served. An API that is unavailable is thrown. */
-  Optional<ResourceType> type(GroupVersionKind gvk) {
-    return cluster.mapper().find(gvk, recheckKindsAfter);
+  /** The labels that every component gets. */
+  Map<String, String> labels() {
+    return cache == null ? Map.of() : cache.stores.scope.componentLabels();
   }
 }

@@ -15,6 +15,7 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Converges an owner's components in one pass, which never waits for readiness.
@@ -25,7 +26,7 @@ import java.util.function.Consumer;
  * result.requeueAfter().ifPresent(delay -> queue.addAfter(key, delay));
  * }</pre>
  *
- * <p>Adjectives return a new reconciler. It keeps no state between passes.
+ * <p>Adjectives return a new reconciler. It keeps no state between passes, other than in its cache.
  */
 public final class Reconciler {
   private final ReconcileSettings settings;
@@ -73,6 +74,48 @@ public final class Reconciler {
   }
 
   /**
+   * Reads from a cache, so that a pass with nothing to do sends no request.
+   *
+   * @throws IllegalArgumentException if the cache is of another cluster
+   */
+  public Reconciler readingFrom(ReconcileCache cache) {
+    if (!cache.stores.cluster.equals(settings.cluster)) {
+      throw new IllegalArgumentException(
+          "the cache was started on another cluster than the reconciler's");
+    }
+    return with(s -> s.cache = cache);
+  }
+
+  /**
+   * Manages this finalizer on each owner. A pass adds it before it creates anything. Once the owner
+   * is being deleted, passes remove its components in the reverse order of their dependencies, and
+   * then the finalizer.
+   *
+   * @param name a qualified name, such as {@code example.com/cleanup}
+   */
+  public Reconciler finalizer(String name) {
+    Names.checkLabelKey(name);
+    return with(s -> s.finalizer = name);
+  }
+
+  /**
+   * Removes the components that an owner had and no longer declares. They are recorded in an
+   * annotation of the owner. Claims and other protected objects stay, unless {@link
+   * #allowDataLoss()} is set.
+   */
+  public Reconciler pruning() {
+    return with(s -> s.prunes = true);
+  }
+
+  /**
+   * Lets {@link #pruning()} delete claims and the other protected kinds. Objects with a keep mark
+   * still stay.
+   */
+  public Reconciler allowDataLoss() {
+    return with(s -> s.allowDataLoss = true);
+  }
+
+  /**
    * Makes one pass. A component that fails is reported in the result, and holds up only those that
    * depend on it.
    *
@@ -107,7 +150,22 @@ public final class Reconciler {
    * @throws InvalidInputException if the owner's kind has no status subresource
    */
   public void writeStatus(ReconcileResult result) {
-    OwnerStatus.write(settings, result);
+    writeStatus(result, UnaryOperator.identity());
+  }
+
+  /**
+   * As {@link #writeStatus(ReconcileResult)}, with fields and conditions of your own in the same
+   * write.
+   *
+   * <pre>{@code
+   * reconciler.writeStatus(result, owner -> owner.with("status.url", url));
+   * }</pre>
+   *
+   * @param result of the last pass
+   * @param own changes the owner's status. It runs again after a conflict.
+   */
+  public void writeStatus(ReconcileResult result, UnaryOperator<KubeObject> own) {
+    OwnerStatus.write(settings, result, own);
   }
 
   private Reconciler with(Consumer<ReconcileSettings> change) {

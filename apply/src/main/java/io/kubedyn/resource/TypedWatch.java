@@ -64,6 +64,11 @@ public final class TypedWatch<T> implements AutoCloseable, Iterable<TypedWatch.E
     return watch.next(timeout).map(event -> new Event<>(event, model));
   }
 
+  /** As {@link Watch#hasSynced}. */
+  public boolean hasSynced() {
+    return watch.hasSynced();
+  }
+
   /** The events, blocking for each, until the watch is closed. */
   @Override
   public Iterator<Event<T>> iterator() {

@@ -61,6 +61,14 @@ final class AllKindsWatch {
   private final ServedTypes initial;
   private final Map<String, Member> members = new HashMap<>();
   private final Set<Gap> discoveryGaps = new HashSet<>();
+
+  /**
+   * The first members that have neither listed nor shown a gap, and this object until all have
+   * begun.
+   */
+  private final Set<Object> unread = ConcurrentHashMap.newKeySet();
+
+  private boolean starting = true;
   private final Semaphore crdChanged = new Semaphore(0);
 
   /**
@@ -76,6 +84,7 @@ final class AllKindsWatch {
   }
 
   void start() {
+    unread.add(this);
     Operations operations = connection.operations();
     watch.adopt(operations.start(() -> operations.detached(Deadline.never(), this::supervise)));
   }
@@ -85,6 +94,8 @@ final class AllKindsWatch {
       var unused = watch.start(connection, scope::trigger, new CrdListener());
       Backoff backoff = new Backoff(LONGEST_PAUSE);
       align(initial, initialSources);
+      starting = false;
+      noteLooked(this);
       while (true) {
         // Discovery lags behind a CRD, so a change starts a series of looks.
         if (crdChanged.tryAcquire(backoff.next().toMillis(), TimeUnit.MILLISECONDS)) {
@@ -100,6 +111,12 @@ final class AllKindsWatch {
       watch.fail(e);
     }
     return true;
+  }
+
+  private void noteLooked(Object reader) {
+    if (unread.remove(reader) && unread.isEmpty()) {
+      watch.endInitialState();
+    }
   }
 
   private void lookAgain() {
@@ -180,6 +197,9 @@ final class AllKindsWatch {
     Deadline retry = Deadline.after(Duration.ZERO);
 
     Member(TypeInNamespace source) {
+      if (starting) {
+        unread.add(this);
+      }
       this.source = source;
       this.events =
           new WatchEventSource(
@@ -196,6 +216,13 @@ final class AllKindsWatch {
               } else {
                 super.troubled(trouble);
               }
+              noteLooked(Member.this);
+            }
+
+            @Override
+            public void listed(Stream<KubeObject> objects) {
+              super.listed(objects);
+              noteLooked(Member.this);
             }
           };
     }
@@ -206,6 +233,7 @@ final class AllKindsWatch {
       if (refused != null) {
         stop();
         events.openGap(refused);
+        noteLooked(this);
       }
       if (stream == null && retry.hasPassed()) {
         refusal = null;

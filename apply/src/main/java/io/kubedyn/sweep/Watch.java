@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -49,6 +50,12 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
 
   @Nullable private Future<?> supervisor;
 
+  private final AtomicLong emitted = new AtomicLong();
+  private final AtomicLong delivered = new AtomicLong();
+
+  /** How many events the initial state took; the largest value until that is known. */
+  private final AtomicLong initialEvents = new AtomicLong(Long.MAX_VALUE);
+
   private volatile boolean closed;
   @Nullable private volatile Throwable failure;
 
@@ -69,7 +76,13 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
     watch.start(
         connection,
         client,
-        new WatchEventSource(subject, namespace, object -> true, watch::emit, watch::fail));
+        new WatchEventSource(subject, namespace, object -> true, watch::emit, watch::fail) {
+          @Override
+          public void listed(Stream<KubeObject> objects) {
+            super.listed(objects);
+            watch.endInitialState();
+          }
+        });
     return watch;
   }
 
@@ -101,7 +114,27 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
       ended = true;
       throw Failures.unchecked("watch", failed);
     }
+    next.flatMap(event -> event).ifPresent(event -> delivered.incrementAndGet());
     return next.flatMap(event -> event);
+  }
+
+  /**
+   * Whether every object that existed when the watch began has been returned. For a watch on many
+   * kinds, a kind that could not be read counts once its {@link WatchEvent.Type#GAP} has been
+   * returned.
+   *
+   * <pre>{@code
+   * while (!watch.hasSynced()) {
+   *   watch.next(Duration.ofMillis(100)).ifPresent(this::remember);
+   * }
+   * }</pre>
+   */
+  public boolean hasSynced() {
+    return delivered.get() >= initialEvents.get();
+  }
+
+  void endInitialState() {
+    initialEvents.compareAndSet(Long.MAX_VALUE, emitted.get());
   }
 
   /** The events, blocking for each, until the watch is closed. Fails as {@link #next} does. */
@@ -160,6 +193,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   }
 
   void emit(WatchEvent event) {
+    emitted.incrementAndGet();
     events.put(
         Optional.of(event),
         Math.max(

@@ -44,6 +44,8 @@ class ManualTest {
       import java.nio.file.*;
       import java.time.*;
       import java.util.*;
+      import java.util.concurrent.*;
+      import java.util.function.*;
       import org.junit.jupiter.api.Test;
       import org.junit.jupiter.api.extension.*;
       """;

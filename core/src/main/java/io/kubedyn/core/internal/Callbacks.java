@@ -11,7 +11,7 @@ public final class Callbacks {
    * Logs a RuntimeException, and throws any other Throwable as {@link Failures} does. A failure
    * that has been wrapped once is not swallowed by an enclosing call.
    */
-  static void safely(Runnable callback) {
+  public static void safely(Runnable callback) {
     try {
       callback.run();
     } catch (Throwable e) {

@@ -3,8 +3,6 @@ package io.kubedyn.examples.operator;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.manifest.Manifests;
-import io.kubedyn.reconcile.Reconciler;
-import io.kubernetes.client.extended.controller.Controller;
 import io.kubernetes.client.extended.controller.LeaderElectingController;
 import io.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.kubernetes.client.extended.leaderelection.LeaderElector;
@@ -33,8 +31,7 @@ public final class WebsiteOperator implements AutoCloseable {
     try {
       ApiClient client = Clients.fromEnvironment(System.getenv());
       String namespace = System.getenv().getOrDefault("LEASE_NAMESPACE", "default");
-      WebsiteOperator operator =
-          start(client, namespace, Duration.ofSeconds(30), System.out::println);
+      WebsiteOperator operator = start(client, namespace, System.out::println);
       Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
       operator.thread.join();
     } catch (IOException | KubeException e) {
@@ -44,15 +41,13 @@ public final class WebsiteOperator implements AutoCloseable {
   }
 
   /** Returns once Websites are served; the election and the passes go on in the background. */
-  static WebsiteOperator start(
-      ApiClient client, String leaseNamespace, Duration recheckKinds, Consumer<String> log) {
+  static WebsiteOperator start(ApiClient client, String leaseNamespace, Consumer<String> log) {
     Kube kube = Kube.using(client);
     kube.applier()
         .fieldManager(NAME)
         .awaitReady(Duration.ofMinutes(1))
         .apply(Manifests.fromClasspath("io/kubedyn/examples/operator/crd.yaml"));
-    Reconciler reconciler = kube.reconciler().fieldManager(NAME).recheckKindsAfter(recheckKinds);
-    Controller controller = new WebsiteController(kube, reconciler, log).watching(client);
+    WebsiteController controller = new WebsiteController(kube, log);
     LeaderElectionConfig election =
         new LeaderElectionConfig(
             new LeaseLock(leaseNamespace, NAME, UUID.randomUUID().toString(), client),
@@ -65,9 +60,10 @@ public final class WebsiteOperator implements AutoCloseable {
             () -> {
               log.accept("standing for the lease " + leaseNamespace + "/" + NAME);
               try (kube;
+                  controller;
                   LeaderElector elector =
                       new LeaderElector(election, e -> log.accept("election failed: " + e))) {
-                new LeaderElectingController(elector, controller).run();
+                new LeaderElectingController(elector, controller.workers(client)).run();
               }
               log.accept("stopped, and not the leader");
             },

@@ -32,9 +32,17 @@ spec:
                 html: {type: string, description: The page to serve.}
                 replicas: {type: integer, format: int32, minimum: 0, default: 1}
                 exposed: {type: boolean, default: true, description: Whether there is a Service.}
+                private: {type: boolean, description: Whether there is a Secret with a generated password.}
+                checked: {type: boolean, description: Whether a Job checks each version of the page.}
+                regions:
+                  description: Further servers, one for each name.
+                  type: array
+                  x-kubernetes-list-type: set
+                  items: {type: string, maxLength: 63, pattern: '^[a-z]([-a-z0-9]*[a-z0-9])?$'}
             status:
               type: object
               properties:
+                url: {type: string}
                 observedGeneration: {type: integer, format: int64}
                 conditions:
                   type: array

@@ -1,5 +1,6 @@
 package io.kubedyn.examples.operator;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.Kube;
@@ -8,15 +9,25 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.PodRunner;
+import io.kubedyn.testkit.RequestLog;
+import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Poller;
+import io.kubedyn.wait.Verdict;
 import io.kubernetes.client.openapi.ApiClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -50,8 +61,7 @@ class WebsiteOperatorIT {
     ApiClient client = Clients.fromEnvironment(Map.of("KUBECONFIG", plane.kubeconfig().toString()));
     try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect()) {
       Resource lease = kube.resources("leases").named(WebsiteOperator.NAME);
-      try (WebsiteOperator operator =
-          WebsiteOperator.start(client, namespace, Duration.ofSeconds(1), line -> {})) {
+      try (WebsiteOperator operator = WebsiteOperator.start(client, namespace, line -> {})) {
         Resource site = kube.resources(Website.GVK).named("shop");
         Resource page = kube.resources("configmaps").named("shop");
         Resource deployment = kube.resources("deployments").named("shop");
@@ -73,11 +83,18 @@ class WebsiteOperatorIT {
         Resource monitor = kube.resources("servicemonitors").named("shop");
         await(monitor, Conditions.exists());
 
-        // Drift: the timeout is shorter than the resync, so a watch must have seen it.
+        // Drift: there is no resync, so a watch must have seen it.
         page.edit(live -> live.with("data", Map.of("index.html", "Closed")));
         await(page, Conditions.jsonPath("{.data.index\\.html}", "Open"));
         service.delete();
         await(service, Conditions.exists());
+
+        // Shrinking.
+        site.edit(
+            live -> live.with("spec.regions", List.of("east", "west")).with("spec.replicas", 0));
+        await(kube.resources("deploy").named("shop.west"), Conditions.exists());
+        site.edit(live -> live.with("spec.regions", List.of("east")));
+        await(kube.resources("deploy").named("shop.west"), Conditions.deleted());
 
         // Disable.
         site.edit(live -> live.with("spec.exposed", false));
@@ -86,7 +103,7 @@ class WebsiteOperatorIT {
         await(
             site,
             Conditions.status("Ready")
-                .and(Conditions.jsonPath("{.status.observedGeneration}", "2")));
+                .and(Conditions.jsonPath("{.status.observedGeneration}", "4")));
         assertThat(plane.kubectl("describe", "website", "shop", "-n", namespace))
             .contains("Created", "Updated", "Deleted");
 
@@ -94,9 +111,72 @@ class WebsiteOperatorIT {
         assertThat(List.of(page.get(), deployment.get())).allMatch(Optional::isPresent);
         site.delete();
         await(page, Conditions.deleted());
-        await(deployment, Conditions.deleted());
+        assertThat(deployment.get()).as("it goes before the page that it depends on").isEmpty();
+        await(site, Conditions.deleted());
       }
       assertThat(lease.get().orElseThrow().string("spec.holderIdentity").orElse("")).isEmpty();
+    }
+  }
+
+  @Test
+  void fiftyWebsitesCostFewRequestsAndAStandbyTakesOver(ControlPlane plane) throws IOException {
+    String namespace = plane.newNamespace();
+    TestUser user = plane.newUser("operator");
+    plane.grantClusterWide(user.name(), "*", "*.*");
+    ApiClient client = Clients.fromEnvironment(Map.of("KUBECONFIG", user.kubeconfig().toString()));
+    try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
+        PodRunner pods = plane.runPods(namespace)) {
+      // The other test may have installed it, and it would add a component.
+      kube.applier().allowDataLoss().delete(Manifests.parse(SERVICE_MONITOR_CRD));
+      RequestLog log = plane.requests();
+      Supplier<List<LoggedRequest>> sent =
+          () ->
+              log.entries().stream()
+                  .filter(
+                      request ->
+                          request.user().equals(user.name())
+                              && !request.resource().equals("leases"))
+                  .toList();
+      WebsiteOperator leader = WebsiteOperator.start(client, namespace, line -> {});
+      List<KubeObject> sites =
+          IntStream.range(0, 50)
+              .mapToObj(
+                  i ->
+                      KubeObject.of("examples.kubedyn.io/v1", "Website", "s" + i)
+                          .with("spec.html", "Open"))
+              .toList();
+      try (leader) {
+        kube.applier().awaitReady(TIMEOUT).apply(sites);
+        assertThat(
+                sent.get().stream()
+                    .collect(
+                        groupingBy(
+                            request ->
+                                request.verb() + " " + request.resource() + request.subresource(),
+                            Collectors.counting())))
+            .matches(counts -> counts.values().stream().mapToLong(n -> n).sum() <= 600);
+
+        Set<String> passed = ConcurrentHashMap.newKeySet();
+        try (WebsiteOperator standby = WebsiteOperator.start(client, namespace, passed::add)) {
+          int before = sent.get().size();
+          leader.close();
+          Poller.of("the standby's passes")
+              .await(
+                  () ->
+                      passed.stream().filter(line -> line.endsWith(" is ready")).count() >= 50
+                          ? Verdict.met("done")
+                          : Verdict.pending("" + passed.size()),
+                  TIMEOUT);
+          assertThat(sent.get().subList(before, sent.get().size()))
+              .map(LoggedRequest::verb)
+              .as("it finds nothing to write")
+              .doesNotContain("patch", "create", "delete");
+
+          kube.resources("cm").named("s0").delete();
+          await(kube.resources("cm").named("s0"), Conditions.exists());
+          kube.applier().delete(sites);
+        }
+      }
     }
   }
 

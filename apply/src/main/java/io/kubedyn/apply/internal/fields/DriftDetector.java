@@ -84,7 +84,7 @@ public final class DriftDetector {
     boolean vague =
         asked instanceof JsonObject fields
             && !fields.isEmpty()
-            && !stored.hasAtomicName()
+            && !stored.isAtomicByKind()
             && defaults instanceof ServerDefaults.BuiltIn;
     return !vague && defaults.stores(asked, stored.value);
   }

@@ -97,7 +97,8 @@ public final class LocalApply {
     // built-in kinds does its name tell which.
     if (asked instanceof JsonObject fields
         && stored.value instanceof JsonObject
-        && (stored.isGranular() || ((builtIn || stored.ours == null) && !stored.hasAtomicName()))) {
+        && (stored.isGranular()
+            || ((builtIn || stored.ours == null) && !stored.isAtomicByKind()))) {
       return mergeFields(fields, stored);
     }
     if (asked instanceof JsonArray elements && stored.isKeyedList()) {

@@ -134,8 +134,9 @@ public final class OwnedValue {
         .anyMatch(fields -> fields.isEmpty() || fields.children().containsKey(FieldSet.Step.SELF));
   }
 
-  boolean hasAtomicName() {
-    return ATOMIC.matcher(name).matches();
+  /** An element that is recorded without parts, such as an owner reference, is owned whole. */
+  boolean isAtomicByKind() {
+    return isElement || ATOMIC.matcher(name).matches();
   }
 
   Function<JsonElement, Object> elementKey() {

@@ -4,8 +4,10 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import java.util.regex.Pattern;
+import javax.annotation.Nullable;
 
 /** Compares objects by what they mean, not by how they are written. */
 public final class SemanticEquality {
@@ -14,7 +16,10 @@ public final class SemanticEquality {
 
   private SemanticEquality() {}
 
-  /** Whether the two differ only in spelling: {@code 1000m} is {@code 1}, and empty is absent. */
+  /**
+   * Whether the two differ only in spelling. In a built-in kind, {@code 1000m} is {@code 1}, and
+   * empty is absent.
+   */
   public static boolean equal(KubeObject a, KubeObject b) {
     return Json.equal(meaning(a), meaning(b));
   }
@@ -32,12 +37,19 @@ public final class SemanticEquality {
   }
 
   private static JsonElement meaning(KubeObject object) {
-    JsonElement tree = Quantities.normalize(asStored(object).toJsonTree());
-    dropEmpty(tree);
+    JsonObject tree = asStored(object).toJsonTree();
+    // Only its own controller knows what a custom resource's values mean, and a CRD holds such
+    // values.
+    if (!BuiltInKinds.isGroup(object.gvk().group())
+        || object.kind().equals("CustomResourceDefinition")) {
+      dropEmpty(tree.get("metadata"));
+    } else {
+      dropEmpty(Quantities.normalize(tree));
+    }
     return tree;
   }
 
-  private static void dropEmpty(JsonElement value) {
+  private static void dropEmpty(@Nullable JsonElement value) {
     if (value instanceof JsonArray list) {
       list.forEach(SemanticEquality::dropEmpty);
     } else if (value instanceof JsonObject object) {

@@ -1,0 +1,176 @@
+package io.kubedyn.reconcile;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.apply.internal.edit.Edits;
+import io.kubedyn.apply.internal.order.Stage;
+import io.kubedyn.apply.internal.removal.KeepMarks;
+import io.kubedyn.apply.internal.removal.Protection;
+import io.kubedyn.apply.internal.removal.Removal;
+import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.DeleteOutcome;
+import io.kubedyn.core.rest.Propagation;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.Deletion;
+import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.delete.internal.run.DeleteLog;
+import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.reconcile.ComponentResult.Outcome;
+import io.kubedyn.sweep.Gap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import javax.annotation.Nullable;
+
+/**
+ * Removes one component: a disabled one, one of an owner that is being deleted, or one that is no
+ * longer declared.
+ */
+final class ComponentRemoval {
+  private final ReconcileSettings settings;
+  private final PassReads reads;
+  private final Owner owner;
+  private final KubeObject wanted;
+  private final ResourceClient client;
+  private final String why;
+  private final boolean outlasted;
+  private final DeleteOptions options;
+
+  /**
+   * {@code outlasted} is whether the removal of something else waits for it, in which case its pods
+   * must be gone too.
+   */
+  ComponentRemoval(
+      ReconcileSettings settings,
+      PassReads reads,
+      Owner owner,
+      KubeObject placed,
+      ResourceType type,
+      String why,
+      boolean outlasted) {
+    this.settings = settings;
+    this.reads = reads;
+    this.owner = owner;
+    this.wanted = placed;
+    this.why = why;
+    this.outlasted = outlasted;
+    this.client = ResourceClient.of(settings.cluster.connection(), type).beside(placed.ref());
+    boolean mayRunPods =
+        EnumSet.of(Stage.WORKLOADS, Stage.CUSTOM_RESOURCES).contains(Stage.of(type.gvk()));
+    this.options =
+        outlasted && mayRunPods
+            ? DeleteOptions.of(Propagation.FOREGROUND)
+            : DeleteOptions.defaults();
+  }
+
+  /** To disable a component is to name it, so no guard applies. */
+  ComponentResult ofDisabled() {
+    return remove(this::delete);
+  }
+
+  /**
+   * An object with a keep mark loses the owner's marks instead, or the garbage collector would take
+   * it.
+   */
+  ComponentResult ofTerminatingOwner() {
+    return remove(
+        live -> {
+          Optional<String> mark = KeepMarks.find(live, KeepMarks.Purpose.UNINSTALL);
+          if (mark.isEmpty()) {
+            return delete(live);
+          }
+          reads.writing(
+              live.ref(), () -> Edits.write(client, live, Owner.unmarked(live)), Optional::of);
+          return result(Outcome.SKIPPED, true, "it has " + mark.get(), null);
+        });
+  }
+
+  /** The result has the object only if the guard keeps it. */
+  ComponentResult ofFormer(List<KubeObject> staying) {
+    Protection protection =
+        new Protection(KeepMarks.Purpose.PRUNE, settings.allowDataLoss, List.of());
+    return remove(
+        live -> {
+          Optional<String> kept = protection.reason(live);
+          if (kept.isPresent()) {
+            return result(Outcome.SKIPPED, true, why + ", but " + kept.get(), live);
+          }
+          if (owner
+              .confirm()
+              .filter(
+                  now -> now.generation().equals(owner.object.generation()) || now.isBeingDeleted())
+              .isEmpty()) {
+            return result(Outcome.BLOCKED, false, "its owner has changed since it was read", null);
+          }
+          AtomicReference<DeleteLog.Entry> last = new AtomicReference<>();
+          DeleteLog log = new DeleteLog(false, last::set);
+          RemovalSettings rules = new RemovalSettings(protection, RemovalSettings.Await.NOTHING);
+          rules.objection =
+              object ->
+                  owner.owns(object)
+                      ? Optional.empty()
+                      : Optional.of("it is no longer this owner's");
+          reads.writing(
+              live.ref(),
+              () -> {
+                new Removal(
+                        new DeleteRun(settings.cluster, options, log),
+                        rules,
+                        List.of(live),
+                        staying)
+                    .removeAll();
+                return log;
+              },
+              done -> Optional.empty());
+          String gaps = Gap.describe(log.gaps()).stream().map(gap -> "; " + gap).collect(joining());
+          DeleteLog.Entry entry = requireNonNull(last.get());
+          return entry.outcome() == Deletion.Outcome.SKIPPED
+              ? result(Outcome.SKIPPED, true, why + ", but " + entry.reason(), live)
+              : result(
+                  Outcome.DELETED, entry.outcome() != Deletion.Outcome.DELETING, why + gaps, null);
+        });
+  }
+
+  private ComponentResult remove(Function<KubeObject, ComponentResult> ours) {
+    return Edits.retryingConflicts(
+        settings.cluster.connection(),
+        () -> {
+          KubeObject live =
+              reads.componentForSure(client, wanted, owner::owns, outlasted).orElse(null);
+          if (live == null) {
+            return result(Outcome.UNCHANGED, true, why, null);
+          }
+          if (!owner.owns(live)) {
+            return result(
+                Outcome.SKIPPED, true, why + ", and the live object is not this owner's", null);
+          }
+          return live.isBeingDeleted()
+              ? result(Outcome.UNCHANGED, false, why + ", and still being deleted", null)
+              : ours.apply(live);
+        });
+  }
+
+  private ComponentResult delete(KubeObject live) {
+    DeleteOutcome outcome =
+        reads.writing(
+            live.ref(),
+            () -> ConditionalDelete.ifUnchanged(client, live, options),
+            done -> Optional.empty());
+    return result(
+        outcome == DeleteOutcome.ABSENT ? Outcome.UNCHANGED : Outcome.DELETED,
+        outcome != DeleteOutcome.DELETING,
+        why,
+        null);
+  }
+
+  private ComponentResult result(
+      Outcome outcome, boolean ready, String reason, @Nullable KubeObject object) {
+    return new ComponentResult(wanted, outcome, ready, reason, object, null);
+  }
+}

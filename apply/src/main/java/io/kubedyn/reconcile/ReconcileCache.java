@@ -1,0 +1,159 @@
+package io.kubedyn.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.Selector;
+import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.Settings;
+import io.kubedyn.reconcile.internal.cache.Stores;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javax.annotation.Nullable;
+
+/**
+ * Holds an operator's owners and components, fed by watches, and says which owner to reconcile.
+ *
+ * <pre>{@code
+ * ReconcileCache cache = ReconcileCache.forOwners(websites)
+ *     .inAllNamespaces()
+ *     .labellingComponents("app.kubernetes.io/managed-by", "website-operator")
+ *     .start(kube.cluster(), queue::add);
+ * Reconciler reconciler = kube.reconciler().readingFrom(cache);
+ * }</pre>
+ *
+ * <p>It costs a stream for the owners, one for each kind of component that a pass has met, and
+ * shared ones for outside dependencies. What it cannot list or watch is read from the server.
+ */
+public final class ReconcileCache implements AutoCloseable {
+  final Stores stores;
+
+  private ReconcileCache(Stores stores) {
+    this.stores = stores;
+  }
+
+  /**
+   * A cache for the owners of this kind, in the connection's default namespace unless told
+   * otherwise.
+   */
+  public static Builder forOwners(GroupVersionKind kind) {
+    return new Builder(new Fields(requireNonNull(kind, "kind")));
+  }
+
+  /**
+   * The present state of an owner, never older than the reconciler's last write to it. Costs no
+   * request, or one while the cache has a gap.
+   *
+   * @param ref as the listener was given it
+   * @return empty if the owner is gone, or no longer selected
+   * @throws KubeException if the server had to be asked, and that failed
+   */
+  public Optional<KubeObject> owner(ObjectRef ref) {
+    Supplier<Optional<KubeObject>> fromServer = () -> stores.cluster.client(ref).get(ref.name());
+    return stores
+        .owners()
+        .map(store -> store.get(Identity.of(ref), fromServer))
+        .orElseGet(fromServer)
+        .filter(owner -> stores.scope.owners().matches(owner.labels()));
+  }
+
+  /** Ends the watches. A reconciler that still uses this cache reads from the server. */
+  @Override
+  public void close() {
+    stores.close();
+  }
+
+  private static final class Fields extends Settings<Fields> {
+    final GroupVersionKind kind;
+
+    /** Null for the connection's default, and empty for all. */
+    @Nullable String namespace;
+
+    Selector owners = Selector.everything();
+    Map<String, String> labels = Map.of();
+
+    Fields(GroupVersionKind kind) {
+      this.kind = kind;
+    }
+  }
+
+  /** The settings of a cache. Each method returns a new builder. */
+  public static final class Builder {
+    private final Fields fields;
+
+    private Builder(Fields fields) {
+      this.fields = fields;
+    }
+
+    /** Caches this namespace. A component elsewhere adds a stream for its own namespace. */
+    public Builder inNamespace(String namespace) {
+      return new Builder(
+          fields.with(f -> f.namespace = Names.checkPathSegment("namespace", namespace)));
+    }
+
+    public Builder inAllNamespaces() {
+      return new Builder(fields.with(f -> f.namespace = ""));
+    }
+
+    /** Caches only the owners with these labels, on top of any earlier selector. */
+    public Builder selectingOwners(Selector labels) {
+      return new Builder(fields.with(f -> f.owners = f.owners.and(labels)));
+    }
+
+    /**
+     * Has the reconciler put this label on every component, and caches only objects that have it.
+     * Otherwise all objects of the components' kinds are cached.
+     */
+    public Builder labellingComponents(String key, String value) {
+      Names.checkLabelKey(key);
+      Names.checkLabelValue(key, value);
+      Map<String, String> labels = new TreeMap<>(fields.labels);
+      labels.put(key, value);
+      return new Builder(fields.with(f -> f.labels = labels));
+    }
+
+    /**
+     * Lists the owners, and goes on watching them.
+     *
+     * @param cluster the target of the reconciler
+     * @param toReconcile hears of each owner at the start, and again when it, a component or a
+     *     dependency changes, or a skipped kind appears. It is called on the library's threads and
+     *     should only enqueue.
+     * @return the cache, which the caller must close
+     * @throws KubeException if the owners' kind is not served, or may not be listed
+     */
+    public ReconcileCache start(Cluster cluster, Consumer<ObjectRef> toReconcile) {
+      boolean namespaced = cluster.mapper().resolve(fields.kind).isNamespaced();
+      String namespace =
+          fields.namespace != null
+              ? fields.namespace
+              : namespaced ? cluster.connection().defaultNamespace() : "";
+      Stores stores =
+          new Stores(
+              cluster,
+              new Stores.Scope(fields.kind, namespace, fields.owners, fields.labels),
+              requireNonNull(toReconcile, "toReconcile"));
+      Operations operations = cluster.connection().operations();
+      try {
+        var unused =
+            operations.await(
+                "cache " + fields.kind,
+                stores.owners().orElseThrow().firstLook(),
+                operations.deadline(cluster.connection().transport().timeout()));
+        return new ReconcileCache(stores);
+      } catch (RuntimeException e) {
+        stores.close();
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package io.kubedyn.reconcile.internal.cache;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Interrupts;
+import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.Scheduler;
+import io.kubedyn.core.internal.watch.Subscription;
+import io.kubedyn.core.internal.watch.Versions;
+import io.kubedyn.core.internal.watch.WatchSink;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * The objects that one subscription brings, with the caller's own writes on top until the stream
+ * has passed them. Until it has synced, and while it has a gap, it knows nothing.
+ */
+public final class Store implements WatchSink, AutoCloseable {
+  /** Hears of changes, outside the store's lock. */
+  public interface Listener {
+    void changed(ObjectRef ref);
+
+    /** The store has ended by itself, and knows nothing from now on. */
+    void ended(Store store, Throwable cause);
+  }
+
+  private final Scheduler.Job job;
+  private final Listener listener;
+  private final Predicate<KubeObject> selects;
+  private final CompletableFuture<Boolean> firstLook = new CompletableFuture<>();
+  @Nullable private volatile Subscription subscription;
+
+  // Guarded by this.
+  private Map<Identity, KubeObject> objects = new HashMap<>();
+
+  /** Own writes that the stream has not shown yet; empty where their outcome must be read. */
+  private final Map<Identity, Optional<KubeObject>> written = new HashMap<>();
+
+  /** The objects that came into being while the stream was open. */
+  private final Set<Identity> witnessed = new HashSet<>();
+
+  private String version = "";
+  private boolean listed;
+  private boolean current;
+
+  /** {@code selects} tells whether an object would come through the subscription. */
+  public Store(
+      Operations operations,
+      Function<Runnable, Subscription> subscribe,
+      Predicate<KubeObject> selects,
+      Listener listener) {
+    this.listener = listener;
+    this.selects = selects;
+    // It outlives the pass that first needed it.
+    this.job =
+        operations.detached(
+            Deadline.never(), () -> operations.scheduler().job(this::drain, this::failed));
+    this.subscription = subscribe.apply(job::wake);
+    job.wake();
+  }
+
+  /** Completes when the first list has ended, well or not, and fails if the store has. */
+  public Future<Boolean> firstLook() {
+    return firstLook;
+  }
+
+  public synchronized boolean sawCreationOf(Identity identity) {
+    return witnessed.contains(identity);
+  }
+
+  synchronized boolean lacks(Identity identity) {
+    return !objects.containsKey(identity);
+  }
+
+  /**
+   * The object, from the server where the store cannot tell. Absence here means only that it is not
+   * selected.
+   */
+  public Optional<KubeObject> get(Identity identity, Supplier<Optional<KubeObject>> fromServer) {
+    synchronized (this) {
+      Optional<KubeObject> own = written.get(identity);
+      if (current && (own == null || own.isPresent())) {
+        return own == null ? Optional.ofNullable(objects.get(identity)) : own;
+      }
+    }
+    Optional<KubeObject> live = fromServer.get();
+    synchronized (this) {
+      Optional<String> cached =
+          Optional.ofNullable(objects.get(identity)).flatMap(KubeObject::resourceVersion);
+      if (current && live.filter(selects).flatMap(KubeObject::resourceVersion).equals(cached)) {
+        written.remove(identity);
+      } else {
+        live.ifPresentOrElse(this::wrote, () -> doubt(identity));
+      }
+    }
+    return live;
+  }
+
+  /** Takes note of a state that the server has just given. */
+  public synchronized void wrote(KubeObject object) {
+    Identity identity = Identity.of(object.ref());
+    String stored = object.resourceVersion().orElse("");
+    if (!selects.test(object) || object.isMetadataOnly() || !Versions.isOrdered(stored)) {
+      doubt(identity);
+    } else if (version.isEmpty() || Versions.isNewer(stored, version)) {
+      written.put(identity, Optional.of(object));
+    } else {
+      written.remove(identity);
+    }
+  }
+
+  /** Has the next read of an object ask the server, as after a delete or a write that failed. */
+  public synchronized void doubt(Identity identity) {
+    written.put(identity, Optional.empty());
+  }
+
+  @Override
+  public void listed(Stream<KubeObject> all) {
+    Map<Identity, KubeObject> now =
+        all.collect(
+            toMap(
+                object -> Identity.of(object.ref()), object -> object, (a, b) -> b, HashMap::new));
+    Set<ObjectRef> changed = new LinkedHashSet<>();
+    synchronized (this) {
+      Map<Identity, KubeObject> before = objects;
+      Stream.concat(before.values().stream(), now.values().stream())
+          .filter(
+              object ->
+                  !Objects.equals(
+                      before.get(Identity.of(object.ref())), now.get(Identity.of(object.ref()))))
+          .forEach(object -> changed.add(object.ref()));
+      // The list may be older than a write, or the object may have gone since.
+      written.values().forEach(own -> own.ifPresent(object -> changed.add(object.ref())));
+      written.replaceAll((identity, own) -> Optional.empty());
+      objects = now;
+      witnessed.clear();
+      version =
+          now.values().stream()
+              .flatMap(object -> object.resourceVersion().stream())
+              .reduce("", (a, b) -> a.isEmpty() || Versions.isNewer(b, a) ? b : a);
+      listed = true;
+      current = true;
+    }
+    firstLook.complete(true);
+    changed.forEach(listener::changed);
+  }
+
+  @Override
+  public void changed(KubeObject object) {
+    take(object, true);
+  }
+
+  @Override
+  public void deleted(KubeObject lastState) {
+    take(lastState, false);
+  }
+
+  @Override
+  public void troubled(KubeException trouble) {
+    synchronized (this) {
+      current = false;
+    }
+    if (trouble instanceof KindNotServedException) {
+      failed(trouble);
+    }
+    firstLook.complete(false);
+  }
+
+  @Override
+  public synchronized void recovered() {
+    current = listed;
+  }
+
+  @Override
+  public void failed(Throwable failure) {
+    close();
+    firstLook.completeExceptionally(failure);
+    listener.ended(this, failure);
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      current = false;
+      listed = false;
+    }
+    Optional.ofNullable(subscription).ifPresent(Subscription::close);
+  }
+
+  private void take(KubeObject object, boolean exists) {
+    Identity identity = Identity.of(object.ref());
+    synchronized (this) {
+      version = object.resourceVersion().orElse("");
+      if (!exists) {
+        objects.remove(identity);
+        witnessed.remove(identity);
+      } else if (objects.put(identity, object) == null) {
+        witnessed.add(identity);
+      }
+      written.computeIfPresent(
+          identity,
+          (unused, own) ->
+              own.isEmpty() || Versions.isNewer(own.get().resourceVersion().orElse(""), version)
+                  ? own
+                  : null);
+    }
+    listener.changed(object.ref());
+  }
+
+  private void drain() {
+    Subscription source = subscription;
+    while (source != null && source.deliverNext(this)) {
+      Interrupts.check("cache");
+    }
+  }
+}
