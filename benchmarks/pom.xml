@@ -47,6 +47,19 @@
       <artifactId>kubernetes-client</artifactId>
       <version>8.0.0</version>
     </dependency>
+    <dependency>
+      <!-- It runs on its own version of fabric8, which josdk.xml resolves. -->
+      <groupId>io.javaoperatorsdk</groupId>
+      <artifactId>operator-framework-core</artifactId>
+      <version>5.1.4</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

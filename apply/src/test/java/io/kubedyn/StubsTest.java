@@ -6,6 +6,7 @@ import io.kubedyn.apply.Action;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.Change;
+import io.kubedyn.apply.Drift;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.delete.DeleteException;
@@ -77,5 +78,15 @@ class StubsTest {
     assertThat(second.desired().string("data.k")).contains("1");
     assertThat(second.dependencies()).containsExactly(first.ref());
     assertThat(second.isEnabled()).isFalse();
+  }
+
+  @Test
+  void aDriftCanBeBuilt() {
+    KubeObject map = KubeObject.of("v1", "ConfigMap", "a").with("data.k", "1");
+
+    assertThat(Drift.of(map, Optional.of(map.with("data.k", "2"))).changed())
+        .singleElement()
+        .hasToString("data.k: \"2\" -> \"1\"");
+    assertThat(Drift.of(map, Optional.empty()).isAbsent()).isTrue();
   }
 }

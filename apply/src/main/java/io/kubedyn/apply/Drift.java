@@ -2,7 +2,9 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.apply.internal.fields.Diff;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
@@ -25,6 +27,19 @@ public final class Drift {
     this.absent = absent;
     this.fields = fields;
     this.failure = failure;
+  }
+
+  /** A result for a stub to return, in which every difference between the two objects counts. */
+  public static Drift of(KubeObject manifest, Optional<KubeObject> live) {
+    List<Diff.Field> fields =
+        live.map(found -> new Diff(manifest.ref(), found, manifest).fields()).orElse(List.of());
+    return new Drift(
+        manifest.ref(),
+        live.isEmpty(),
+        fields.stream()
+            .map(field -> new FieldChange(field.path(), field.before(), field.after()))
+            .toList(),
+        null);
   }
 
   public ObjectRef ref() {

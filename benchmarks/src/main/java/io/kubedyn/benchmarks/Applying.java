@@ -9,7 +9,7 @@ import java.util.Map;
 /** Creates the ConfigMaps in an empty namespace, then applies them again unchanged. */
 final class Applying {
   /** The JIT compiler takes about 15,000 creates to fall quiet, for the floor as for the others. */
-  private static final int WARM_UPS = 20;
+  private static final int WARM_UPS = 8;
 
   private Applying() {}
 
@@ -20,7 +20,7 @@ final class Applying {
       // The server's first thousand writes are its slowest, and nobody should be timed on them.
       lab.kube.applier().apply(maps.objects());
       for (int run = 0; run < series.runs(); run++) {
-        for (Contender contender : series.contenders()) {
+        for (Contender contender : series.inRun(run)) {
           String namespace = lab.plane.newNamespace();
           Job job = maps.applyJob(contender, lab.kubeconfig(network), namespace);
           for (String row : List.of(Row.CREATE, Row.AGAIN)) {
@@ -50,7 +50,7 @@ final class Applying {
     Map<Contender, Jvm> jvms = new EnumMap<>(Contender.class);
     try (Lab lab = new Lab()) {
       ConfigMaps maps = ConfigMaps.write(series.objects(), lab.folder);
-      for (Contender contender : series.contenders()) {
+      for (Contender contender : series.clients()) {
         if (contender != Contender.KUBECTL) {
           Jvm jvm = new Jvm(lab, contender, series.jvmFlags());
           jvms.put(contender, jvm);
@@ -59,9 +59,12 @@ final class Applying {
       }
       for (Network network : Network.values()) {
         // Runs of a second are noisy, and cheap to repeat.
-        int runs = series.runs() * (network == Network.LOOPBACK ? 3 : 1);
+        int runs = series.runs() * (network == Network.LOOPBACK ? 2 : 1);
         for (int run = 0; run < runs; run++) {
           for (Map.Entry<Contender, Jvm> jvm : jvms.entrySet()) {
+            if (!series.inRun(run).contains(jvm.getKey())) {
+              continue;
+            }
             String namespace = lab.plane.newNamespace();
             Job job = maps.applyJob(jvm.getKey(), lab.kubeconfig(network), namespace);
             for (String row : List.of(Row.CREATE, Row.AGAIN)) {

@@ -7,7 +7,9 @@ enum Contender {
   FABRIC8("fabric8"),
   FABRIC8_16("fabric8 x16"),
   OFFICIAL("official x16"),
-  FLOOR("floor");
+  FLOOR("floor"),
+  HELM("Helm"),
+  JOSDK("Java Operator SDK");
 
   final String label;
 
@@ -20,6 +22,7 @@ enum Contender {
     return switch (this) {
           case FABRIC8, FABRIC8_16 -> "fabric8";
           case KUBEDYN -> "kubedyn";
+          case JOSDK -> "josdk";
           default -> "official";
         }
         + ".classpath";

@@ -13,7 +13,7 @@ final class Installing {
 
   static void run(Series series, Path bundle) throws IOException, InterruptedException {
     int objects = Manifests.read(bundle).size();
-    for (int run = 0; run < series.runs(); run++) {
+    for (int run = 0; run < Math.max(1, series.runs() / 3); run++) {
       // The Java peers have no call that does this.
       for (Contender contender : series.among(Contender.KUBEDYN, Contender.KUBECTL)) {
         try (Lab lab = new Lab()) {

@@ -67,6 +67,8 @@ final class Kubectl {
                   "--timeout=20m");
           case SWEEP ->
               List.of("get", kinds(Path.of(job.argument())), "-A", "-l", job.subject(), "-o=name");
+          case RELEASE, OPERATE ->
+              throw new IllegalArgumentException("kubectl cannot " + job.verb());
           case STREAM, LIST -> List.of("get", "configmaps", "-l", ConfigMaps.LABEL, "-o=name");
         });
     return new Child(command, lab.folder);

@@ -5,7 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import javax.annotation.Nullable;
 import picocli.CommandLine;
@@ -23,9 +25,12 @@ public final class Main implements Callable<Integer> {
     APPLY_WARM,
     GET,
     BUNDLE,
+    CHARTS,
     WAIT,
     SWEEP,
-    SCALE
+    SCALE,
+    COST,
+    OPERATOR
   }
 
   @Option(
@@ -39,7 +44,8 @@ public final class Main implements Callable<Integer> {
       names = "--contenders",
       split = ",",
       paramLabel = "NAME",
-      description = "Of ${COMPLETION-CANDIDATES}; all by default.")
+      description =
+          "Of ${COMPLETION-CANDIDATES}; by default all but FABRIC8, which has one thread.")
   List<Contender> contenders = new ArrayList<>();
 
   @Option(
@@ -56,6 +62,12 @@ public final class Main implements Callable<Integer> {
       description = "The manifests to install, such as kube-prometheus's.")
   @Nullable
   Path bundle;
+
+  @Option(
+      names = "--chart",
+      paramLabel = "NAMESPACE=FILE",
+      description = "A rendered chart to install beside Helm. Repeats.")
+  Map<String, Path> charts = new LinkedHashMap<>();
 
   @Option(
       names = "--jvm-flag",
@@ -86,7 +98,9 @@ public final class Main implements Callable<Integer> {
     Results results = new Results(System.err::println);
     Series series =
         new Series(
-            contenders.isEmpty() ? EnumSet.allOf(Contender.class) : EnumSet.copyOf(contenders),
+            contenders.isEmpty()
+                ? EnumSet.complementOf(EnumSet.of(Contender.FABRIC8))
+                : EnumSet.copyOf(contenders),
             runs,
             objects,
             jvmFlags,
@@ -115,6 +129,9 @@ public final class Main implements Callable<Integer> {
           Installing.run(series, bundle);
         }
       }
+      case CHARTS -> Charts.run(series, charts);
+      case COST -> Costs.run(series.results());
+      case OPERATOR -> Operating.run(series);
       case WAIT -> Waiting.run(series);
       case SWEEP -> Sweeping.run(series);
       case SCALE -> Scaling.run(series);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -17,6 +18,10 @@ import java.util.stream.Stream;
 final class Results {
   private final Map<String, Map<Contender, List<Sample>>> rows = new LinkedHashMap<>();
   private final Consumer<String> progress;
+  private final List<Figure> figures = new ArrayList<>();
+
+  /** A count, and the most that it should be. */
+  record Figure(String name, double limit, double measured) {}
 
   Results(Consumer<String> progress) {
     this.progress = progress;
@@ -27,6 +32,19 @@ final class Results {
         .computeIfAbsent(contender, unused -> new ArrayList<>())
         .add(sample);
     progress.accept(row + ": " + contender.label + " " + time(sample.seconds()));
+  }
+
+  void add(Figure figure) {
+    figures.add(figure);
+    progress.accept(figure.name() + ": " + figure.measured());
+  }
+
+  List<Figure> figures() {
+    return figures;
+  }
+
+  Set<String> rows() {
+    return rows.keySet();
   }
 
   Optional<Sample> median(String row, Contender contender) {
@@ -41,8 +59,9 @@ final class Results {
         .collect(joining("\n"));
   }
 
-  private static String line(String first, Function<Contender, String> cell) {
+  private String line(String first, Function<Contender, String> cell) {
     return Stream.of(Contender.values())
+        .filter(contender -> rows.values().stream().anyMatch(row -> row.containsKey(contender)))
         .map(cell)
         .collect(joining(" | ", "| " + first + " | ", " |"));
   }

@@ -9,11 +9,13 @@ final class Row {
   static final String BUNDLE = "first install of the bundle";
   static final String WAIT = "wait: last change to return";
   static final String SWEEP = "list a label across all kinds";
-  static final String STREAM_TENTH = "stream x10 in 64 MB";
-  static final String STREAM_ALL = "stream x100 in 64 MB";
+  static final String STREAM_TENTH = "stream x3 in 64 MB";
+  static final String STREAM_ALL = "stream x30 in 64 MB";
   static final String APPLY_TENTH = "create x1 in 256 MB";
   static final String APPLY_ALL = "create x10 in 256 MB";
   static final String AGAIN_ALL = "apply x10 again in 256 MB";
+  static final String CHART = "chart, first install: ";
+  static final String CHART_AGAIN = "chart, unchanged: ";
   static final String WARM = ", warm";
 
   private Row() {}

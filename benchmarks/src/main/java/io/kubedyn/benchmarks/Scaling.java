@@ -24,8 +24,10 @@ final class Scaling {
         Jvm jvm = new Jvm(lab, Contender.KUBEDYN, series.jvmFlags())) {
       ConfigMaps some = ConfigMaps.write(series.objects(), lab.folder);
       ConfigMaps many = ConfigMaps.write(10 * series.objects(), lab.folder);
-      jvm.warm(creating(lab, many), many.count());
-      for (int run = 0; run < series.runs(); run++) {
+      for (int round = 0; round < 3; round++) {
+        jvm.warm(creating(lab, some), some.count());
+      }
+      for (int run = 0; run < Math.max(1, series.runs() / 3); run++) {
         record(
             series,
             Row.APPLY_TENTH,
@@ -43,20 +45,16 @@ final class Scaling {
   private static void stream(Series series) throws IOException, InterruptedException {
     try (Lab lab = new Lab();
         Jvm jvm = new Jvm(lab, Contender.KUBEDYN, series.jvmFlags())) {
-      int some = 10 * series.objects();
+      int some = 3 * series.objects();
       int many = 10 * some;
       Job small = streaming(lab, some);
       Job large = streaming(lab, many);
       jvm.warm(large, many);
-      for (int run = 0; run < series.runs(); run++) {
+      for (int run = 0; run < Math.max(1, series.runs() / 3); run++) {
         record(series, Row.STREAM_TENTH, series.cold(lab, Contender.KUBEDYN, small, some));
         for (Contender contender :
             series.among(
-                Contender.KUBEDYN,
-                Contender.KUBECTL,
-                Contender.FABRIC8,
-                Contender.OFFICIAL,
-                Contender.FLOOR)) {
+                Contender.KUBEDYN, Contender.KUBECTL, Contender.OFFICIAL, Contender.FLOOR)) {
           series.results().add(Row.STREAM_ALL, contender, series.cold(lab, contender, large, many));
         }
         record(series, Row.STREAM_TENTH + Row.WARM, jvm.warm(small, some));

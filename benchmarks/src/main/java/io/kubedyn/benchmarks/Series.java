@@ -11,6 +11,24 @@ import java.util.stream.Stream;
 record Series(
     Set<Contender> contenders, int runs, int objects, List<String> jvmFlags, Results results) {
   /** Those of the given contenders that are to run. */
+  /** Those that can apply, get and list. */
+  List<Contender> clients() {
+    return contenders.stream()
+        .filter(contender -> contender != Contender.HELM && contender != Contender.JOSDK)
+        .toList();
+  }
+
+  /**
+   * Those that take part in a run. The targets are about kubedyn and the floor, so the slower peers
+   * sit out the repeats.
+   */
+  List<Contender> inRun(int run) {
+    return clients().stream()
+        .filter(
+            contender -> run == 0 || contender == Contender.KUBEDYN || contender == Contender.FLOOR)
+        .toList();
+  }
+
   List<Contender> among(Contender... candidates) {
     return Stream.of(candidates).filter(contenders::contains).toList();
   }
@@ -28,7 +46,7 @@ record Series(
    */
   void prime(Lab lab, Network network) throws IOException, InterruptedException {
     lab.kube.resource(KubeObject.of("v1", "ConfigMap", "primer")).apply();
-    for (Contender contender : contenders) {
+    for (Contender contender : clients()) {
       var unused =
           cold(
               lab,

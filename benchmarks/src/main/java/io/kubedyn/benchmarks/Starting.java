@@ -16,7 +16,7 @@ final class Starting {
         Job job = new Job(Job.Verb.GET, lab.kubeconfig(network), "default", "one");
         // So short a run is noisy, and cheap to repeat.
         for (int run = 0; run < 3 * series.runs(); run++) {
-          for (Contender contender : series.contenders()) {
+          for (Contender contender : series.inRun(run / 3)) {
             series
                 .results()
                 .add(Row.GET + network.suffix, contender, series.cold(lab, contender, job, 1));

@@ -33,7 +33,7 @@ final class Sweeping {
         Job job =
             new Job(Job.Verb.SWEEP, lab.kubeconfig(network), ConfigMaps.LABEL, kinds.toString());
         for (int run = 0; run < series.runs(); run++) {
-          for (Contender contender : series.contenders()) {
+          for (Contender contender : series.inRun(run)) {
             series
                 .results()
                 .add(Row.SWEEP + network.suffix, contender, series.cold(lab, contender, job, CRDS));
@@ -43,7 +43,7 @@ final class Sweeping {
     }
   }
 
-  private static Stream<KubeObject> crdAndObject(int number) {
+  static Stream<KubeObject> crdAndObject(int number) {
     return Manifests.parse(
         """
         apiVersion: apiextensions.k8s.io/v1

@@ -25,13 +25,22 @@ final class Targets {
     Targets targets = new Targets(results);
     targets.againstJavaPeers(Row.CREATE, 0.7);
     targets.count(Row.CREATE, "requests", Sample::requests, objects + 15);
-    targets.against(Row.CREATE + Row.WARM, Contender.FLOOR, 1.15);
+    targets.against(Row.CREATE, Contender.FLOOR, 1.1);
+    targets.against(Row.CREATE + Row.WARM, Contender.FLOOR, 1.1);
     targets.against(Row.CREATE + delayed, Contender.KUBECTL, 1 / 4.0);
     targets.count(Row.AGAIN, "requests", Sample::requests, 10);
     targets.count(Row.AGAIN, "writes", Sample::writes, 0);
     targets.againstJavaPeers(Row.AGAIN, 0.4);
     targets.against(Row.AGAIN + delayed, Contender.KUBECTL, 1 / 8.0);
     targets.against(Row.GET, Contender.OFFICIAL, 1);
+    targets.against(Row.GET, Contender.FLOOR, 1.1);
+    for (String row : results.rows()) {
+      if (row.startsWith(Row.CHART)) {
+        targets.against(row, Contender.HELM, row.endsWith(delayed) ? 1.0 : 1.3);
+      } else if (row.startsWith(Row.CHART_AGAIN)) {
+        targets.against(row, Contender.HELM, row.endsWith(delayed) ? 0.5 : 0.7);
+      }
+    }
     targets.against(Row.BUNDLE, Contender.KUBECTL, 1);
     targets.count(Row.WAIT, "requests", Sample::requests, 6);
     targets.against(Row.WAIT, Contender.FLOOR, 1.2);
@@ -41,6 +50,9 @@ final class Targets {
     targets.againstATenth(Row.APPLY_ALL, Row.APPLY_TENTH);
     targets.againstATenth(Row.STREAM_ALL + Row.WARM, Row.STREAM_TENTH + Row.WARM);
     targets.againstATenth(Row.APPLY_ALL + Row.WARM, Row.APPLY_TENTH + Row.WARM);
+    results
+        .figures()
+        .forEach(figure -> targets.add(figure.name(), figure.limit(), figure.measured()));
     return String.join("\n", targets.lines);
   }
 

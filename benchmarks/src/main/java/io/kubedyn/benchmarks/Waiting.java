@@ -19,7 +19,7 @@ import java.util.Map;
  * the sending of the last change to the contender's return.
  */
 final class Waiting {
-  private static final int WARM_UPS = 10;
+  private static final int WARM_UPS = 3;
 
   private final Series series;
   private final Lab lab;
@@ -39,7 +39,8 @@ final class Waiting {
     try (Lab lab = new Lab()) {
       Waiting waiting = new Waiting(series, lab);
       waiting.measureJava();
-      if (series.contenders().contains(Contender.KUBECTL)) {
+      // It takes three minutes, so it runs only when it is named with few others.
+      if (series.contenders().contains(Contender.KUBECTL) && series.contenders().size() <= 2) {
         waiting.measureKubectl();
       }
     }
@@ -49,11 +50,12 @@ final class Waiting {
     Map<Contender, Jvm> jvms = new EnumMap<>(Contender.class);
     try {
       for (Contender contender :
-          series.among(Contender.KUBEDYN, Contender.FABRIC8, Contender.OFFICIAL, Contender.FLOOR)) {
+          series.among(
+              Contender.KUBEDYN, Contender.FABRIC8_16, Contender.OFFICIAL, Contender.FLOOR)) {
         jvms.put(contender, new Jvm(lab, contender, series.jvmFlags()));
       }
-      // A few milliseconds are noisy, so there are five times the usual runs.
-      for (int run = -WARM_UPS; run < 5 * series.runs(); run++) {
+      // A few milliseconds are noisy, so there are three times the usual runs.
+      for (int run = -WARM_UPS; run < 3 * series.runs(); run++) {
         for (Map.Entry<Contender, Jvm> entry : jvms.entrySet()) {
           Jvm jvm = entry.getValue();
           RequestLog log = lab.plane.requests();

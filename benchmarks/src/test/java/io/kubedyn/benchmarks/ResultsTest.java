@@ -26,7 +26,8 @@ class ResultsTest {
     assertThat(Targets.table(results, 1000).lines().skip(2))
         .containsExactly(
             "| create: time against the fastest Java peer | 0.7 | 0.75 | **missed** |",
-            "| create: requests | 1015 | 1003 | met |");
+            "| create: requests | 1015 | 1003 | met |",
+            "| create: time against floor | 1.1 | 3 | **missed** |");
   }
 
   private void took(Contender contender, double... seconds) {

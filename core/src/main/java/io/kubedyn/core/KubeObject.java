@@ -222,9 +222,13 @@ public final class KubeObject {
 
   /** As {@link #with(String, Object)}. */
   public KubeObject with(FieldPath path, @Nullable Object value) {
-    // Text alone must not load the converter of models, which takes tens of milliseconds.
-    JsonElement tree =
-        value instanceof String text ? new JsonPrimitive(text) : Models.toTree(value);
+
+    JsonElement tree;
+    try {
+      tree = Models.toTree(value);
+    } catch (JsonParseException e) {
+      throw new InvalidInputException("cannot set " + path + ": " + e.getMessage(), e);
+    }
     return new KubeObject(path.replaced(root, tree), origin, metadataOnly);
   }
 

@@ -11,7 +11,9 @@ public record Job(Verb verb, Path kubeconfig, String subject, String argument) {
     AWAIT,
     SWEEP,
     STREAM,
-    LIST
+    LIST,
+    RELEASE,
+    OPERATE
   }
 
   public String toLine() {
@@ -30,6 +32,8 @@ public record Job(Verb verb, Path kubeconfig, String subject, String argument) {
       case AWAIT -> client.await(subject, argument);
       case SWEEP -> client.sweep(subject, Path.of(argument));
       case STREAM -> client.stream(subject);
+      case RELEASE -> ((KubedynClient) client).release(subject, Path.of(argument));
+      case OPERATE -> ((KubedynClient) client).operate(subject);
       case LIST -> ((BareClient) client).list(subject);
     };
   }

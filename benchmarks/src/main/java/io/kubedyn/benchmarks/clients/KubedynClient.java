@@ -29,6 +29,21 @@ final class KubedynClient implements Client {
         .size();
   }
 
+  /** With a prune set, since Helm records its release too. */
+  long release(String namespace, Path file) {
+    return kube.applier()
+        .fieldManager(MANAGER)
+        .defaultNamespace(namespace)
+        .prune(namespace, "release")
+        .apply(Manifests.read(file))
+        .changes()
+        .size();
+  }
+
+  long operate(String namespace) {
+    return KubedynOperator.start(kube, namespace);
+  }
+
   @Override
   public long get(String namespace, String name) {
     return configMaps(namespace).named(name).get().isPresent() ? 1 : 0;

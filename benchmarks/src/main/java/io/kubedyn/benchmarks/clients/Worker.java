@@ -25,6 +25,11 @@ public final class Worker {
     try (BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
       for (String line = jobs.readLine(); line != null; line = jobs.readLine()) {
         Job job = Job.parse(line);
+        if (args[0].equals("JOSDK")) {
+          JosdkOperator.start(job.kubeconfig(), job.subject());
+          System.out.println("0 0 0");
+          continue;
+        }
         if (!clients.containsKey(job.kubeconfig())) {
           clients.put(job.kubeconfig(), connect(args[0], job.kubeconfig()));
         }

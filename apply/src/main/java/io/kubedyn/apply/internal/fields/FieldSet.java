@@ -170,6 +170,20 @@ public final class FieldSet {
     return paths;
   }
 
+  /** The lists whose elements it names by value. */
+  Set<FieldPath> valueSets() {
+    Set<FieldPath> lists = new HashSet<>();
+    walk(
+        null,
+        (path, node) -> {
+          if (node.children.keySet().stream()
+              .anyMatch(step -> step.isElement() && !step.isKeyedElement())) {
+            lists.add(path);
+          }
+        });
+    return lists;
+  }
+
   /** For each list whose elements it names by key, the key fields. */
   Map<FieldPath, Set<String>> listKeys() {
     Map<FieldPath, Set<String>> keys = new LinkedHashMap<>();

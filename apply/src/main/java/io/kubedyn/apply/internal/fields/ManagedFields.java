@@ -204,6 +204,7 @@ public final class ManagedFields {
   public static List<Move> moves(KubeObject before, KubeObject after, String manager) {
     Map<FieldPath, Set<String>> now = of(after);
     List<Move> moves = new ArrayList<>();
+    Set<FieldPath> valueSets = fields(entry -> true, after).valueSets();
     of(before)
         .forEach(
             (field, from) -> {
@@ -213,7 +214,8 @@ public final class ManagedFields {
               }
               // Each manager of a set of values, such as finalizers, has its own.
               boolean besides =
-                  to.containsAll(from)
+                  valueSets.contains(field)
+                      && to.containsAll(from)
                       && !Json.equal(before.get(field).orElse(null), after.get(field).orElse(null));
               if (!to.isEmpty()
                   && !besides

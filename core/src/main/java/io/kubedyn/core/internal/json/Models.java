@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import javax.annotation.Nullable;
 
 /**
@@ -53,9 +54,12 @@ public final class Models {
     ALL
   }
 
-  private static final Gson GSON = gson(Empties.NONE);
-  private static final Gson FOR_PATCHES = gson(Empties.ASSIGNED);
-  private static final Gson KEEPING_EMPTY = gson(Empties.ALL);
+  /** Apart, so that a program with no models never pays the 40 ms that these take to load. */
+  private static final class Converters {
+    static final Gson GSON = gson(Empties.NONE);
+    static final Gson FOR_PATCHES = gson(Empties.ASSIGNED);
+    static final Gson KEEPING_EMPTY = gson(Empties.ALL);
+  }
 
   private Models() {}
 
@@ -77,12 +81,12 @@ public final class Models {
 
   /** A new tree for a scalar, a tree, a map, a collection or a model. */
   public static JsonElement toTree(@Nullable Object value) {
-    return write(GSON, value);
+    return write(() -> Converters.GSON, value);
   }
 
   /** A model's tree with its empty lists and maps, which {@link #toTree} leaves out. */
   public static JsonElement toTreeKeepingEmpty(Object model) {
-    return write(KEEPING_EMPTY, model);
+    return write(() -> Converters.KEEPING_EMPTY, model);
   }
 
   /**
@@ -90,14 +94,18 @@ public final class Models {
    * constructor made stay out, as they would clear lists that the caller never touched.
    */
   public static JsonElement toPatchTree(Object content) {
-    return write(FOR_PATCHES, content);
+    return write(() -> Converters.FOR_PATCHES, content);
   }
 
-  private static JsonElement write(Gson gson, @Nullable Object value) {
+  private static JsonElement write(Supplier<Gson> gson, @Nullable Object value) {
     if (value instanceof Map<?, ?> map) {
       // By hand, because Gson would drop the nulls, which a patch or an apply gives meaning to.
       JsonObject object = new JsonObject();
-      map.forEach((key, member) -> object.add(JavaTypes.keyName(gson, key), write(gson, member)));
+      map.forEach(
+          (key, member) ->
+              object.add(
+                  key instanceof String name ? name : JavaTypes.keyName(gson.get(), key),
+                  write(gson, member)));
       return object;
     }
     if (value instanceof Collection<?> collection) {
@@ -114,13 +122,13 @@ public final class Models {
     if (value != null && ForeignTrees.includes(value.getClass())) {
       return ForeignTrees.toTree(value);
     }
-    AnonymousObjects.refuse(value, part -> gson.toJsonTree(part).isJsonNull());
-    return gson.toJsonTree(value);
+    AnonymousObjects.refuse(value, part -> gson.get().toJsonTree(part).isJsonNull());
+    return gson.get().toJsonTree(value);
   }
 
   /** Fills a model, passing over the fields that it lacks. */
   public static <T> T fromTree(JsonElement tree, Class<T> model) {
-    return GSON.fromJson(tree, model);
+    return Converters.GSON.fromJson(tree, model);
   }
 
   private static <T> TypeAdapter<T> asText(Function<T, String> format, Function<String, T> parse) {
