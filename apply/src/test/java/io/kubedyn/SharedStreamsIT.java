@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -254,6 +255,29 @@ class SharedStreamsIT extends OnCluster {
         assertThat(watch.stream().limit(70).filter(event -> event.object().isPresent()).count())
             .isEqualTo(70);
       }
+    }
+  }
+
+  @Test
+  void manySlowConditionsDoNotStarveAnotherWait() {
+    kube.resource(configMap("there")).create();
+    Semaphore never = new Semaphore(0);
+    Condition blocked =
+        object -> {
+          never.acquireUninterruptibly();
+          return Verdict.met("released");
+        };
+    IntStream.range(0, 100)
+        .forEach(
+            i -> {
+              var unused = kube.resource(configMap("w" + i)).awaitAsync(blocked, MINUTE);
+            });
+
+    try {
+      assertThat(kube.resource(configMap("there")).awaitAsync(Conditions.exists(), MINUTE))
+          .succeedsWithin(MINUTE);
+    } finally {
+      never.release(100);
     }
   }
 }

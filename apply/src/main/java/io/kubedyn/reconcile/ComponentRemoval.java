@@ -71,24 +71,36 @@ final class ComponentRemoval {
 
   /** To disable a component is to name it, so no guard applies. */
   ComponentResult ofDisabled() {
-    return remove(this::delete);
+    // Without a cache, the caller answers for how fresh its owner is.
+    return remove(live -> settings.cache != null && isOwnerStale() ? staleOwner() : delete(live));
   }
 
-  /**
-   * An object with a keep mark loses the owner's marks instead, or the garbage collector would take
-   * it.
-   */
   ComponentResult ofTerminatingOwner() {
     return remove(
         live -> {
           Optional<String> mark = KeepMarks.find(live, KeepMarks.Purpose.UNINSTALL);
-          if (mark.isEmpty()) {
-            return delete(live);
-          }
-          reads.writing(
-              live.ref(), () -> Edits.write(client, live, Owner.unmarked(live)), Optional::of);
-          return result(Outcome.SKIPPED, true, "it has " + mark.get(), null);
+          return mark.isEmpty() ? delete(live) : kept(live, "it has " + mark.get());
         });
+  }
+
+  private ComponentResult kept(KubeObject live, String reason) {
+    // The garbage collector would take it with its owner.
+    if (owner.object.isBeingDeleted()) {
+      reads.writing(
+          live.ref(), () -> Edits.write(client, live, Owner.unmarked(live)), Optional::of);
+    }
+    return result(Outcome.SKIPPED, true, why + ", but " + reason, live);
+  }
+
+  private boolean isOwnerStale() {
+    return owner
+        .confirm()
+        .filter(now -> now.generation().equals(owner.object.generation()) || now.isBeingDeleted())
+        .isEmpty();
+  }
+
+  private ComponentResult staleOwner() {
+    return result(Outcome.BLOCKED, false, "its owner has changed since it was read", null);
   }
 
   /** The result has the object only if the guard keeps it. */
@@ -99,14 +111,10 @@ final class ComponentRemoval {
         live -> {
           Optional<String> kept = protection.reason(live);
           if (kept.isPresent()) {
-            return result(Outcome.SKIPPED, true, why + ", but " + kept.get(), live);
+            return kept(live, kept.get());
           }
-          if (owner
-              .confirm()
-              .filter(
-                  now -> now.generation().equals(owner.object.generation()) || now.isBeingDeleted())
-              .isEmpty()) {
-            return result(Outcome.BLOCKED, false, "its owner has changed since it was read", null);
+          if (isOwnerStale()) {
+            return staleOwner();
           }
           AtomicReference<DeleteLog.Entry> last = new AtomicReference<>();
           DeleteLog log = new DeleteLog(false, last::set);
@@ -131,7 +139,7 @@ final class ComponentRemoval {
           String gaps = Gap.describe(log.gaps()).stream().map(gap -> "; " + gap).collect(joining());
           DeleteLog.Entry entry = requireNonNull(last.get());
           return entry.outcome() == Deletion.Outcome.SKIPPED
-              ? result(Outcome.SKIPPED, true, why + ", but " + entry.reason(), live)
+              ? kept(live, entry.reason())
               : result(
                   Outcome.DELETED, entry.outcome() != Deletion.Outcome.DELETING, why + gaps, null);
         });

@@ -135,6 +135,7 @@ final class Convergence {
       if (!ended) {
         return result(Outcome.BLOCKED, false, "an earlier version of it is still running");
       }
+      job.record(live);
       DeleteOutcome deleted =
           reads.writing(
               live.ref(),

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
 /** Which of a pass's components wait for which. Components are known by their positions. */
@@ -52,11 +53,16 @@ final class Graph {
         .toList();
   }
 
-  /** The length of the longest chain of dependencies below a component. */
-  int depthOf(int component) {
+  /**
+   * Greater than that of each dependency, and at least what {@code floors} gives. For one thread.
+   */
+  int depthOf(int component, IntUnaryOperator floors) {
     Integer known = depths.get(component);
     if (known == null) {
-      known = needs(component).stream().mapToInt(needed -> depthOf(needed) + 1).max().orElse(0);
+      known =
+          needs(component).stream()
+              .mapToInt(needed -> depthOf(needed, floors) + 1)
+              .reduce(floors.applyAsInt(component), Math::max);
       depths.put(component, known);
     }
     return known;

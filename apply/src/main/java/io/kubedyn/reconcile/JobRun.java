@@ -1,6 +1,7 @@
 package io.kubedyn.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 final class JobRun {
   private static final String VERSION = "kubedyn.io/input-version";
   private static final String OUTCOMES = "kubedyn.io/job-outcomes";
+  private static final int REMEMBERED_VERSIONS = 20;
   private static final String TTL = "spec.ttlSecondsAfterFinished";
 
   private final KubeObject wanted;
@@ -67,10 +69,19 @@ final class JobRun {
   }
 
   void record(KubeObject ended) {
+    if (!ended.annotations().containsKey(VERSION)) {
+      return;
+    }
     owner.edit(
         live -> {
           Map<String, String> outcomes = new TreeMap<>(outcomes(live));
-          outcomes.put(name, version + " " + outcomeOf(ended).orElseThrow());
+          String entry = ended.annotations().get(VERSION) + " " + outcomeOf(ended).orElseThrow();
+          outcomes.put(
+              name,
+              Stream.concat(Stream.of(entry), entries(live))
+                  .distinct()
+                  .limit(REMEMBERED_VERSIONS)
+                  .collect(joining(",")));
           return live.withAnnotation(OUTCOMES, Json.write(Models.toTree(outcomes)));
         });
   }
@@ -94,9 +105,16 @@ final class JobRun {
   }
 
   private Optional<String> recordedIn(KubeObject live) {
-    return Optional.ofNullable(outcomes(live).get(name))
+    return entries(live)
         .filter(entry -> entry.startsWith(version + " "))
+        .findFirst()
         .map(entry -> entry.substring(version.length() + 1));
+  }
+
+  /** Each is a version and its outcome, the latest first. */
+  private Stream<String> entries(KubeObject live) {
+    return Stream.ofNullable(outcomes(live).get(name))
+        .flatMap(list -> Stream.of(list.split(",", -1)));
   }
 
   private static Map<String, String> outcomes(KubeObject live) {

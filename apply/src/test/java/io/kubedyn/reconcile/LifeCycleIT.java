@@ -32,6 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifeCycleIT extends OnCluster {
   private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -147,7 +148,7 @@ class LifeCycleIT extends OnCluster {
     assertThat(
             pass(List.of(Component.of(configMap("foreign")), marked.enabled(false))).components())
         .map(ComponentResult::outcome)
-        .containsExactly(Outcome.REFUSED, Outcome.DELETED);
+        .startsWith(Outcome.REFUSED, Outcome.DELETED);
   }
 
   @Test
@@ -247,7 +248,12 @@ class LifeCycleIT extends OnCluster {
   }
 
   @ParameterizedTest
-  @CsvSource({"apps/v1, Statefulset", "policy/v1beta1, PodDisruptionBudget", "app/v1, Deployment"})
+  @CsvSource({
+    "apps/v1, Statefulset",
+    "policy/v1beta1, PodDisruptionBudget",
+    "app/v1, Deployment",
+    "rbac.k8s.io/v1, Role"
+  })
   void aBuiltInKindThatIsNotServedFails(String apiVersion, String kind) {
     assertThat(
             pass(List.of(Component.of(KubeObject.of(apiVersion, kind, "a"))))
@@ -342,5 +348,56 @@ class LifeCycleIT extends OnCluster {
       throw new AssertionError(e);
     }
     return result;
+  }
+
+  @Test
+  void anObjectAsRelease010MarkedItIsStillTheOwners() {
+    KubeObject role = KubeObject.of("rbac.authorization.k8s.io/v1", "ClusterRole", namespace);
+    kube.applier()
+        .fieldManager("kubedyn-reconciler")
+        .apply(role.withAnnotation("kubedyn.io/owner-uid", owner.uid().orElseThrow()));
+
+    ComponentResult updated = pass(List.of(Component.of(role))).components().get(0);
+
+    assertThat(updated.outcome()).isEqualTo(Outcome.UPDATED);
+    assertThat(updated.object().orElseThrow().annotations())
+        .containsEntry("kubedyn.io/owner-uid", owner.uid().orElseThrow())
+        .containsKey("kubedyn.io/owner");
+    assertThat(pass(List.of(Component.of(role).enabled(false))).components().get(0).outcome())
+        .isEqualTo(Outcome.DELETED);
+  }
+
+  @Test
+  void aFormerComponentStaysUntilItsReplacementIsWritten() {
+    pass(List.of(Component.of(configMap("old")), Component.of(custom("Database", "child"))));
+
+    pass(List.of(Component.of(configMap("new")).dependsOn(configMap("missing").ref())));
+    assertThat(stored("cm", "old")).isPresent();
+
+    assertThat(pass(List.of(Component.of(custom("DataBase", "child")))).isReady()).isFalse();
+    assertThat(kube.resource(custom("Database", "child")).get()).isPresent();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void disabledAndFormerComponentsKeepTheirOrder(boolean disablesTheDependency) {
+    Component secret = Component.of(configMap("secret"));
+    Component user = Component.of(held(configMap("user"))).dependsOn(secret);
+    pass(List.of(secret, user));
+
+    pass(List.of((disablesTheDependency ? secret : user).enabled(false)));
+
+    assertThat(stored("cm", "user").orElseThrow().isBeingDeleted()).isTrue();
+    assertThat(stored("cm", "secret")).isPresent();
+  }
+
+  @Test
+  void aFormerComponentThatTheGuardKeepsOutlivesItsOwner() {
+    pass(List.of(Component.of(claim("data"))));
+    kube.resource(owner).delete();
+
+    until(List.of(), result -> kube.resource(owner).get().isEmpty());
+
+    assertThat(stored("pvc", "data").orElseThrow().ownerReferences()).isEmpty();
   }
 }

@@ -3,7 +3,9 @@ package io.kubedyn.core.internal;
 import io.kubedyn.core.CancelledException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.HashSet;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -27,6 +29,7 @@ public final class Scheduler {
   // Guarded by this.
   private final Queue<Runnable> tasks = new ArrayDeque<>();
   private int workers;
+  private final Set<Thread> threads = new HashSet<>();
   private long taken;
   private boolean checking;
 
@@ -119,11 +122,25 @@ public final class Scheduler {
     }
   }
 
-  /** Workers that took only a few tasks each since the last look are blocked, and not busy. */
+  /**
+   * More threads help only if the workers are blocked: they are waiting, or took few tasks since
+   * the last look.
+   */
   private synchronized void check(long before) {
     checking = false;
     if (!tasks.isEmpty() && !operations.isClosed()) {
-      for (int more = taken - before <= 2L * workers ? Math.min(workers, tasks.size()) : 0;
+      boolean blocked =
+          taken - before <= 2L * workers
+              || 2
+                      * threads.stream()
+                          .map(Thread::getState)
+                          .filter(
+                              state ->
+                                  state == Thread.State.WAITING
+                                      || state == Thread.State.TIMED_WAITING)
+                          .count()
+                  > workers;
+      for (int more = blocked ? Math.min(workers, tasks.size()) : 0;
           more > 0 && workers < MOST_WORKERS;
           more--) {
         addWorker();
@@ -148,8 +165,10 @@ public final class Scheduler {
     Runnable task = tasks.poll();
     if (task == null) {
       workers--;
+      threads.remove(Thread.currentThread());
     } else {
       taken++;
+      threads.add(Thread.currentThread());
     }
     return task;
   }

@@ -86,6 +86,11 @@ public final class Store implements WatchSink, AutoCloseable {
     return witnessed.contains(identity);
   }
 
+  /** Drops what is known of own writes to an object that no owner has any more. */
+  synchronized void forget(Identity identity) {
+    written.remove(identity);
+  }
+
   synchronized boolean lacks(Identity identity) {
     return !objects.containsKey(identity);
   }
@@ -121,9 +126,18 @@ public final class Store implements WatchSink, AutoCloseable {
     if (!selects.test(object) || object.isMetadataOnly() || !Versions.isOrdered(stored)) {
       doubt(identity);
     } else if (version.isEmpty() || Versions.isNewer(stored, version)) {
-      written.put(identity, Optional.of(object));
+      written.merge(
+          identity,
+          Optional.of(object),
+          (known, given) ->
+              known
+                      .flatMap(KubeObject::resourceVersion)
+                      .filter(other -> Versions.isNewer(other, stored))
+                      .isPresent()
+                  ? known
+                  : given);
     } else {
-      written.remove(identity);
+      written.computeIfPresent(identity, (unused, known) -> known.isPresent() ? known : null);
     }
   }
 
@@ -161,6 +175,12 @@ public final class Store implements WatchSink, AutoCloseable {
     }
     firstLook.complete(true);
     changed.forEach(listener::changed);
+  }
+
+  @Override
+  public synchronized void listing() {
+    listed = false;
+    current = false;
   }
 
   @Override

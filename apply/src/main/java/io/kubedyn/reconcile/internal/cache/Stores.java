@@ -118,6 +118,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
     for (Object subject : interests.retain(owner, subjects)) {
       if (subject instanceof Identity identity) {
         notes.remove(identity);
+        stores.values().forEach(store -> store.forget(identity));
       } else if (subject instanceof ObjectRef) {
         Optional.ofNullable(stores.remove(subject)).ifPresent(Store::close);
       }
@@ -216,6 +217,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
     public void changed(ObjectRef owner) {
       if (owners().filter(store -> store.lacks(Identity.of(owner))).isPresent()) {
         retain(owner, Set.of());
+        owners().ifPresent(store -> store.forget(Identity.of(owner)));
       }
       tell(owner);
     }

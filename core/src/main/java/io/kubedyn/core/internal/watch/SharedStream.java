@@ -104,6 +104,9 @@ final class SharedStream implements WatchSink {
   @Override
   public void listing() {
     catchUp.pause();
+    subscriptions().stream()
+        .filter(Subscription::isLive)
+        .forEach(user -> user.tell(WatchSink::listing));
     served =
         subscriptions().stream()
             .collect(toMap(subscription -> subscription, Subscription::beginRead));

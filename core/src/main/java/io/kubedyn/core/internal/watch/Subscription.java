@@ -86,6 +86,7 @@ public final class Subscription {
       }
     }
     if (item == null) {
+      sink.listing();
       requireNonNull(stream).catchUp(this);
       return false;
     }
@@ -121,6 +122,10 @@ public final class Subscription {
 
   synchronized boolean isClosed() {
     return state == State.CLOSED;
+  }
+
+  synchronized boolean isLive() {
+    return state == State.LIVE;
   }
 
   /** Returns the number of the read that begins now. A later one overrides it. */

@@ -9,7 +9,10 @@ import java.util.stream.Stream;
  * Takes what a {@link ListWatch} sees, on its thread. A method that blocks holds the stream back.
  */
 public interface WatchSink {
-  /** A list is about to be sent, so what it brings is newer than this moment. */
+  /**
+   * A list is about to be sent. What it brings is newer than this moment, and until then events may
+   * be missed.
+   */
   default void listing() {}
 
   /**

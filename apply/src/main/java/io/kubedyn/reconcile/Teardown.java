@@ -1,0 +1,243 @@
+package io.kubedyn.reconcile;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.kubedyn.apply.internal.order.Identity;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.reconcile.ComponentResult.Outcome;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Removes what is disabled, no longer declared, or of an owner that is being deleted. It goes from
+ * the deepest dependents down, so that each is gone before what it depends on. For one pass.
+ */
+final class Teardown {
+  private final ReconcileSettings settings;
+  private final PassReads reads;
+  private final Owner owner;
+  private final Attempts attempts;
+  private final List<Component> components;
+  private final Graph graph;
+  private final ComponentRecord record;
+
+  /** Whether the owner is being deleted, and its finalizer is ours to manage. */
+  final boolean finalizing;
+
+  private final Map<Integer, ComponentResult> removed = new ConcurrentHashMap<>();
+  private final List<ComponentResult> former = new ArrayList<>();
+
+  Teardown(
+      ReconcileSettings settings,
+      PassReads reads,
+      Owner owner,
+      Attempts attempts,
+      List<Component> components,
+      Graph graph) {
+    this.settings = settings;
+    this.reads = reads;
+    this.owner = owner;
+    this.attempts = attempts;
+    this.components = components;
+    this.graph = graph;
+    this.record =
+        settings.prunes
+            ? ComponentRecord.readFrom(owner.object)
+            : ComponentRecord.of(Stream.empty());
+    this.finalizing = settings.finalizer != null && owner.object.isBeingDeleted();
+  }
+
+  boolean removes(int component) {
+    return finalizing || !components.get(component).fields.enabled;
+  }
+
+  /**
+   * One that goes keeps its recorded depth, since what it depended on may no longer be declared.
+   */
+  int depthOf(int component) {
+    return graph.depthOf(
+        component,
+        i ->
+            Optional.ofNullable(record.entries().get(Identity.of(components.get(i).ref())))
+                .filter(entry -> removes(i))
+                .map(ComponentRecord.Entry::depth)
+                .orElse(0));
+  }
+
+  ComponentResult resultOf(int component) {
+    return requireNonNull(removed.get(component));
+  }
+
+  List<ComponentResult> former() {
+    return former;
+  }
+
+  /** {@code wanted} are the results of the components that stay. */
+  void run(List<ComponentResult> wanted) {
+    Map<Integer, List<Integer>> declared =
+        IntStream.range(0, components.size())
+            .filter(this::removes)
+            .boxed()
+            .collect(groupingBy(this::depthOf));
+    Map<Integer, List<ComponentRecord.Entry>> undeclared =
+        record.entries().values().stream()
+            .filter(entry -> !isOrphaning() && !isDeclared(entry.ref()))
+            .collect(groupingBy(ComponentRecord.Entry::depth));
+    Set<Identity> gone = new HashSet<>();
+    for (int depth :
+        Stream.concat(declared.keySet().stream(), undeclared.keySet().stream())
+            .distinct()
+            .sorted(Comparator.reverseOrder())
+            .toList()) {
+      List<ComponentResult> deeperFormer = List.copyOf(former);
+      List<ComponentResult> deeper =
+          Stream.concat(deeperFormer.stream(), removed.values().stream()).toList();
+      settings
+          .cluster
+          .connection()
+          .operations()
+          .forEach(
+              declared.getOrDefault(depth, List.of()),
+              i -> removed.put(i, removeDeclared(i, deeperFormer)));
+      for (ComponentRecord.Entry entry : undeclared.getOrDefault(depth, List.of())) {
+        ComponentResult result = removeFormer(entry.ref(), deeper, wanted);
+        former.add(result);
+        if (result.isReady() && result.object().isEmpty()) {
+          gone.add(Identity.of(entry.ref()));
+        }
+      }
+    }
+    // A newer version of the owner may have declared them again.
+    if (!gone.isEmpty()) {
+      owner.edit(
+          live ->
+              live.generation().equals(owner.object.generation())
+                  ? ComponentRecord.readFrom(live).without(gone).writeTo(live)
+                  : live);
+    }
+  }
+
+  private ComponentResult removeDeclared(int position, List<ComponentResult> deeperFormer) {
+    List<ComponentResult> dependents =
+        Stream.concat(
+                graph.dependentsOf(position).stream().filter(this::removes).map(this::resultOf),
+                deeperFormer.stream())
+            .toList();
+    boolean outlasted =
+        finalizing
+            || graph.needs(position).stream().anyMatch(this::removes)
+            || graph.needs(position).size() < components.get(position).fields.dependencies.size();
+    return attempts.attempt(
+        components.get(position).object,
+        false,
+        false,
+        (placed, type) ->
+            waitingFor(dependents, placed)
+                .orElseGet(
+                    () -> {
+                      if (finalizing && isOrphaning()) {
+                        return new ComponentResult(
+                            placed,
+                            Outcome.SKIPPED,
+                            true,
+                            "its owner is deleted without its dependents",
+                            null,
+                            null);
+                      }
+                      ComponentRemoval removal =
+                          new ComponentRemoval(
+                              settings,
+                              reads,
+                              owner,
+                              placed,
+                              type,
+                              finalizing ? "its owner is being deleted" : "it is disabled",
+                              outlasted);
+                      return finalizing ? removal.ofTerminatingOwner() : removal.ofDisabled();
+                    }));
+  }
+
+  private ComponentResult removeFormer(
+      ObjectRef ref, List<ComponentResult> deeper, List<ComponentResult> wanted) {
+    KubeObject stub = KubeObject.of(ref.gvk().apiVersion(), ref.gvk().kind(), ref.name());
+    // Any of the wanted ones may be its replacement. A skipped one of the same name may be itself,
+    // misspelt.
+    Optional<ComponentResult> unwritten =
+        wanted.stream()
+            .filter(
+                result ->
+                    result.isFault()
+                        || result.outcome() == Outcome.BLOCKED
+                        || (result.outcome() == Outcome.SKIPPED
+                            && result.ref().name().equals(ref.name())
+                            && (result.ref().gvk().group().equals(ref.gvk().group())
+                                || result.ref().gvk().kind().equalsIgnoreCase(ref.gvk().kind()))))
+            .findFirst();
+    return attempts.attempt(
+        ref.namespace().map(stub::withNamespace).orElse(stub),
+        false,
+        false,
+        (placed, type) ->
+            unwritten
+                .map(
+                    result ->
+                        Attempts.blocked(
+                            placed,
+                            "it is no longer declared, and stays until "
+                                + result.ref()
+                                + " is written"))
+                .or(() -> waitingFor(deeper, placed))
+                .orElseGet(
+                    () ->
+                        new ComponentRemoval(
+                                settings,
+                                reads,
+                                owner,
+                                placed,
+                                type,
+                                "it is no longer declared",
+                                true)
+                            .ofFormer(
+                                wanted.stream()
+                                    .flatMap(result -> result.object().stream())
+                                    .toList())));
+  }
+
+  private static Optional<ComponentResult> waitingFor(
+      List<ComponentResult> earlier, KubeObject placed) {
+    return earlier.stream()
+        .filter(result -> !result.isReady())
+        .findFirst()
+        .map(holder -> Attempts.blocked(placed, "waiting for " + holder.ref() + " to be gone"));
+  }
+
+  private boolean isOrphaning() {
+    return owner.object.finalizers().contains("orphan");
+  }
+
+  /** A cluster-scoped object is the same one, whatever namespace it names. */
+  private boolean isDeclared(ObjectRef ref) {
+    return graph.positionOf(ref).isPresent()
+        || (components.stream()
+                .anyMatch(
+                    component ->
+                        component.ref().name().equals(ref.name())
+                            && component.ref().gvk().groupKind().equals(ref.gvk().groupKind()))
+            && settings
+                .cluster
+                .typeInAnyVersion(ref.gvk())
+                .filter(ResourceType::isNamespaced)
+                .isEmpty());
+  }
+}
