@@ -24,7 +24,7 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 
 /**
- * The front door. Make one for a cluster, share it among threads, and close it.
+ * The entry point of kubedyn. Create one for a cluster, share it among threads, and close it.
  *
  * <pre>{@code
  * try (Kube kube = Kube.connect()) {
@@ -32,8 +32,13 @@ import java.util.function.UnaryOperator;
  * }
  * }</pre>
  *
- * <p>Nouns and adjectives return an immutable handle and do no I/O. The verb comes last and does
- * the work: it blocks, has a deadline, and stops when the thread is interrupted.
+ * <p>Methods that select or configure something, such as {@code resources} and {@code inNamespace},
+ * return an immutable handle and send no request. The last method of a chain, such as {@code list}
+ * or {@code apply}, does the work: it blocks, has a deadline, and stops when the thread is
+ * interrupted. Watches and asynchronous waits go on in the background.
+ *
+ * <p>The request costs that methods state do not count retries. Nor do they count discovery, unless
+ * they say so: the first use of a kind reads discovery, and the result is cached.
  */
 public final class Kube implements AutoCloseable {
   private final Cluster cluster;
@@ -45,26 +50,36 @@ public final class Kube implements AutoCloseable {
   }
 
   /**
-   * The cluster of {@code KUBECONFIG}, else of {@code ~/.kube/config}, else the one that the
-   * program runs in. Nothing is sent until the first verb.
+   * Connects to the cluster of {@code KUBECONFIG}, else of {@code ~/.kube/config}, else to the one
+   * that the program runs in. Reads the configuration, and sends no request.
    *
-   * @throws ConfigException if there is no configuration; there is no default address
+   * @return a new instance, which the caller must close
+   * @throws ConfigException if there is no usable configuration; there is no default address
    */
   public static Kube connect() {
     return builder().connect();
   }
 
-  /** The cluster of an official client, which is borrowed: never changed or closed. */
+  /**
+   * Uses the cluster and credentials of an official client. Sends no request.
+   *
+   * @param client is never changed or closed by kubedyn
+   * @return a new instance, which the caller must close
+   */
   public static Kube using(ApiClient client) {
     return builder().connection(connection -> connection.apiClient(client)).connect();
   }
 
-  /** The cluster of a connection, which stays the caller's to close. */
+  /**
+   * Uses an existing connection. Sends no request.
+   *
+   * @param connection must be closed by the caller; closing the result does not close it
+   */
   public static Kube using(Connection connection) {
     return new Kube(Cluster.of(connection), false);
   }
 
-  /** Handles on a target that a plan or {@code Kcp} gave you. Closing it does nothing. */
+  /** Uses a cluster that a plan or {@code Kcp} gave you. Closing the result does nothing. */
   public static Kube using(Cluster cluster) {
     return new Kube(cluster, false);
   }
@@ -73,23 +88,33 @@ public final class Kube implements AutoCloseable {
     return new Builder(Connection.builder(), UnaryOperator.identity(), ModelMapper.standard());
   }
 
-  /** Applies sets of objects. */
+  /** Returns an applier with the default settings, to apply, compare or delete sets of objects. */
   public Applier applier() {
     return Applier.on(cluster);
   }
 
   /**
-   * Runs the phases in order, in this cluster unless they name another target. If the plan's
-   * applier prunes, each target is pruned once, at the end.
+   * Runs the phases of a plan in order, in this cluster unless they name another target. If the
+   * plan's applier prunes, each target is pruned once, at the end. See {@link Plan} for an example.
    *
+   * <p>Each phase costs the requests of its {@linkplain Applier#apply(java.util.Collection) apply}
+   * and of its waits.
+   *
+   * @param plan the phases to run, and their settings
+   * @return what each phase did, and what was pruned
    * @throws PlanException with the report, whatever ended the run. Nothing is pruned after a failed
-   *     phase, and running again picks up where this stopped.
+   *     phase. Run the plan again to finish the work.
    */
   public PlanReport run(Plan plan) {
     return plan.run(cluster);
   }
 
-  /** One kind, by a name as people type it: {@code deploy}, {@code deployments.v1.apps}. */
+  /**
+   * Returns a handle on the objects of one kind. The name is resolved when the handle is used.
+   *
+   * @param type a name as for kubectl: {@code deploy}, {@code Deployment} or {@code
+   *     deployments.v1.apps}
+   */
   public Resources resources(String type) {
     return Resources.on(cluster, type);
   }
@@ -99,39 +124,48 @@ public final class Kube implements AutoCloseable {
   }
 
   /**
-   * One kind, by a model class: an official one, one whose instances begin with an {@code
-   * apiVersion} and {@code kind}, or one that is named for its kind, as {@code V1Widget} is.
+   * Returns a handle on the objects of the kind of a model class.
+   *
+   * @param model an official model class, a class whose new instances have an {@code apiVersion}
+   *     and a {@code kind}, or a class that is named after its kind, such as {@code V1Widget}
    */
   public Resources resources(Class<? extends KubernetesObject> model) {
     return Resources.on(cluster, model);
   }
 
-  /** One object, to create, apply, wait for or delete. */
+  /** Returns a handle to create, apply, wait for or delete this object. */
   public ObjectResource resource(KubeObject object) {
     return ObjectResource.on(cluster, object);
   }
 
-  /** As {@link #resource(KubeObject)}, from a typed model as it is now. */
+  /**
+   * Like {@link #resource(KubeObject)}, for a typed model. Later changes to the model are not seen.
+   */
   public ObjectResource resource(KubernetesObject model) {
     return resource(cluster.models().toObject(model));
   }
 
-  /** Lists, watches and deletes across every kind. */
+  /** Returns a handle that lists, watches and deletes objects of every kind. */
   public AllKinds allKinds() {
     return AllKinds.on(cluster);
   }
 
-  /** Converges the components of an owner, for operators. */
+  /** Returns a reconciler, with which an operator creates and updates the objects of an owner. */
   public Reconciler reconciler() {
     return Reconciler.on(cluster);
   }
 
-  /** Waits for objects to meet conditions. */
+  /** Returns a waiter, which waits for objects to meet conditions. */
   public Waiter waiter() {
     return cluster.waiter();
   }
 
-  /** The API under a path prefix, as {@link Cluster#at} describes. Closing it does nothing. */
+  /**
+   * Returns the API under a path prefix of the same server, as {@link Cluster#at} describes.
+   * Closing the result does nothing.
+   *
+   * @param path the prefix, such as {@code /clusters/root:team}
+   */
   public Kube at(String path) {
     return new Kube(cluster.at(path), false);
   }
@@ -154,7 +188,10 @@ public final class Kube implements AutoCloseable {
     return cluster.mapper();
   }
 
-  /** Ends the calls under way and frees threads and sockets, unless the connection is borrowed. */
+  /**
+   * Ends the running calls, and frees threads and sockets. Does nothing if this instance was made
+   * by {@link #at}, or from a {@link Connection} or {@link Cluster}.
+   */
   @Override
   public void close() {
     if (ownsConnection) {
@@ -190,30 +227,43 @@ public final class Kube implements AutoCloseable {
       return connection(c -> c.context(name));
     }
 
-    /** The default namespace, in place of that of the context or pod. */
+    /** Sets the default namespace, instead of that of the kubeconfig context or the pod. */
     public Builder namespace(String namespace) {
       return connection(c -> c.namespace(namespace));
     }
 
-    /** Any other setting of the connection, as in {@code connection(c -> c.maxInFlight(4))}. */
+    /**
+     * Changes any other setting of the connection.
+     *
+     * @param settings returns the changed builder, as in {@code c -> c.maxInFlight(4)}
+     */
     public Builder connection(UnaryOperator<Connection.Builder> settings) {
       return new Builder(settings.apply(connection), mapper, models);
     }
 
-    /** Settings of the mapper, as in {@code mapper(m -> m.withCacheTtl(ttl))}. */
+    /**
+     * Configures the mapper, which resolves names and kinds.
+     *
+     * @param settings returns the changed mapper, as in {@code m -> m.withCacheTtl(ttl)}
+     */
     public Builder mapper(UnaryOperator<RestMapper> settings) {
       return new Builder(connection, m -> settings.apply(mapper.apply(m)), models);
     }
 
-    /** How handles and the reconciler convert your own model classes. */
+    /**
+     * Sets how handles and the reconciler convert your own model classes.
+     *
+     * @param models used instead of {@link ModelMapper#standard()}
+     */
     public Builder models(ModelMapper models) {
       return new Builder(connection, mapper, requireNonNull(models, "models"));
     }
 
     /**
-     * Reads the configuration. Nothing is sent until the first verb.
+     * Reads the configuration and creates the {@link Kube}. Sends no request.
      *
-     * @throws ConfigException if there is none, or it cannot be used
+     * @return a new instance, which the caller must close
+     * @throws ConfigException if there is no configuration, or it cannot be used
      */
     public Kube connect() {
       return new Kube(Cluster.of(connection.build(), mapper, models), true);

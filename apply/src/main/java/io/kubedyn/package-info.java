@@ -1,4 +1,4 @@
-/** The front door. Start at {@link io.kubedyn.Kube}. */
+/** The entry point of kubedyn. Start at {@link io.kubedyn.Kube}. */
 @ParametersAreNonnullByDefault
 package io.kubedyn;
 

@@ -2,21 +2,21 @@ package io.kubedyn.apply;
 
 import java.util.Locale;
 
-/** What became of an object. Later versions may add constants. */
+/** What an apply did to an object. Later versions may add constants. */
 public enum Action {
-  /** It did not exist, or was being deleted, and was made. */
+  /** It did not exist, or was being deleted, and was created. */
   CREATED,
   /** The apply changed its content, or who manages its fields. */
   CONFIGURED,
-  /** It already was as asked. */
+  /** It already matched the input. */
   UNCHANGED,
   /** It could not be applied; {@link Change#failure()} says why. */
   FAILED,
-  /** An earlier apply of its set made it, this one lacks it, and it was deleted. */
+  /** An earlier apply of its set contained it and this one does not, so it was deleted. */
   PRUNED,
   /**
-   * It was neither applied nor pruned, as a test hook or a protected object is not; {@link
-   * Change#message()} says why.
+   * It was neither applied nor pruned, for example because it is a test hook or is protected;
+   * {@link Change#message()} says why.
    */
   SKIPPED;
 

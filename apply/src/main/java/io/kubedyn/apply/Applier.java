@@ -10,6 +10,7 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
@@ -36,13 +37,14 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Applies a set of objects, in any order, by server-side apply.
+ * Applies a set of objects by server-side apply. Give the objects in any order: the applier sorts
+ * them into stages, so that a CRD, for example, is applied before its custom resources.
  *
  * <pre>{@code
  * ApplyReport report = kube.applier().fieldManager("shop").apply(Manifests.read(Path.of("deploy")));
  * }</pre>
  *
- * <p>Adjectives return a new applier.
+ * <p>Each configuration method returns a new {@code Applier}; this one is not changed.
  */
 public final class Applier {
   private final ApplySettings settings;
@@ -51,14 +53,16 @@ public final class Applier {
     this.settings = settings;
   }
 
-  /** An applier for a target, with the default settings. */
+  /** Returns an applier for a cluster, with the default settings. */
   public static Applier on(Cluster cluster) {
     return new Applier(new ApplySettings(cluster));
   }
 
   /**
-   * The owner of the applied fields; {@code kubedyn} by default. An apply removes the fields that
-   * its manager applied before and no longer sends.
+   * Sets the field manager, which the server records as the owner of the applied fields. An apply
+   * removes the fields that its manager applied before and no longer sends.
+   *
+   * @param name the manager's name; {@code kubedyn} by default
    */
   public Applier fieldManager(String name) {
     return with(s -> s.fieldManager = Names.checkFieldManager(name));
@@ -69,12 +73,17 @@ public final class Applier {
     return with(s -> s.force = true);
   }
 
-  /** Where namespaced objects go that name no namespace; the connection's default otherwise. */
+  /**
+   * Sets the namespace for namespaced objects that name none. By default it is the connection's.
+   */
   public Applier defaultNamespace(String namespace) {
     return with(s -> s.namespace = Names.checkPathSegment("namespace", namespace));
   }
 
-  /** Adds these labels to every object, over its own. Templates and selectors are left alone. */
+  /**
+   * Adds these labels to every object, replacing its own labels with the same keys. Templates and
+   * selectors are not changed.
+   */
   public Applier commonLabels(Map<String, String> labels) {
     labels.forEach(
         (key, value) -> {
@@ -87,22 +96,29 @@ public final class Applier {
   }
 
   /**
-   * Has the server check every write, and store nothing. The report then holds a {@linkplain
-   * ApplyReport#diff() diff}.
+   * Makes every write a dry run: the server checks it and stores nothing. The report then holds a
+   * {@linkplain ApplyReport#diff() diff}.
    */
   public Applier dryRun() {
     return with(s -> s.dryRun = true);
   }
 
   /**
-   * After a successful apply, and any wait, deletes what earlier applies of this set made and this
-   * one lacks. The set is recorded in a ConfigMap of this namespace and name.
+   * Turns on pruning. After a successful apply, and after any wait, deletes the objects that
+   * earlier applies of this set contained and this one does not. The set is recorded in a
+   * ConfigMap, called its parent.
+   *
+   * @param namespace the namespace of the parent ConfigMap
+   * @param name the name of the parent ConfigMap
    */
   public Applier prune(String namespace, String name) {
     return with(s -> s.set = new ApplySet(namespace, name));
   }
 
-  /** What to do about objects that others manage; {@link OwnershipPolicy#share()} by default. */
+  /**
+   * Sets what happens to objects that have other field managers; {@link OwnershipPolicy#share()} by
+   * default.
+   */
   public Applier ownership(OwnershipPolicy policy) {
     return with(s -> s.ownership = requireNonNull(policy, "policy"));
   }
@@ -111,6 +127,7 @@ public final class Applier {
    * Sends a field only when the object is created, and never changes or resets it afterwards, as
    * {@code spec.replicas} under an autoscaler needs.
    *
+   * @param objects the objects that the rule applies to
    * @param fieldPath a {@link io.kubedyn.core.FieldPath}, in which {@code [*]} stands for every
    *     element of a list. A new element is sent whole.
    * @throws InvalidInputException if the path can never take effect
@@ -123,13 +140,19 @@ public final class Applier {
   }
 
   /**
-   * Never changes these objects. One that differs in a field that was asked for fails, naming it.
+   * Creates the matching objects, but never changes them. If a live object differs in a field that
+   * the input sets, that object fails, and the error names the field.
    */
   public Applier createOnly(ObjectMatcher objects) {
     return createOnly(objects, "give it a new name, or delete the live one");
   }
 
-  /** As {@link #createOnly(ObjectMatcher)}, with advice of your own at the end of the error. */
+  /**
+   * Like {@link #createOnly(ObjectMatcher)}, with your own advice in the error.
+   *
+   * @param objects the objects that the rule applies to
+   * @param advice the end of the error message, which tells the user what to do
+   */
   public Applier createOnly(ObjectMatcher objects, String advice) {
     return with(s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects, advice)));
   }
@@ -146,34 +169,39 @@ public final class Applier {
    * Deletes and creates these objects when an immutable field is to change, once a dry run has
    * validated the replacement. A running Job, and an object of a {@linkplain #protect protected
    * kind}, must be matched by {@linkplain ObjectMatcher#kind kind} or {@linkplain
-   * ObjectMatcher#object name}. An object fails instead if it has a keep mark, or would take a
-   * protected object with it.
+   * ObjectMatcher#object name}. An object fails instead if it has a {@linkplain #allowDataLoss()
+   * keep mark}, or if deleting it would also delete a protected object.
    */
   public Applier recreateIfImmutable(ObjectMatcher objects) {
     return with(s -> s.recreated = Settings.plus(s.recreated, objects));
   }
 
-  /** Adds a hook that may change each object before it is sent. Hooks run in the order given. */
+  /**
+   * Adds a function that may change each object before it is sent.
+   *
+   * @param hook runs after the functions that were added earlier
+   */
   public Applier amending(Amender hook) {
     return with(s -> s.amenders = Settings.plus(s.amenders, hook));
   }
 
   /**
-   * Protects a kind as claims are protected: without {@link #allowDataLoss()}, neither its objects
-   * nor their owners are deleted. A call that is to delete something fails if there is no such
-   * kind.
+   * Protects a kind in the same way as PersistentVolumeClaims: without {@link #allowDataLoss()},
+   * neither its objects nor their owners are deleted. If the server has no such kind, a call that
+   * would delete something fails.
    *
-   * @param groupKind as in {@code Cluster.postgresql.cnpg.io}
+   * @param groupKind the kind and its group, such as {@code Cluster.postgresql.cnpg.io}
    */
   public Applier protect(String groupKind) {
     return with(s -> s.protectedKinds = Settings.plus(s.protectedKinds, KindName.of(groupKind)));
   }
 
   /**
-   * Has a prune fail, and delete nothing, if it would delete more than this share of the members
-   * that the set had before the call.
+   * Limits pruning. A prune that would delete too many objects fails, and deletes nothing.
    *
-   * @param share from 0 to 1
+   * @param share the largest fraction that may be deleted, from 0 to 1, of the members that the set
+   *     had before the call
+   * @throws IllegalArgumentException if the share is outside that range
    */
   public Applier pruneAtMost(double share) {
     if (!(share >= 0 && share <= 1)) {
@@ -188,8 +216,11 @@ public final class Applier {
   }
 
   /**
-   * Lets Namespaces, CRDs, claims, volumes and the other {@linkplain #protect protected kinds} be
-   * deleted, which are otherwise skipped and reported. Objects with a keep mark still stay.
+   * Allows deleting Namespaces, CRDs, PersistentVolumeClaims, PersistentVolumes and the other
+   * {@linkplain #protect protected kinds}. Otherwise they are skipped and reported.
+   *
+   * <p>An object with a keep mark is still not deleted. A keep mark is an annotation such as {@code
+   * kubedyn.io/prune: disabled} or {@code helm.sh/resource-policy: keep}.
    */
   public Applier allowDataLoss() {
     return with(s -> s.allowDataLoss = true);
@@ -208,7 +239,7 @@ public final class Applier {
   }
 
   /**
-   * Undoes an apply that fails, or whose wait does: puts back the fields that it changed, deletes
+   * Undoes an apply if it fails or its wait fails: restores the fields that it changed, deletes
    * what it created, and with {@link #awaitReady} waits again. The call still throws the first
    * failure, whose report has the {@linkplain ApplyReport#rollback() rollback}. An interrupted call
    * is not undone.
@@ -238,78 +269,103 @@ public final class Applier {
     return with(s -> s.reviewed = dryRun);
   }
 
-  /** Goes on after an object fails, and throws only at the end. */
+  /** Continues after an object fails, and throws only at the end. */
   public Applier continueOnError() {
     return with(s -> s.continueOnError = true);
   }
 
-  /** Sends every object, even one that is seen to be as asked, so that admission sees it again. */
+  /**
+   * Sends every object, even one that already matches the input, so that admission control sees it
+   * again.
+   */
   public Applier alwaysSend() {
     return with(s -> s.alwaysSend = true);
   }
 
-  /** What the server does about fields that a kind does not have; it refuses them by default. */
+  /** Sets what the server does about unknown fields; it refuses them by default. */
   public Applier fieldValidation(FieldValidation validation) {
     return with(s -> s.validation = requireNonNull(validation, "validation"));
   }
 
-  /** The time for applying or deleting the whole set; ten minutes by default. */
+  /** Sets the time limit for applying or deleting the whole set; ten minutes by default. */
   public Applier timeout(Duration timeout) {
     return with(s -> s.timeout = Durations.positive("timeout", timeout));
   }
 
   /**
-   * How long to wait for an obstacle that may pass, such as an unreachable webhook or an object
-   * that is still being deleted; 30 seconds by default.
+   * Sets how long to wait for a temporary problem to end, such as an unreachable webhook or an
+   * object that is still being deleted.
+   *
+   * @param patience 30 seconds by default; zero means not to wait
    */
   public Applier patience(Duration patience) {
     return with(s -> s.patience = Durations.notNegative("patience", patience));
   }
 
   /**
-   * After applying, waits this long for every object to be ready. If one fails or time runs out,
-   * the {@link ApplyException}'s cause is a {@link WaitFailedException} or {@link
-   * WaitTimeoutException} that says why.
+   * After applying, waits for every object to be ready. If one fails or time runs out, the cause of
+   * the {@link ApplyException} is a {@link WaitFailedException} or {@link WaitTimeoutException}
+   * that says why.
+   *
+   * @param timeout the time limit for the wait; zero checks once
    */
   public Applier awaitReady(Duration timeout) {
     return with(s -> s.readyTimeout = Durations.notNegative("timeout", timeout));
   }
 
-  /** What ready means; {@link Readiness#standard()} by default. */
+  /**
+   * Sets the rules that decide whether an object is ready; {@link Readiness#standard()} by default.
+   */
   public Applier readiness(Readiness readiness) {
     return with(s -> s.readiness = requireNonNull(readiness, "readiness"));
   }
 
-  /** Adds to the explanations of a wait that fails, as {@link Waiter#explaining} does. */
+  /**
+   * Adds to the explanations of a failed wait, as {@link Waiter#explaining} does.
+   *
+   * @param groupKind the kind to explain, such as {@code Deployment.apps}
+   * @param explainer says why an object of that kind is not ready
+   */
   public Applier explaining(String groupKind, Explainer explainer) {
     var unused = KindName.of(groupKind); // Refused now, and not after the apply.
     return waiting(waiter -> waiter.explaining(groupKind, explainer));
   }
 
   /**
-   * Any other setting of the waits, as in {@code waiting(w ->
-   * w.failingFast(grace).showingLogs(20))}.
+   * Changes any other setting of the waits.
+   *
+   * @param settings returns the changed waiter, as in {@code w ->
+   *     w.failingFast(grace).showingLogs(20)}
    */
   public Applier waiting(UnaryOperator<Waiter> settings) {
     return with(s -> s.waiterSettings = Settings.plus(s.waiterSettings, settings));
   }
 
   /**
-   * Tells a listener of each step, on a thread of its own and one call at a time. The work waits
-   * for it, and fails if it has not returned by the deadline. A RuntimeException is logged, and any
-   * other Throwable fails the call.
+   * Reports each step to a listener. The work waits for the listener, and fails if it has not
+   * returned by the deadline.
+   *
+   * @param listener is called on a separate thread, one call at a time. If it throws a
+   *     RuntimeException, that is logged; any other Throwable fails the call.
    */
   public Applier onProgress(Consumer<ApplyEvent> listener) {
     return with(s -> s.listener = requireNonNull(listener, "listener"));
   }
 
   /**
-   * Checks the whole input, then applies it in stages, concurrently within each. Costs a list for
-   * each kind and namespace, or a get for each of a few objects, and a patch for each that is not
-   * seen to be as asked.
+   * Checks the whole input, then applies it in stages. The objects of one stage are applied
+   * concurrently. Then waits and prunes, if that is configured.
    *
-   * @throws ApplyException with the report, if any object was not applied. A fault in the input is
-   *     found before anything is written. Applying again picks up where this stopped.
+   * <p>Costs one list for each kind and namespace, or one get for each object where there are only
+   * a few, and one patch for each object that is not known to match the input. Waiting and pruning
+   * add their own requests.
+   *
+   * @param objects the desired objects, in any order
+   * @return what happened to each object
+   * @throws ApplyException with the report, if an object was not applied, the wait or the prune
+   *     failed, or the input is empty while pruning is on. An error in the input is found before
+   *     anything is written. Apply again to finish the work.
+   * @throws IllegalStateException if {@link #pruneAtMost} sets a limit without {@link #prune}
    */
   public ApplyReport apply(Collection<KubeObject> objects) {
     if (settings.set == null && settings.largestPrunedShare < 1) {
@@ -332,7 +388,15 @@ public final class Applier {
     return settings.dryRun ? preview : ApplySession.applyAndPrune(reviewing, input);
   }
 
-  /** As {@link #apply(Collection)}. */
+  /**
+   * Applies the given objects, with the same steps and cost as {@link #apply(Collection)}.
+   *
+   * @param first an object to apply
+   * @param more further objects, in any order
+   * @return what happened to each object
+   * @throws ApplyException with the report, if an object was not applied, or the wait or the prune
+   *     failed
+   */
   public ApplyReport apply(KubeObject first, KubeObject... more) {
     return apply(Stream.concat(Stream.of(first), Stream.of(more)).toList());
   }
@@ -345,33 +409,55 @@ public final class Applier {
    * kube.applier().drift(objects).stream().filter(d -> !d.isInSync()).forEach(System.out::println);
    * }</pre>
    *
-   * <p>Costs the reads of an apply, and a dry run for each object that is not seen to be as asked.
+   * <p>Costs the reads of an apply, and a dry run for each object that is not known to match the
+   * input.
    *
    * @param objects the input, as it would be applied with this applier's settings
-   * @return an entry for each object
-   * @throws ApplyException if the input has a fault, or the check could not be finished
+   * @return one entry for each object, except hooks and skipped objects
+   * @throws ApplyException if the input is invalid, or the check could not be finished
    */
   public List<Drift> drift(Collection<KubeObject> objects) {
     return new DriftCheck(settings).run(List.copyOf(objects));
   }
 
   /**
-   * Uninstalls a set: the stages of an apply in reverse, each gone with its dependents before the
-   * next begins. So custom resources go while their operator and CRD still exist. Only the objects
-   * given go, whatever {@link #prune} says.
+   * Uninstalls the given objects, in about the reverse order of an apply. Waits for each stage and
+   * its dependents to be gone before it starts the next, so custom resources are deleted while
+   * their operator and CRD still exist. It does not delete other members of the {@linkplain #prune
+   * prune set}. {@linkplain #allowDataLoss() Protected objects} are skipped.
    *
-   * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
+   * <pre>{@code
+   * DeleteReport report = kube.applier().delete(Manifests.read(Path.of("deploy")));
+   * }</pre>
+   *
+   * <p>Costs discovery, and a get and a delete for each object. Finding dependents costs a metadata
+   * list of every kind at the start and at the end, and further lists and watches for each stage.
+   *
+   * @param objects the objects to delete, in any order
+   * @return what happened to each object, and the dependents that were deleted with them
+   * @throws DeleteException with the report, if the input is invalid, an object cannot be deleted,
+   *     or the {@link #timeout} passes
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
     return new Uninstall(settings).of(List.copyOf(objects));
   }
 
   /**
-   * Uninstalls the {@linkplain #prune prune set} as {@link #delete} would its members, but for the
-   * parents of other sets. Its parent goes last, unless a member stays.
+   * Uninstalls the members of the {@linkplain #prune prune set} as {@link #delete} does, without
+   * the manifests. Members that are parents of other sets are skipped. The set's own parent is
+   * deleted after the members, unless one of them stays.
    *
-   * @throws IllegalStateException if no set is named
-   * @throws DeleteException with the report, if an object is refused or the {@link #timeout} passes
+   * <pre>{@code
+   * DeleteReport report = kube.applier().prune("shop", "storefront").deleteSet();
+   * }</pre>
+   *
+   * <p>Costs about as much as {@link #delete}, with a list for each kind and namespace of the set
+   * instead of the gets, and the requests that lock and delete the parent.
+   *
+   * @return what happened to each member and to the parent; no deletions if the set does not exist
+   * @throws IllegalStateException if {@link #prune} was not called
+   * @throws DeleteException with the report, if an object cannot be deleted or the {@link #timeout}
+   *     passes
    */
   public DeleteReport deleteSet() {
     if (settings.set == null) {
@@ -391,12 +477,15 @@ public final class Applier {
   }
 
   /**
-   * Watches the members of the {@linkplain #prune prune set}, in whichever kinds and namespaces it
-   * has or comes to have. Costs a stream for the parent, and one for each of its kinds and
-   * namespaces.
+   * Watches the members of the {@linkplain #prune prune set}, also in kinds and namespaces that the
+   * set gains later.
    *
-   * @return a watch to close, which begins with the members that exist
-   * @throws IllegalStateException if no set is named
+   * <p>Costs a list and a watch stream for the parent, and for each kind and namespace of the set.
+   * Reads discovery and the parent at the start, and again at intervals of up to 10 seconds.
+   *
+   * @return a watch that begins with the existing members. The caller must close it.
+   * @throws IllegalStateException if {@link #prune} was not called
+   * @throws KubeException if discovery or the parent cannot be read at the start
    */
   public Watch watchSet() {
     if (settings.set == null) {
@@ -420,7 +509,7 @@ public final class Applier {
         || settings.rollsBack
         || settings.reviewed != null) {
       throw new InvalidInputException(
-          "a component takes only an applier's rules for objects, and no dry run, prune, wait, hooks, rollback or review");
+          "a component takes only an applier's rules for objects; it cannot use dryRun, prune, awaitReady, followAnnotations, rollbackOnFailure or asReviewed");
     }
     return new ObjectApplier(settings, settings.liveState(), new ObjectApplier.Run() {})
         .applyOver(Desired.of(object, settings.labels), live);
@@ -477,7 +566,8 @@ public final class Applier {
     ApplySettings own =
         requireNonNull(forThisPart.apply(this), "the applier's settings returned null").settings;
     if (own.reviewed != null) {
-      throw new InvalidInputException("asReviewed holds for one apply, and not for a plan");
+      throw new InvalidInputException(
+          "asReviewed works only for a single apply, and not for a plan");
     }
     if (own.dryRun != settings.dryRun
         || !Objects.equals(own.set, settings.set)

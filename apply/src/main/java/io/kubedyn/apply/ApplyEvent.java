@@ -4,15 +4,18 @@ import io.kubedyn.core.internal.text.Printable;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** A step of an apply under way. */
+/** One step of a running apply, as reported to {@link Applier#onProgress}. */
 public final class ApplyEvent {
   /** The kinds of step. Later versions may add constants. */
   public enum Type {
-    /** A stage begins. The wait for readiness and the pruning each count their own objects anew. */
+    /**
+     * A stage begins. The wait for readiness and the pruning each count their own objects from
+     * zero.
+     */
     STAGE,
-    /** Something holds the work up, such as a webhook that does not answer. */
+    /** Something delays the work, such as a webhook that does not answer. */
     WAITING,
-    /** An object is done with; {@link ApplyEvent#change()} says how. */
+    /** An object is finished; {@link ApplyEvent#change()} says how. */
     CHANGE,
     /**
      * An applied object's readiness has changed. The counts are of the objects being waited for.
@@ -47,7 +50,7 @@ public final class ApplyEvent {
     return Optional.ofNullable(change);
   }
 
-  /** How many objects are done with. */
+  /** How many objects are finished. */
   public int done() {
     return done;
   }

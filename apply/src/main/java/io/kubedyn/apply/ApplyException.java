@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.KubeException;
 
 /**
- * An apply did not get every object applied. The {@linkplain #report() report} says what was done,
- * and the cause is the first failure, or the timeout or interrupt that ended the work.
+ * An apply failed: an object was not applied, or the wait or the prune failed. The {@linkplain
+ * #report() report} says what was done, and the cause is the first failure, or the timeout or
+ * interrupt that ended the work.
  */
 public final class ApplyException extends KubeException {
   private final transient ApplyReport report;

@@ -57,10 +57,11 @@ public final class ApplyReport {
   }
 
   /**
-   * Reads what {@link #toJson()} wrote, in this release or an earlier one. The live objects are not
-   * part of it.
+   * Reads a saved report. The live objects are not part of it.
    *
-   * @throws InvalidInputException if it is not a report, or of a later format
+   * @param json what {@link #toJson()} wrote, in this release or an earlier one
+   * @return the report
+   * @throws InvalidInputException if the text is not a report, or has a newer format
    */
   public static ApplyReport fromJson(String json) {
     return ReportJson.read(json);
@@ -119,7 +120,7 @@ public final class ApplyReport {
     return dryRun;
   }
 
-  /** By stage, and within a stage in the order of the input. */
+  /** What happened to each object: by stage, and within a stage in the order of the input. */
   public List<Change> changes() {
     return changes;
   }
@@ -135,14 +136,14 @@ public final class ApplyReport {
   }
 
   /**
-   * What you should know though the call went on, such as a kind that could not be checked before a
-   * prune. The server's own warnings are in {@link Change#warnings()}.
+   * Problems that did not stop the call, such as a kind that could not be checked before a prune.
+   * The server's own warnings are in {@link Change#warnings()}.
    */
   public List<String> warnings() {
     return warnings;
   }
 
-  /** The objects that the wait took for ready only for lack of bad news. */
+  /** The objects that the wait counted as ready only because nothing showed that they are not. */
   public List<ObjectRef> unverified() {
     return changes.stream().filter(Change::isUnverified).map(Change::ref).toList();
   }

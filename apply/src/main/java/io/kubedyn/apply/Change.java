@@ -183,7 +183,7 @@ public final class Change {
     return Optional.ofNullable(fields.object);
   }
 
-  /** Why the object failed. Its class tells what to do, as for a call on one object. */
+  /** Why the object failed. The exception has the same class as in a call on one object. */
   public Optional<KubeException> failure() {
     return Optional.ofNullable(fields.failure);
   }
@@ -194,8 +194,8 @@ public final class Change {
   }
 
   /**
-   * False if a dry run could not put the object to the server, for lack of what the set itself
-   * would create.
+   * False if a dry run could not have the server check the object, because it needs something that
+   * the same apply would create.
    */
   public boolean isValidated() {
     return fields.validated;

@@ -72,14 +72,14 @@ public final class Drift {
   }
 
   /**
-   * The fields that the manifest lacks, but for defaults and what Kubernetes' own controllers
-   * wrote.
+   * The live fields that are not in the manifest, except defaults and what Kubernetes' own
+   * controllers wrote.
    */
   public List<FieldChange> added() {
     return fields.stream().filter(field -> field.after().isEmpty()).toList();
   }
 
-  /** Why the object could not be read, or why the server would refuse to put it right. */
+  /** Why the object could not be read, or why the server would refuse to correct it. */
   public Optional<KubeException> failure() {
     return Optional.ofNullable(failure);
   }

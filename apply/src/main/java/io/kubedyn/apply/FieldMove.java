@@ -3,7 +3,7 @@ package io.kubedyn.apply;
 import io.kubedyn.core.FieldPath;
 import java.util.List;
 
-/** A field whose managers an apply changed. Coming to share a field is a move too. */
+/** A field whose managers an apply changed. This includes a field that becomes shared. */
 public final class FieldMove {
   private final FieldPath path;
   private final List<String> from;

@@ -226,7 +226,7 @@ final class HookRunner {
         .isPresent()) {
       throw new InvalidInputException(
           hook
-              + " is a hook, and an object of its name exists that is none; rename the hook, or delete that object");
+              + " is a hook, but an object with its name exists and is not a hook; rename the hook, or delete that object");
     }
     return live;
   }

@@ -7,7 +7,13 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.KindName;
 import java.util.function.Predicate;
 
-/** Chooses the objects that a rule of the {@link Applier} is for. */
+/**
+ * Chooses the objects that a rule of the {@link Applier} applies to.
+ *
+ * <pre>{@code
+ * applier.recreateIfImmutable(ObjectMatcher.kind("Job.batch"))
+ * }</pre>
+ */
 public final class ObjectMatcher {
   private final Predicate<KubeObject> test;
   private final boolean byName;
@@ -42,7 +48,11 @@ public final class ObjectMatcher {
         true);
   }
 
-  /** The objects that pass a test, as they are to be sent. */
+  /**
+   * Matches the objects that pass a test.
+   *
+   * @param test gets each object as it is about to be sent
+   */
   public static ObjectMatcher where(Predicate<KubeObject> test) {
     return new ObjectMatcher(requireNonNull(test, "test"), false);
   }

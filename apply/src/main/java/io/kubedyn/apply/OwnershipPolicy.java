@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What an apply does about an object that others manage. */
+/**
+ * What an apply does about an object that has other field managers. Set it with {@link
+ * Applier#ownership}.
+ */
 public final class OwnershipPolicy {
   private static final FieldPath LABELS = FieldPath.of("metadata", "labels");
   private static final FieldPath ANNOTATIONS = FieldPath.of("metadata", "annotations");
@@ -29,15 +32,18 @@ public final class OwnershipPolicy {
   }
 
   /**
-   * Owns equal fields together with them, and fails on differing ones unless forced. The default.
+   * Shares the fields that have equal values with the other managers. A field with a different
+   * value is a conflict, unless the apply is forced. This is the default.
    */
   public static OwnershipPolicy share() {
     return new OwnershipPolicy(List.of(), false, List.of());
   }
 
   /**
-   * Fails, even when forced, if a manager whose name begins with one of these holds more than
-   * labels, annotations and status. With none given, the prefix is {@code kubectl}.
+   * Fails an object, even in a forced apply, if certain managers own any of its fields other than
+   * labels, annotations and status.
+   *
+   * @param managerPrefixes how the names of those managers begin; {@code kubectl} if none is given
    */
   public static OwnershipPolicy refuse(String... managerPrefixes) {
     return new OwnershipPolicy(
@@ -48,15 +54,17 @@ public final class OwnershipPolicy {
 
   /**
    * Takes the object over: the apply is forced, and the fields of Helm and of client-side {@code
-   * kubectl apply} become ours, so that those which the object lacks, now or later, are removed.
+   * kubectl apply} pass to the applier's field manager. Those that are not in the input, now or
+   * later, are removed.
    */
   public static OwnershipPolicy adopt() {
     return new OwnershipPolicy(List.of(), true, List.of("helm"));
   }
 
   /**
-   * Makes the fields of these managers ours, so that the apply resets or removes what they wrote.
-   * Other managers' fields stay, and a conflict with them still needs {@link Applier#force()}.
+   * Gives the fields of these managers to the applier's field manager, so that the apply resets or
+   * removes what they wrote. Other managers' fields stay, and a conflict with them still needs
+   * {@link Applier#force()}.
    *
    * <pre>{@code
    * applier.ownership(OwnershipPolicy.adopt("kubectl-set", "kubectl-rollout"))

@@ -123,7 +123,8 @@ final class Recreation {
       return Optional.of("it is the parent of a prune set");
     }
     if (CallerAccess.restsOn(settings.cluster, live.ref())) {
-      return Optional.of("the caller's own right to create it rests on it; give it a new name");
+      return Optional.of(
+          "the caller's permission to create it again depends on it; give it a new name");
     }
     return KeepMarks.find(replacement, KeepMarks.Purpose.RECREATION)
         .map(mark -> "it has " + mark)

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** One target: a connection, and the mapper that caches what is served there. */
+/**
+ * One Kubernetes API: a connection, and the mapper that caches which kinds it serves. Get one from
+ * {@code kube.cluster()}.
+ */
 public final class Cluster {
   private final Connection connection;
   private final UnaryOperator<RestMapper> mapperSettings;
@@ -54,8 +57,10 @@ public final class Cluster {
   }
 
   /**
-   * The target under a {@linkplain Connection#at path prefix} of the same server. Each call gives a
-   * new one with an empty cache, so keep it for as long as you use it.
+   * Returns the API under a {@linkplain Connection#at path prefix} of the same server. Sends no
+   * request. Each call returns a new instance with an empty cache, so keep it while you use it.
+   *
+   * @param path the prefix, such as {@code /clusters/root:team}
    */
   public Cluster at(String path) {
     return new Cluster(connection.at(path), mapperSettings, models);

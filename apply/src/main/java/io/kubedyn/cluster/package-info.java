@@ -1,4 +1,4 @@
-/** One target: its connection, and what is known of it. */
+/** One Kubernetes API: its connection, and the cache of the kinds that it serves. */
 @ParametersAreNonnullByDefault
 package io.kubedyn.cluster;
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** What a deletion did. */
+/** What a delete call did: the outcome for each object, its dependents, and what remains. */
 public final class DeleteReport {
   private final boolean dryRun;
   private final List<Deletion> deletions;
@@ -42,7 +42,7 @@ public final class DeleteReport {
     return dryRun;
   }
 
-  /** One for each object that was asked for and reached. */
+  /** One entry for each object to delete that the call reached. */
   public List<Deletion> deletions() {
     return deletions;
   }
@@ -52,7 +52,10 @@ public final class DeleteReport {
     return deletions.stream().filter(deletion -> deletion.outcome() == outcome).toList();
   }
 
-  /** What went with them, or in a dry run would. Looked for only by a dry run or a wait. */
+  /**
+   * The dependents that were deleted with those objects, or would be in a dry run. Only a dry run
+   * or a call that waits looks for them.
+   */
   public List<ObjectRef> dependents() {
     return dependents;
   }

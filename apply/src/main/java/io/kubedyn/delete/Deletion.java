@@ -5,14 +5,14 @@ import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What became of one object that was to be deleted. In a dry run, what would. */
+/** What happened to one object that was to be deleted, or what would happen in a dry run. */
 public final class Deletion {
-  /** Later versions may add constants. */
+  /** How the deletion of an object ended. Later versions may add constants. */
   public enum Outcome {
     DELETED,
-    /** It is marked for deletion, and was not seen to go. */
+    /** It is marked for deletion, and may still exist. */
     DELETING,
-    /** It was not there, or had been replaced by another of its name. */
+    /** It was not there, or had been replaced by another object with the same name. */
     ABSENT,
     /** It was left alone on purpose; {@link Deletion#reason()} says why. */
     SKIPPED,

@@ -61,7 +61,10 @@ public final class DependentTree {
     return Collections.unmodifiableList(dependents);
   }
 
-  /** Whether this object would outlive the root, because another living owner keeps it. */
+  /**
+   * Whether this object would stay if the root were deleted, because it has another owner that
+   * stays.
+   */
   public boolean isKept() {
     return kept;
   }

@@ -30,8 +30,8 @@ import java.util.function.Function;
  * }</pre>
  *
  * <p>Every method that takes a path throws {@link InvalidInputException} if it is malformed. Keep
- * one for as long as its connection: it remembers what each workspace serves, and who the caller
- * is. It is safe to share between threads.
+ * one instance for as long as you use its connection: it caches what each workspace serves, and who
+ * the caller is. It is safe to share between threads.
  */
 public final class Kcp {
   /** The name of the value that holds the base's logical cluster in a configured plan. */
@@ -53,7 +53,11 @@ public final class Kcp {
     this.owner = owner;
   }
 
-  /** The workspaces of this cluster's server, whichever of them its address is in. */
+  /**
+   * Returns the workspaces of a kcp server. Sends no request.
+   *
+   * @param server a cluster whose address is that of the server, or of any workspace on it
+   */
   public static Kcp on(Cluster server) {
     Connection connection = server.connection();
     Connection root = connection.at(WorkspacePath.ROOT.on(connection.server()));
@@ -62,23 +66,33 @@ public final class Kcp {
   }
 
   /**
-   * A view in which this workspace stands in for {@code root} at the start of every path. The path
-   * given here is taken as it is, and replaces any earlier base.
+   * Returns a view in which another workspace replaces {@code root} at the start of every path.
+   *
+   * @param path the base, such as {@code root:staging}. It is not resolved against an earlier base,
+   *     but replaces it.
    */
   public Kcp withBase(String path) {
     return new Kcp(server, new WorkspacePath(path), workspaces, owner);
   }
 
-  /** A workspace, such as {@code root:a:b}: always the same one, with its own discovery cache. */
+  /**
+   * Returns a workspace as a cluster, with its own discovery cache. The same path always gives the
+   * same instance. Sends no request.
+   *
+   * @param path a workspace path, such as {@code root:a:b}
+   */
   public Cluster workspace(String path) {
     return at(resolve(path));
   }
 
   /**
-   * Reads the name of a workspace's logical cluster from the Workspace in its parent. A path with
-   * no colon is its own.
+   * Reads the name of a workspace's logical cluster from the Workspace object in its parent. Costs
+   * one get. A path that has no colon, after the base is applied, is returned without a request.
    *
-   * @throws KubeException if there is no such Workspace, or it has no logical cluster yet
+   * @param path a workspace path, such as {@code root:a:b}
+   * @return the name of the logical cluster
+   * @throws MissingValueException if there is no such Workspace, or it has no logical cluster yet
+   * @throws KubeException if the request fails
    */
   public String logicalCluster(String path) {
     WorkspacePath resolved = resolve(path);
@@ -107,12 +121,21 @@ public final class Kcp {
                         + ")"));
   }
 
-  /** A workspace of this server, for a phase or a wait, whichever cluster the plan is run on. */
+  /**
+   * Returns a workspace of this server as the target of a phase or a wait, whichever cluster the
+   * plan runs on.
+   *
+   * @param path a workspace path, such as {@code root:a:b}
+   */
   public Target target(String path) {
     return Target.of(workspace(path));
   }
 
-  /** As {@link #target(String)}, for a path that depends on what the plan has captured. */
+  /**
+   * Like {@link #target(String)}, for a path that is known only while the plan runs.
+   *
+   * @param path computes the workspace path from the plan's values so far
+   */
   public Target target(Function<Values, String> path) {
     requireNonNull(path, "path");
     return (cluster, values) -> workspace(path.apply(values));

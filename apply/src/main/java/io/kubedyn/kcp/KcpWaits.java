@@ -7,8 +7,8 @@ import io.kubedyn.wait.Selection;
 import java.util.stream.Stream;
 
 /**
- * What a plan waits for on kcp. Each looks into its phase's workspace, unless {@link Wait#in} names
- * another.
+ * Waits for plans that run on kcp. Each one reads its phase's workspace, unless {@link Wait#in}
+ * names another.
  *
  * <pre>{@code
  * phase.apply(workspaces).awaitAfter(KcpWaits.workspaceReady("team", "teamCluster"))
@@ -17,22 +17,27 @@ import java.util.stream.Stream;
 public final class KcpWaits {
   private KcpWaits() {}
 
-  /** Until the phase of the Workspace with this name is {@code Ready}. */
+  /** Waits until the phase of the Workspace with this name is {@code Ready}. */
   public static Wait workspaceReady(String name) {
     return Wait.on(ObjectRef.of(Kinds.WORKSPACE.gvk(), name), Conditions.phase("Ready"));
   }
 
-  /** As {@link #workspaceReady(String)}, and captures its logical cluster as a value. */
+  /**
+   * Like {@link #workspaceReady(String)}, and captures the name of the workspace's logical cluster.
+   *
+   * @param name the name of the Workspace object, not its path
+   * @param valueName the name under which the plan stores the captured value
+   */
   public static Wait workspaceReady(String name, String valueName) {
     return workspaceReady(name).capturing(valueName, Kinds.CLUSTER_FIELD);
   }
 
-  /** Until the APIExport with this name has {@code IdentityValid}. */
+  /** Waits until the APIExport with this name has {@code IdentityValid}. */
   public static Wait exportIdentityValid(String name) {
     return Wait.on(ObjectRef.of(Kinds.EXPORT.gvk(), name), Conditions.status("IdentityValid"));
   }
 
-  /** Until the APIBindings with these names exist and have {@code Ready}. */
+  /** Waits until the APIBindings with these names exist and have {@code Ready}. */
   public static Wait bindingsReady(String name, String... more) {
     return Wait.onAll(
         Stream.concat(Stream.of(name), Stream.of(more))
@@ -42,8 +47,8 @@ public final class KcpWaits {
   }
 
   /**
-   * Until every APIBinding that the workspace has now is {@code Ready}. A workspace starts with
-   * two, so name those that are still to come.
+   * Waits until every APIBinding that the workspace has now is {@code Ready}. A workspace starts
+   * with two, so use {@link #bindingsReady(String, String...)} for bindings that may not exist yet.
    */
   public static Wait bindingsReady() {
     return Wait.onAll(Selection.of(Kinds.BINDING.gvk()), Conditions.status("Ready"));

@@ -6,7 +6,13 @@ import io.kubedyn.core.InvalidInputException;
 public final class MissingValueException extends InvalidInputException {
   private final String name;
 
-  /** For a function of a plan that lacks something else, which a dry run is to treat alike. */
+  /**
+   * Creates the exception. Throw it from a function of a plan when something that it needs does not
+   * exist yet: a dry run then reports the phase as not evaluated.
+   *
+   * @param name what is missing
+   * @param message the error message
+   */
   public MissingValueException(String name, String message) {
     super(message);
     this.name = name;

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * One step of a {@link Plan}: waits, then objects, then waits.
+ * One step of a {@link Plan}: it waits, applies objects, and waits again. Each part is optional.
  *
  * <pre>{@code
  * Phase.named("web").apply(manifests).awaitAfter(Wait.onApplied(DEPLOYMENT, Conditions.ready()))
@@ -56,7 +56,8 @@ public final class Phase {
   }
 
   /**
-   * Waits for this before applying. What it captures can shape the phase's objects.
+   * Adds a wait before the apply. The values that it captures can be used to build the phase's
+   * objects.
    *
    * @throws InvalidInputException for {@link Wait#onApplied}, as nothing is applied by then
    */
@@ -74,24 +75,30 @@ public final class Phase {
     return apply(values -> copy);
   }
 
-  /** Applies objects made from the values so far. The function is called once in each run. */
+  /**
+   * Adds objects that are built while the plan runs.
+   *
+   * @param objects builds the objects from the plan's values so far. It is called once in each run.
+   */
   public Phase apply(Function<Values, ? extends Collection<KubeObject>> objects) {
     return with(f -> f.objects = Settings.plus(f.objects, objects));
   }
 
-  /** How long to wait for the objects' kinds to be served; a minute by default. */
+  /** Sets how long to wait for the objects' kinds to be served; a minute by default. */
   public Phase servedWithin(Duration timeout) {
     return with(f -> f.servedWithin = Durations.notNegative("timeout", timeout));
   }
 
-  /** Waits for this after applying. */
+  /** Adds a wait after the apply. */
   public Phase awaitAfter(Wait wait) {
     return with(f -> f.after = Settings.plus(f.after, wait));
   }
 
   /**
-   * Settings for this phase's apply, on top of {@linkplain Plan#applier the plan's}. The dry run
-   * and the prune set are the plan's alone, and so are the settings of the prune.
+   * Configures this phase's apply, after {@linkplain Plan#applier the plan's settings}. Only the
+   * plan can set the dry run, the prune set and the settings for pruning.
+   *
+   * @param settings returns the changed applier, as in {@code a -> a.force()}
    */
   public Phase applier(UnaryOperator<Applier> settings) {
     return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));

@@ -17,7 +17,7 @@ public final class PhaseReport {
   public enum Outcome {
     /** It ran to its end. A best-effort wait, or one of a dry run, may still be unmet. */
     DONE,
-    /** A dry run lacked a value, a target or a kind for it. */
+    /** A dry run could not evaluate it, because a value, target, kind or permission was missing. */
     NOT_EVALUATED,
     FAILED,
     /** The plan failed before it. */
@@ -65,7 +65,7 @@ public final class PhaseReport {
     return Optional.of(reason).filter(text -> !text.isEmpty());
   }
 
-  /** The address of the phase's target; empty if the phase did not come to need it. */
+  /** The address of the phase's target; empty if the phase never used it. */
   public Optional<String> target() {
     return Optional.of(target).filter(text -> !text.isEmpty());
   }

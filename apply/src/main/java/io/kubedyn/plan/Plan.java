@@ -14,7 +14,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * Named phases in order, each of which may use what the earlier ones captured.
+ * A sequence of named phases, each of which applies objects and waits. A phase can use the values
+ * that earlier phases captured.
  *
  * <pre>{@code
  * PlanReport report = kube.run(Plan.of(
@@ -23,7 +24,8 @@ import java.util.function.UnaryOperator;
  *     Phase.named("web").apply(values -> web(values.get("db")))));
  * }</pre>
  *
- * <p>Adjectives return a new plan. A plan keeps nothing from a run, so it can be run again.
+ * <p>Each configuration method returns a new {@code Plan}; this one is not changed. A plan keeps
+ * nothing from a run, so it can be run again.
  */
 public final class Plan {
   static final class Fields extends Settings<Fields> {
@@ -76,7 +78,12 @@ public final class Plan {
     return withValue(name, base -> value);
   }
 
-  /** Gives a value that is computed on the base cluster when a run starts. */
+  /**
+   * Gives every phase a value that is computed when a run starts.
+   *
+   * @param name the name for {@link Values#get}
+   * @param value computes the value from the cluster that the plan runs on
+   */
   public Plan withValue(String name, Function<Cluster, String> value) {
     Values.checkName("value", name);
     requireNonNull(value, "value");
@@ -84,8 +91,11 @@ public final class Plan {
   }
 
   /**
-   * Configures the applier of every target, after any earlier settings, as in {@code a ->
-   * a.fieldManager("shop").prune("shop", "storefront")}. Its explainers also serve the waits.
+   * Configures the applier of every target, after any earlier settings. The plan's waits also use
+   * its explainers.
+   *
+   * @param settings returns the changed applier, as in {@code a ->
+   *     a.fieldManager("shop").prune("shop", "storefront")}
    */
   public Plan applier(UnaryOperator<Applier> settings) {
     return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));

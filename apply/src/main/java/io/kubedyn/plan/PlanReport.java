@@ -35,9 +35,11 @@ public final class PlanReport {
   }
 
   /**
-   * Reads what {@link #toJson()} wrote, in this version or an earlier one.
+   * Reads a saved report.
    *
-   * @throws InvalidInputException if the text is no plan report, or is in a later format
+   * @param json what {@link #toJson()} wrote, in this release or an earlier one
+   * @return the report
+   * @throws InvalidInputException if the text is not a plan report, or has a newer format
    */
   public static PlanReport fromJson(String json) {
     return PlanJson.parse(json);
@@ -96,7 +98,10 @@ public final class PlanReport {
     return pruned;
   }
 
-  /** Why the run did not get to prune, or to preview that: a phase failed or was not evaluated. */
+  /**
+   * Why the run did not prune, or preview the prune: a phase failed or was not evaluated, or the
+   * input of a target was empty.
+   */
   public Optional<String> notPruned() {
     return Optional.of(notPruned).filter(text -> !text.isEmpty());
   }

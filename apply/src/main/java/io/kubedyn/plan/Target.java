@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.cluster.Cluster;
 
 /**
- * Where a phase applies, or a wait looks. A lambda can choose by the values so far:
+ * The cluster in which a phase applies or a wait reads. A lambda can choose it from the plan's
+ * values:
  *
  * <pre>{@code
  * Target tenant = (base, values) -> base.at("/clusters/" + values.get("tenant"));
@@ -14,10 +15,12 @@ import io.kubedyn.cluster.Cluster;
 @FunctionalInterface
 public interface Target {
   /**
-   * Gives the cluster. It may be a new one each time: a run keeps the first that it meets for each
-   * address of a connection, and so one discovery cache.
+   * Chooses the cluster. It may return a new instance each time: a run keeps the first one for each
+   * address of a connection, so that there is one discovery cache.
    *
    * @param base the cluster that the plan runs on
+   * @param values the plan's values so far
+   * @return the cluster to use
    */
   Cluster resolve(Cluster base, Values values);
 
@@ -27,7 +30,7 @@ public interface Target {
     return (base, values) -> base.at(path);
   }
 
-  /** Any cluster. Its connection stays the caller's to close. */
+  /** Any cluster. The plan does not close its connection. */
   static Target of(Cluster cluster) {
     requireNonNull(cluster, "cluster");
     return (base, values) -> cluster;

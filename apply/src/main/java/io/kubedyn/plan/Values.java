@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a plan was given, and what its waits have captured so far. */
+/**
+ * The named values of a running plan: those that it was given, and those that its waits have
+ * captured so far.
+ */
 public final class Values {
   static final Values NONE = new Values(Map.of(), Map.of());
 
@@ -21,7 +24,7 @@ public final class Values {
   /**
    * The value with this name.
    *
-   * @throws MissingValueException naming it and those that there are
+   * @throws MissingValueException if there is none; the message lists the names that exist
    */
   public String get(String name) {
     String value = values.get(name);

@@ -25,8 +25,9 @@ import javax.annotation.Nullable;
  * Wait.on(database, Conditions.ready()).capturing("endpoint", "status.endpoint")
  * }</pre>
  *
- * <p>It takes a minute at most by default. It ends at once when its condition fails, or an object
- * that has not met it has {@code status.phase: Failed}. Adjectives return a new wait.
+ * <p>The time limit is one minute by default. The wait fails at once when its condition fails, or
+ * an object that has not met it has {@code status.phase: Failed}. Each configuration method returns
+ * a new {@code Wait}; this one is not changed.
  */
 public final class Wait {
   /** What is waited for. */
@@ -62,7 +63,12 @@ public final class Wait {
     return new Wait(new Named(values -> List.of(ref)), ref.toString(), condition, new Fields());
   }
 
-  /** As {@link #on(ObjectRef, Condition)}, for an object that the values so far name. */
+  /**
+   * Like {@link #on(ObjectRef, Condition)}, for an object that is known only while the plan runs.
+   *
+   * @param ref computes the reference from the plan's values so far
+   * @param condition what the object must meet
+   */
   public static Wait on(Function<Values, ObjectRef> ref, Condition condition) {
     requireNonNull(ref, "ref");
     return new Wait(
@@ -74,8 +80,8 @@ public final class Wait {
   }
 
   /**
-   * Waits on all that the phase applied of a kind, changed or not. A phase that holds none fails
-   * before it writes anything.
+   * Waits on all objects of a kind that the phase applied, changed or not. A phase that has none
+   * fails before it writes anything.
    */
   public static Wait onApplied(GroupVersionKind gvk, Condition condition) {
     return new Wait(new Applied(gvk), "every applied " + gvk.kind(), condition, new Fields());
@@ -91,17 +97,17 @@ public final class Wait {
     return refs.stream().map(ObjectRef::toString).collect(joining(", "));
   }
 
-  /** Waits on all of a kind that a selection takes in, whoever made them. */
+  /** Waits on all objects that match a selection, whoever created them. */
   public static Wait onAll(Selection selection, Condition condition) {
     return new Wait(new Selected(selection), selection.toString(), condition, new Fields());
   }
 
-  /** Looks into this target, in place of the phase's. */
+  /** Reads the objects from this target, instead of the phase's. */
   public Wait in(Target target) {
     return with(f -> f.target = requireNonNull(target, "target"));
   }
 
-  /** How long to wait; a minute by default. Zero looks once. */
+  /** Sets the time limit; one minute by default. Zero checks once. */
   public Wait timeout(Duration timeout) {
     return with(f -> f.timeout = Durations.notNegative("timeout", timeout));
   }
@@ -119,6 +125,8 @@ public final class Wait {
    * mapping becomes JSON, and a Secret's {@code data} stays in base64. The plan fails unless
    * exactly one object met the wait and it has the field.
    *
+   * @param valueName the name for {@link Values#get}
+   * @param fieldPath the field to capture, such as {@code status.endpoint}
    * @throws InvalidInputException if the path is malformed, or this wait already captures the name
    */
   public Wait capturing(String valueName, String fieldPath) {

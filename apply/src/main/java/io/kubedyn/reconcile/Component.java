@@ -63,7 +63,8 @@ public final class Component {
   }
 
   /**
-   * A desired object, sent by forced server-side apply. Fields that it lacks are left to others.
+   * A desired object, sent by forced server-side apply. Other field managers can own the fields
+   * that it does not set.
    */
   public static Component of(KubeObject desired) {
     return new Component(desired, new Fields());
@@ -75,15 +76,24 @@ public final class Component {
   }
 
   /**
-   * An initial object, and a function that updates it before the create and updates the live one
-   * afterwards. The result is written only if it differs. After a conflict the function runs again.
+   * Returns a component that is changed by a function instead of by server-side apply. The result
+   * is written only if it differs from the live object.
+   *
+   * @param initial the object to start from if none exists
+   * @param update changes the initial object before it is created, and the live object after that.
+   *     It runs again after a conflict.
    */
   public static Component updating(KubeObject initial, UnaryOperator<KubeObject> update) {
     return of(initial).with(f -> f.update = requireNonNull(update, "update"));
   }
 
   /**
-   * As {@link #updating(KubeObject, UnaryOperator)}, through a model. Fields that it lacks survive.
+   * Like {@link #updating(KubeObject, UnaryOperator)}, with a typed model. Fields that the model
+   * class does not have are kept.
+   *
+   * @param <T> the model class
+   * @param initial the object to start from if none exists
+   * @param update changes the model in place
    */
   public static <T extends KubernetesObject> Component updating(T initial, Consumer<T> update) {
     @SuppressWarnings("unchecked") // The class of a T makes only Ts.
@@ -98,18 +108,26 @@ public final class Component {
     return with(f -> f.enabled = enabled);
   }
 
-  /** Is written only while that other component of the pass is ready. */
+  /** Writes this component only while another component of the same pass is ready. */
   public Component dependsOn(Component other) {
     return dependsOn(other.ref());
   }
 
-  /** Is written only while that object, a component or not, exists and is ready. */
+  /**
+   * Writes this component only while an object exists and is ready. That object need not be a
+   * component.
+   */
   public Component dependsOn(ObjectRef ref) {
     return with(
         f -> f.dependencies = Settings.plus(f.dependencies, new Dependency(ref, Optional.empty())));
   }
 
-  /** As {@link #dependsOn(ObjectRef)}, by these rules. */
+  /**
+   * Like {@link #dependsOn(ObjectRef)}, with other readiness rules.
+   *
+   * @param ref the object that must exist and be ready
+   * @param readiness decides whether that object is ready
+   */
   public Component dependsOn(ObjectRef ref, Readiness readiness) {
     return with(
         f ->
@@ -117,21 +135,24 @@ public final class Component {
                 Settings.plus(f.dependencies, new Dependency(ref, Optional.of(readiness))));
   }
 
-  /** What ready means for this component, in place of the reconciler's rules. */
+  /** Sets the rules that decide whether this component is ready, instead of the reconciler's. */
   public Component readiness(Readiness readiness) {
     return with(f -> f.readiness = requireNonNull(readiness, "readiness"));
   }
 
   /**
-   * When the live object, given first, is as good as the wanted one, so that nothing is written.
+   * Sets the test that decides when the component needs no write.
+   *
+   * @param liveIsAsGoodAsWanted gets the live object and then the desired one, and returns true to
+   *     skip the write
    */
   public Component equality(BiPredicate<KubeObject, KubeObject> liveIsAsGoodAsWanted) {
     return with(f -> f.equality = requireNonNull(liveIsAsGoodAsWanted, "equality"));
   }
 
   /**
-   * Keeps the owner from being ready while this component's kind is not served, instead of being
-   * skipped.
+   * Makes the owner not ready while this component's kind is not served. By default such a
+   * component is skipped.
    */
   public Component required() {
     return with(f -> f.required = true);
@@ -152,11 +173,12 @@ public final class Component {
   }
 
   /**
-   * Gives it an applier's rules for objects, as in {@code applier(a ->
-   * a.createIfAbsent(ObjectMatcher.any()))}.
+   * Applies this component with an applier's rules for objects. A dry run, pruning, waiting, hooks,
+   * rollback and review are not allowed, and make the component fail.
    *
-   * @throws InvalidInputException if the component is not applied, but {@linkplain #updating
-   *     updated}
+   * @param settings returns the changed applier, as in {@code a ->
+   *     a.createIfAbsent(ObjectMatcher.any())}
+   * @throws InvalidInputException if the component was made by {@link #updating}
    */
   public Component applier(UnaryOperator<Applier> settings) {
     refuseIfUpdating("an applier's rules");
@@ -167,12 +189,12 @@ public final class Component {
    * Runs a Job once for each version of its content. The outcome is recorded in an annotation of
    * the owner, so the Job may have a TTL. A new version waits until the running one has ended.
    *
-   * @throws InvalidInputException if the component is no Job, or is {@linkplain #updating updated}
+   * @throws InvalidInputException if the component is not a Job, or was made by {@link #updating}
    */
   public Component runOnce() {
     refuseIfUpdating("runOnce");
     if (!object.gvk().groupKind().equals("Job.batch")) {
-      throw new InvalidInputException(object + " cannot run once: it is no Job");
+      throw new InvalidInputException(object + " cannot run once: it is not a Job");
     }
     return with(f -> f.runsOnce = true);
   }

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** What a pass did about one component, and where that stands. */
+/** What a reconcile pass did with one component, and whether the component is ready. */
 public final class ComponentResult {
-  /** Later versions may add constants. */
+  /** What the pass did. Later versions may add constants. */
   public enum Outcome {
     CREATED,
     UPDATED,
@@ -18,13 +18,16 @@ public final class ComponentResult {
     UNCHANGED,
     DELETED,
     /**
-     * It was left alone: its kind is not served, it is disabled and not ours, or its owner is
-     * going.
+     * It was left alone: its kind is not served, it is disabled and does not belong to the owner,
+     * or its owner is being deleted.
      */
     SKIPPED,
-    /** It was not written, as a dependency is not ready or its old self is still being deleted. */
+    /**
+     * It was not written, because a dependency is not ready or the old object is still being
+     * deleted.
+     */
     BLOCKED,
-    /** The live object is another controller's, or nobody's. */
+    /** It was not written, because the live object has another controller, or none. */
     REFUSED,
     FAILED
   }
@@ -85,7 +88,7 @@ public final class ComponentResult {
     return labels;
   }
 
-  /** The owner's object as the pass left it. */
+  /** The component's live object after the pass, if the pass has one that belongs to the owner. */
   public Optional<KubeObject> object() {
     return Optional.ofNullable(object);
   }

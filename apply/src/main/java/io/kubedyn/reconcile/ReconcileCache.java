@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 import javax.annotation.Nullable;
 
 /**
- * Holds an operator's owners and components, fed by watches, and says which owner to reconcile.
+ * Caches an operator's owners and components by watching them, and reports which owner to
+ * reconcile.
  *
  * <pre>{@code
  * ReconcileCache cache = ReconcileCache.forOwners(websites)
@@ -50,11 +51,11 @@ public final class ReconcileCache implements AutoCloseable {
   }
 
   /**
-   * The present state of an owner, never older than the reconciler's last write to it. Costs no
-   * request, or one while the cache has a gap.
+   * Returns the current state of an owner, never older than the reconciler's last write to it.
+   * Costs no request, or one get if the cache cannot answer, as during an outage.
    *
-   * @param ref as the listener was given it
-   * @return empty if the owner is gone, or no longer selected
+   * @param ref the reference that the listener received
+   * @return the owner; empty if the owner is gone, or no longer selected
    * @throws KubeException if the server had to be asked, and that failed
    */
   public Optional<KubeObject> owner(ObjectRef ref) {
@@ -110,7 +111,7 @@ public final class ReconcileCache implements AutoCloseable {
     }
 
     /**
-     * Has the reconciler put this label on every component, and caches only objects that have it.
+     * Makes the reconciler put this label on every component, and caches only objects that have it.
      * Otherwise all objects of the components' kinds are cached.
      */
     public Builder labellingComponents(String key, String value) {
@@ -122,10 +123,11 @@ public final class ReconcileCache implements AutoCloseable {
     }
 
     /**
-     * Lists the owners, and goes on watching them.
+     * Lists the owners, and keeps watching them in the background. Costs one list and one watch
+     * stream. Components add their own streams when a pass first uses them.
      *
-     * @param cluster the target of the reconciler
-     * @param toReconcile hears of each owner at the start, and again when it, a component or a
+     * @param cluster the cluster that the reconciler uses
+     * @param toReconcile is called for each owner at the start, and again when it, a component or a
      *     dependency changes, or a skipped kind appears. It is called on the library's threads and
      *     should only enqueue.
      * @return the cache, which the caller must close

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** What one pass did, and whether to come back. */
+/** What one reconcile pass did, and when to run the next. */
 public final class ReconcileResult {
   final KubeObject owner;
   private final List<ComponentResult> components;
@@ -34,7 +34,8 @@ public final class ReconcileResult {
   }
 
   /**
-   * In the order in which the components were given, and then those that are no longer declared.
+   * One result for each component: in the order in which the components were given, and then those
+   * that are no longer declared.
    */
   public List<ComponentResult> components() {
     return components;
@@ -63,14 +64,14 @@ public final class ReconcileResult {
   }
 
   /**
-   * Whether every component is ready. Never so for a terminating owner whose finalizer the
+   * Whether every component is ready. Always false for a terminating owner whose finalizer the
    * reconciler manages.
    */
   public boolean isReady() {
     return !finalizing && components.stream().allMatch(ComponentResult::isReady);
   }
 
-  /** When to make the next pass; empty if only a change calls for one. */
+  /** The delay until the next pass; empty if none is needed until something changes. */
   public Optional<Duration> requeueAfter() {
     return Optional.ofNullable(requeueAfter);
   }

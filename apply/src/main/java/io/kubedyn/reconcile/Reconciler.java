@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Deadline;
@@ -18,7 +19,9 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * Converges an owner's components in one pass, which never waits for readiness.
+ * Creates, updates and deletes the components of an owner, for use in an operator. The owner is
+ * usually a custom resource, and its {@linkplain Component components} are the objects that it
+ * should have. One call is a pass, and never waits for readiness.
  *
  * <pre>{@code
  * ReconcileResult result = reconciler.reconcile(website, List.of(settings, web));
@@ -26,7 +29,8 @@ import java.util.function.UnaryOperator;
  * result.requeueAfter().ifPresent(delay -> queue.addAfter(key, delay));
  * }</pre>
  *
- * <p>Adjectives return a new reconciler. It keeps no state between passes, other than in its cache.
+ * <p>Each configuration method returns a new {@code Reconciler}; this one is not changed. A
+ * reconciler keeps no state between passes, other than in its cache.
  */
 public final class Reconciler {
   private final ReconcileSettings settings;
@@ -53,22 +57,28 @@ public final class Reconciler {
     return with(s -> s.fieldManager = Names.checkFieldManager(name));
   }
 
-  /** What ready means; {@link Readiness#standard()} by default. */
+  /**
+   * Sets the rules that decide whether a component is ready; {@link Readiness#standard()} by
+   * default.
+   */
   public Reconciler readiness(Readiness readiness) {
     return with(s -> s.readiness = requireNonNull(readiness, "readiness"));
   }
 
-  /** When to come back while something is not ready; 5 seconds by default. */
+  /**
+   * Sets the {@linkplain ReconcileResult#requeueAfter() delay until the next pass} while something
+   * is not ready; 5 seconds by default.
+   */
   public Reconciler retryAfter(Duration delay) {
     return with(s -> s.retryAfter = Durations.positive("delay", delay));
   }
 
-  /** How long a kind that is not served is believed to stay so; 30 seconds by default. */
+  /** Sets the delay before a kind that was not served is looked up again; 30 seconds by default. */
   public Reconciler recheckKindsAfter(Duration delay) {
     return with(s -> s.recheckKindsAfter = Durations.positive("delay", delay));
   }
 
-  /** The time for one pass; two minutes by default. */
+  /** Sets the time limit for one pass; two minutes by default. */
   public Reconciler timeout(Duration timeout) {
     return with(s -> s.timeout = Durations.positive("timeout", timeout));
   }
@@ -100,7 +110,7 @@ public final class Reconciler {
 
   /**
    * Removes the components that an owner had and no longer declares. They are recorded in an
-   * annotation of the owner. Claims and other protected objects stay, unless {@link
+   * annotation of the owner. PersistentVolumeClaims and other protected objects stay, unless {@link
    * #allowDataLoss()} is set.
    */
   public Reconciler pruning() {
@@ -108,20 +118,27 @@ public final class Reconciler {
   }
 
   /**
-   * Lets {@link #pruning()} delete claims and the other protected kinds. Objects with a keep mark
-   * still stay.
+   * Lets {@link #pruning()} delete PersistentVolumeClaims and the other protected kinds. An object
+   * with a {@linkplain io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
   public Reconciler allowDataLoss() {
     return with(s -> s.allowDataLoss = true);
   }
 
   /**
-   * Makes one pass. A component that fails is reported in the result, and holds up only those that
-   * depend on it.
+   * Runs one pass. A component that fails is reported in the result, and blocks only the components
+   * that depend on it.
    *
-   * @param owner as it was read from the server
+   * <p>Costs a get for each component and outside dependency, unless a {@linkplain #readingFrom
+   * cache} has it, and a write for each component that is not known to be up to date. A pass that
+   * changes something may also read or write the owner, and record Events.
+   *
+   * @param owner the owner, as it was read from the server
+   * @param components the objects that the owner should have, in any order
+   * @return the outcome for each component, and when to run the next pass
    * @throws InvalidInputException before any write, if the owner has no UID, a component is given
    *     twice, or the dependencies form a cycle
+   * @throws KubeException if the owner cannot be updated, or the thread is interrupted
    */
   public ReconcileResult reconcile(KubeObject owner, List<Component> components) {
     if (owner.uid().isEmpty()) {
@@ -138,16 +155,27 @@ public final class Reconciler {
                 () -> new Pass(settings, owner, List.copyOf(components)).run()));
   }
 
-  /** As {@link #reconcile(KubeObject, List)}, for a typed owner. */
+  /**
+   * Runs one pass for a typed owner, with the same cost and exceptions as {@link
+   * #reconcile(KubeObject, List)}.
+   *
+   * @param owner the owner, as it was read from the server
+   * @param components the objects that the owner should have, in any order
+   * @return the outcome for each component, and when to run the next pass
+   */
   public ReconcileResult reconcile(KubernetesObject owner, List<Component> components) {
     return reconcile(settings.cluster.models().toObject(owner), components);
   }
 
   /**
-   * Writes a result to its owner's {@code Ready} condition and {@code status.observedGeneration},
-   * if that changes them. Does nothing if the owner is gone.
+   * Writes a result to its owner's {@code Ready} condition and {@code status.observedGeneration}.
+   * Does nothing if the owner is gone, or its status already describes a newer generation.
    *
+   * <p>Costs one get, unless a cache has the owner, and one patch if the status changes.
+   *
+   * @param result the result of the last pass
    * @throws InvalidInputException if the owner's kind has no status subresource
+   * @throws KubeException if a request fails
    */
   public void writeStatus(ReconcileResult result) {
     writeStatus(result, UnaryOperator.identity());
@@ -161,8 +189,10 @@ public final class Reconciler {
    * reconciler.writeStatus(result, owner -> owner.with("status.url", url));
    * }</pre>
    *
-   * @param result of the last pass
+   * @param result the result of the last pass
    * @param own changes the owner's status. It runs again after a conflict.
+   * @throws InvalidInputException if the owner's kind has no status subresource
+   * @throws KubeException if a request fails
    */
   public void writeStatus(ReconcileResult result, UnaryOperator<KubeObject> own) {
     OwnerStatus.write(settings, result, own);

@@ -1,4 +1,7 @@
-/** An owner's components, converged in one pass: the loop that every operator needs. */
+/**
+ * For operators: creates, updates and deletes the objects of an owner. Start at {@link
+ * io.kubedyn.reconcile.Reconciler}.
+ */
 @ParametersAreNonnullByDefault
 package io.kubedyn.reconcile;
 

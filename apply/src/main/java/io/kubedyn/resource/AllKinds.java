@@ -9,6 +9,8 @@ import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
@@ -22,6 +24,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.SweepResult;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.sweep.internal.list.AllKindsList;
@@ -38,7 +41,8 @@ import java.util.stream.Stream;
 
 /**
  * Lists, watches and deletes across every kind, in the connection's default namespace unless told
- * otherwise. Adjectives return a new handle.
+ * otherwise. Each configuration method returns a new handle and sends no request; this one is not
+ * changed.
  *
  * <pre>{@code
  * SweepResult left = kube.allKinds().inNamespace("shop").selecting("app=shop").list();
@@ -76,17 +80,21 @@ public final class AllKinds {
     return new AllKinds(new Fields(new Scope(cluster)));
   }
 
-  /** In these namespaces alone, which leaves out every cluster-scoped object. */
+  /** Selects only these namespaces. This excludes every cluster-scoped object. */
   public AllKinds inNamespace(String namespace, String... more) {
     return scoped(scope -> scope.in(Stream.concat(Stream.of(namespace), Stream.of(more)).toList()));
   }
 
-  /** In all namespaces, and the cluster-scoped objects too. */
+  /** Selects all namespaces, and the cluster-scoped objects too. */
   public AllKinds inAllNamespaces() {
     return scoped(scope -> scope.in(List.of()));
   }
 
-  /** Narrows by labels, on top of any earlier selector. */
+  /**
+   * Selects by labels, in addition to any earlier selector.
+   *
+   * @param selector a label selector, such as {@code app=shop,tier!=db}
+   */
   public AllKinds selecting(String selector) {
     return selecting(Selector.parse(selector));
   }
@@ -96,21 +104,34 @@ public final class AllKinds {
     return scoped(scope -> scope.selecting(selector));
   }
 
-  /** Only these types, named as people type them. An unknown name fails the verb. */
+  /**
+   * Selects only these types. An unknown name makes the list, watch or delete fail.
+   *
+   * @param type a name as for kubectl, such as {@code deploy} or {@code deployments.apps}
+   * @param more further names
+   */
   public AllKinds including(String type, String... more) {
     return scoped(
         scope -> scope.including(Stream.concat(Stream.of(type), Stream.of(more)).toList()));
   }
 
   /**
-   * Not these types. An unknown name fails the verb, so that a typo exposes nothing to a delete.
+   * Excludes these types. An unknown name makes the list, watch or delete fail, so that a typo
+   * cannot cause an unwanted delete.
+   *
+   * @param type a name as for kubectl, such as {@code secrets}
+   * @param more further names
    */
   public AllKinds excluding(String type, String... more) {
     return scoped(
         scope -> scope.excluding(Stream.concat(Stream.of(type), Stream.of(more)).toList()));
   }
 
-  /** Only the types that pass a test, which also serves for kinds that are not installed yet. */
+  /**
+   * Selects only the types that pass a test.
+   *
+   * @param test gets each served type, including types that are installed later
+   */
   public AllKinds where(Predicate<ResourceType> test) {
     return scoped(scope -> scope.where(test));
   }
@@ -120,13 +141,14 @@ public final class AllKinds {
     return scoped(Scope::metadataOnly);
   }
 
-  /** Has a delete report what would go, dependents included, and delete nothing. */
+  /** Makes a delete only report what it would delete, including dependents. */
   public AllKinds dryRun() {
     return with(f -> f.dryRun = true);
   }
 
   /**
-   * Protects a kind from a delete as claims are protected, with the owners of its objects.
+   * Protects a kind in the same way as PersistentVolumeClaims: without {@link #allowDataLoss()},
+   * neither its objects nor their owners are deleted.
    *
    * @param groupKind as in {@code Cluster.postgresql.cnpg.io}
    */
@@ -135,56 +157,92 @@ public final class AllKinds {
   }
 
   /**
-   * Lets a delete take Namespaces, CRDs, claims, volumes and the other protected kinds, which it
-   * otherwise skips and reports. Objects with a keep mark still stay.
+   * Allows deleting Namespaces, CRDs, PersistentVolumeClaims, PersistentVolumes and the other
+   * protected kinds. Otherwise they are skipped and reported. An object with a {@linkplain
+   * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
   public AllKinds allowDataLoss() {
     return with(f -> f.allowDataLoss = true);
   }
 
   /**
-   * How to delete; in the foreground by default. Preconditions make no sense here, and are refused.
+   * Sets how objects are deleted.
+   *
+   * @param options replaces the default, which is foreground propagation
+   * @throws InvalidInputException if the options have a precondition, which can apply to only one
+   *     object
    */
   public AllKinds deleteOptions(DeleteOptions options) {
     if (options.hasPreconditions()) {
       throw new InvalidInputException(
-          "a precondition names one object, and cannot apply to a sweep");
+          "a precondition names one object, and cannot apply to a delete across kinds");
     }
     return with(f -> f.options = options);
   }
 
   /**
-   * Deletes with one request for each type and namespace, where the server offers that. It then
-   * goes by the selector and not by UID, so it also takes what has matched since the list.
+   * Deletes with one request for each type and namespace, where the server offers that. That
+   * request uses the selector instead of UIDs, so it also deletes objects that began to match after
+   * they were listed.
    */
   public AllKinds byCollection() {
     return with(f -> f.byCollection = true);
   }
 
-  /** Lists every kind concurrently. What cannot be read is a gap in the result, not an error. */
+  /**
+   * Lists the selected objects of every kind, concurrently. A type that cannot be read is reported
+   * as a {@link Gap} in the result, not as an exception.
+   *
+   * <p>Costs discovery, which is always read again, and about one list for each type and namespace.
+   *
+   * @return the objects, and what could not be read
+   * @throws KindNotServedException if an included or excluded type is unknown
+   * @throws KubeException if discovery fails, or the thread is interrupted
+   */
   public SweepResult list() {
     return AllKindsList.of(fields.scope, "list").toResult();
   }
 
   /**
-   * Watches every kind, including those installed later. Holds a stream for each type. In several
-   * namespaces, a type with many objects takes one for each.
+   * Watches the selected objects of every kind, including kinds that are installed later.
+   *
+   * <p>Costs a list and a watch stream for each type, and for CRDs. With several namespaces, a type
+   * that has many objects needs them for each namespace. Reads discovery at the start, and again at
+   * intervals of up to 10 seconds.
+   *
+   * @return a watch that begins with the existing objects. The caller must close it.
+   * @throws KindNotServedException if an included or excluded type is unknown
+   * @throws KubeException if discovery fails at the start
    */
   public Watch watch() {
     return Watch.ofAll(fields.scope.resolved());
   }
 
   /**
-   * Deletes the selected objects, without waiting for them to go.
+   * Deletes the selected objects, without waiting for all of them to be gone. {@linkplain
+   * #allowDataLoss() Protected objects} are skipped. The time limit is ten minutes.
    *
+   * <p>Costs a metadata {@link #list}, the reads that check for protected dependents, and one
+   * delete for each object, unless {@link #byCollection} is set.
+   *
+   * @return what happened to each object, and what could not be read
    * @throws InvalidInputException if there is no selector
-   * @throws DeleteException with the report, if any could not be deleted
+   * @throws DeleteException with the report, if an object could not be deleted, or time runs out
    */
   public DeleteReport delete() {
     return delete(false, DELETE_TIMEOUT);
   }
 
-  /** As {@link #delete()}, returning only when the objects and all that they own are gone. */
+  /**
+   * Like {@link #delete()}, but returns only when the objects and all that they own are gone. It
+   * also costs metadata lists of every kind before and after the deletes, and watches on what
+   * remains.
+   *
+   * @param timeout the time limit for deleting and waiting
+   * @return what happened to each object, and the dependents that were deleted with them
+   * @throws InvalidInputException if there is no selector
+   * @throws DeleteException with the report, if an object could not be deleted, or time runs out
+   */
   public DeleteReport deleteAndAwait(Duration timeout) {
     return delete(true, Durations.positive("timeout", timeout));
   }

@@ -14,6 +14,7 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
+import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
@@ -27,9 +28,9 @@ import java.util.function.Supplier;
  * Change change = kube.resource(deployment).fieldManager("shop").apply();
  * }</pre>
  *
- * <p>If the object has a UID, waits, writes and deletes are for that very object: a write to a
- * replacement throws {@link ConflictException}. The namespace of a cluster-scoped object is
- * ignored, as kubectl ignores it.
+ * <p>If the object has a UID, waits, writes and deletes apply only to the object with that UID: a
+ * write to a newer object with the same name throws {@link ConflictException}. The namespace of a
+ * cluster-scoped object is ignored, as kubectl ignores it.
  */
 public final class ObjectResource extends Resource {
   private final KubeObject object;
@@ -55,7 +56,11 @@ public final class ObjectResource extends Resource {
         false);
   }
 
-  /** For an object that names no namespace, or this one. */
+  /**
+   * Sets the namespace of an object that names none.
+   *
+   * @throws InvalidInputException if the object names a different namespace
+   */
   public ObjectResource inNamespace(String namespace) {
     Names.checkPathSegment("namespace", namespace);
     if (object.namespace().filter(own -> !own.equals(namespace)).isPresent()) {
@@ -75,31 +80,42 @@ public final class ObjectResource extends Resource {
     return new ObjectResource(super.fieldManager(name).settings, object, force);
   }
 
-  /** Has {@link #apply()} take over the fields that other managers own. */
+  /** Makes {@link #apply()} take over the fields that other managers own. */
   public ObjectResource force() {
     return new ObjectResource(settings, object, true);
   }
 
   /**
-   * Creates the object.
+   * Creates the object. Costs one request.
    *
-   * @throws ConflictException if the name is taken
+   * @return the object as stored
+   * @throws ConflictException if an object with this name exists
    */
   public KubeObject create() {
     return settings.call(client -> client.create(object));
   }
 
-  /** Replaces the stored object with this one, as {@link #update(KubeObject)} does. */
+  /**
+   * Replaces the stored object with this one. Costs the same as {@link #update(KubeObject)}.
+   *
+   * @return the object as stored
+   * @throws NotFoundException if there is no such object
+   * @throws ConflictException if this object has a {@code resourceVersion} or UID, and the stored
+   *     one has changed or been replaced
+   */
   public KubeObject update() {
     return update(object);
   }
 
   /**
-   * Applies the whole object as the {@link Applier} does, and tells whether it was created, whether
-   * it changed, and whether its generation rose. To apply a part, use {@link Patch#apply} with a
-   * manager of its own.
+   * Applies the whole object by server-side apply, as the {@link Applier} does. To apply only a
+   * part, use {@link Patch#apply} with a separate field manager.
    *
-   * @throws ConflictException if another manager owns a field with another value
+   * <p>Usually costs one get, and one patch unless the object is known to match already.
+   *
+   * @return whether the object was created or changed, and whether its generation increased
+   * @throws ConflictException if another manager owns a field with a different value and {@link
+   *     #force()} is not set, or the stored object has a different UID
    */
   public Change apply() {
     ResourceClient client = settings.client(); // Refuses a namespace for a cluster-scoped kind.

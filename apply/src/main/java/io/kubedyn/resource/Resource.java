@@ -3,6 +3,7 @@ package io.kubedyn.resource;
 import io.kubedyn.apply.internal.edit.CheckedWrites;
 import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -24,6 +25,8 @@ import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
+import io.kubedyn.wait.WaitFailedException;
+import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.Optional;
@@ -34,7 +37,7 @@ import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /**
- * One object, by name.
+ * A handle on one object, by name: reads, changes, watches and deletes it.
  *
  * <pre>{@code
  * Resource web = kube.resources("deploy").inNamespace("shop").named("web");
@@ -43,7 +46,8 @@ import javax.annotation.Nullable;
  * web.deleteAndAwait(Duration.ofMinutes(1));
  * }</pre>
  *
- * <p>Adjectives return a new handle and do no I/O. Verbs fail as those of {@link Resources} do.
+ * <p>Each configuration method returns a new handle and sends no request; this one is not changed.
+ * Methods that send requests can also throw the exceptions listed for {@link Resources}.
  */
 public sealed class Resource permits ObjectResource {
   final HandleSettings settings;
@@ -61,12 +65,12 @@ public sealed class Resource permits ObjectResource {
     this.given = given;
   }
 
-  /** Has the server check every write, deletes included, and store nothing. */
+  /** Makes every write and delete a dry run: the server checks it and stores nothing. */
   public Resource dryRun() {
     return with(a -> a.dryRun = true);
   }
 
-  /** Whom the server records as the writer; {@code kubedyn} by default. */
+  /** Sets the name that the server records as the writer; {@code kubedyn} by default. */
   public Resource fieldManager(String name) {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
@@ -80,21 +84,39 @@ public sealed class Resource permits ObjectResource {
     return subresource("status");
   }
 
-  /** Gets and writes a subresource, such as {@code scale}. Other verbs are refused on it. */
+  /**
+   * Returns a handle that reads and writes a subresource. Watching, waiting, deleting and reading
+   * dependents through it throw {@link InvalidInputException}.
+   *
+   * @param subresource its name, such as {@code scale}
+   */
   public Resource subresource(String subresource) {
     return with(a -> a.subresource = Names.checkPathSegment("subresource", subresource));
   }
 
-  /** The object, or empty if the server says that there is none. */
+  /**
+   * Reads the object. Costs one request.
+   *
+   * @return the object; empty only if the server says that it does not exist
+   * @throws ForbiddenException if the caller may not read it
+   */
   public final Optional<KubeObject> get() {
     return call(client -> client.get(name));
   }
 
   /**
-   * Replaces the object whole. From a typed model this drops the fields that the model lacks;
-   * {@link #edit(Class, Consumer)} does not.
+   * Replaces the whole object. If it was made from a typed model, this drops the fields that the
+   * model does not have; {@link #edit(Class, Consumer)} keeps them.
    *
-   * @throws ConflictException if it has a {@code resourceVersion} and has changed since
+   * <p>Costs one request, and a get before it if the server might drop a part (see {@link
+   * #status()}).
+   *
+   * @param object the new content, with this handle's name
+   * @return the object as stored
+   * @throws NotFoundException if there is no such object
+   * @throws ConflictException if it has a {@code resourceVersion} and the stored object has changed
+   *     since
+   * @throws InvalidInputException if it has another name, or the server would drop a change
    */
   public final KubeObject update(KubeObject object) {
     if (!object.name().equals(name)) {
@@ -105,33 +127,64 @@ public sealed class Resource permits ObjectResource {
   }
 
   /**
-   * Reads the object, changes it, and sends the difference, if there is any. If someone else writes
-   * in between, it starts over, so the function may run several times.
+   * Reads the object, changes it, and sends the difference. If someone else writes in between, it
+   * starts again. Each attempt costs one get, and one patch if there is a difference.
    *
+   * <pre>{@code
+   * web.edit(live -> live.withLabel("tier", "front"));
+   * }</pre>
+   *
+   * @param change gets the live object and returns the changed one. It may run several times.
+   * @return the object as stored
    * @throws NotFoundException if there is no such object
+   * @throws ConflictException if the conflicts last as long as the connection's request timeout
+   * @throws InvalidInputException if the function changes the kind, namespace or name, or the
+   *     server would drop the change (see {@link #status()})
    */
   public final KubeObject edit(UnaryOperator<KubeObject> change) {
     return call(client -> writes(client).edit(change));
   }
 
   /**
-   * As {@link #edit(UnaryOperator)}, through a model. Fields that the model lacks survive, inside
-   * lists too.
+   * Like {@link #edit(UnaryOperator)}, with a typed model and at the same cost. Fields that the
+   * model does not have are kept, also inside lists.
+   *
+   * <pre>{@code
+   * web.edit(V1Deployment.class, deployment -> deployment.getSpec().setPaused(false));
+   * }</pre>
+   *
+   * @param <T> the model class
+   * @param model the class to read the object as
+   * @param change changes the model in place. It may run several times.
+   * @return the object as stored
+   * @throws NotFoundException if there is no such object
+   * @throws InvalidInputException if the object does not fit the class, or a list is changed so
+   *     that it is unclear which element the unknown fields belong to
    */
   public final <T> KubeObject edit(Class<T> model, Consumer<T> change) {
     return edit(
         live -> Edits.throughModel(live, settings.cluster.models(), model, Edits.inPlace(change)));
   }
 
-  /** This handle in a type of yours, which may be a record with only the fields that you need. */
+  /**
+   * Returns this handle with objects as instances of your class.
+   *
+   * @param <T> the model class
+   * @param model any model class, such as a record with only the fields that you need
+   */
   public final <T> TypedResource<T> as(Class<T> model) {
     return new TypedResource<>(this, new ModelType<>(settings.cluster.models(), model));
   }
 
   /**
-   * Patches the object, and returns it as stored.
+   * Patches the object. Costs one request. A get comes first if the server might drop a part (see
+   * {@link #status()}), or to check the UID before a subresource is patched.
    *
-   * @throws InvalidInputException for a strategic merge on a custom resource
+   * @param patch a merge, JSON, strategic merge or apply patch
+   * @return the object as stored
+   * @throws NotFoundException if there is no such object, unless the patch is an apply
+   * @throws InvalidInputException for a strategic merge on a custom resource, or if the server
+   *     would drop a change
    */
   public final KubeObject patch(Patch patch) {
     return call(client -> writes(client).patch(patch));
@@ -139,10 +192,11 @@ public sealed class Resource permits ObjectResource {
 
   /**
    * Posts an object to the {@linkplain #subresource subresource}, such as a TokenRequest to {@code
-   * token} or an Eviction to {@code eviction}. The object gets this handle's name.
+   * token} or an Eviction to {@code eviction}. Costs one request.
    *
+   * @param body the object to post. It gets this handle's name.
    * @return the server's answer: the filled-in object, or a Status
-   * @throws InvalidInputException if the handle names no subresource
+   * @throws InvalidInputException if the handle names no subresource, or the body has another name
    * @throws UnavailableException if a disruption budget still refuses an eviction after the retries
    */
   public final KubeObject create(KubeObject body) {
@@ -159,14 +213,22 @@ public sealed class Resource permits ObjectResource {
     return call(client -> writes(client).post(body.withName(name)));
   }
 
-  /** As {@link #log(LogOptions)}, for the whole log of the pod's only container. */
+  /**
+   * Reads the whole log of a pod's only container. Costs one request.
+   *
+   * @return the log as it is now
+   * @throws NotFoundException if there is no such pod
+   * @throws InvalidInputException if the kind has no log
+   */
   public final String log() {
     return log(LogOptions.defaults());
   }
 
   /**
-   * A pod's log as it is now, in one request. To follow a log, use the official client.
+   * Reads a pod's log. Costs one request. To follow a log, use the official client.
    *
+   * @param options which container and which part of the log to read
+   * @return the log as it is now
    * @throws NotFoundException if there is no such pod
    * @throws InvalidInputException if the kind has no log
    */
@@ -174,20 +236,39 @@ public sealed class Resource permits ObjectResource {
     return subresource("log").call(client -> client.log(name, options));
   }
 
-  /** Sets the replicas of any kind that has the scale subresource, and returns its Scale. */
+  /**
+   * Sets the number of replicas, without waiting for them. Costs one patch, and a get before it if
+   * the handle was made from an object with a UID.
+   *
+   * @param replicas the desired number
+   * @return the Scale object as stored
+   * @throws NotFoundException if there is no such object
+   * @throws InvalidInputException if the kind has no {@code scale} subresource
+   */
   public final KubeObject scale(int replicas) {
     return subresource("scale").patch(Patch.merge("{\"spec\":{\"replicas\":" + replicas + "}}"));
   }
 
-  /** Watches whatever has this name. */
+  /**
+   * Watches whichever object has this name, now or later. Costs one list and one watch stream, in
+   * the background. Errors from the server are thrown by {@link Watch#next}.
+   *
+   * @return a watch that begins with the object, if it exists. The caller must close it.
+   * @throws InvalidInputException if the handle names a subresource
+   */
   public final Watch watch() {
     return whole("watch").watch(client -> client.selectingField("metadata.name", name));
   }
 
   /**
-   * Waits for the object to meet a condition, as {@link Waiter} describes.
+   * Waits for the object to meet a condition, as {@link Waiter} describes. Usually costs one list,
+   * and a watch stream if the condition is not met yet.
    *
-   * @return the state that met it; empty if the object's absence did
+   * @param condition what to wait for, such as {@code Conditions.ready()}
+   * @param timeout the time limit; zero checks once
+   * @return the state that met the condition; empty if it was met because the object does not exist
+   * @throws WaitFailedException if the condition reports a failure
+   * @throws WaitTimeoutException if time runs out
    */
   public final Optional<KubeObject> await(Condition condition, Duration timeout) {
     Waiter waiter = whole("wait for").cluster.waiter();
@@ -199,8 +280,12 @@ public sealed class Resource permits ObjectResource {
   }
 
   /**
-   * As {@link #await}, without blocking, as {@link Waiter#awaitAsync(ObjectRef, Condition,
-   * Duration)} describes. Only resolving the kind may block.
+   * Like {@link #await} and at the same cost, but without blocking; see {@link
+   * Waiter#awaitAsync(ObjectRef, Condition, Duration)}. Only resolving the kind may block.
+   *
+   * @param condition what to wait for
+   * @param timeout the time limit; zero checks once
+   * @return a future with the result or the exception of {@link #await}. Cancel it to end the wait.
    */
   public final CompletableFuture<Optional<KubeObject>> awaitAsync(
       Condition condition, Duration timeout) {
@@ -213,15 +298,21 @@ public sealed class Resource permits ObjectResource {
             timeout);
   }
 
-  /** Deletes the object, and leaves its dependents to follow in the background. */
+  /**
+   * Deletes the object, without waiting for it to be gone. The garbage collector deletes its
+   * dependents in the background. Costs one request.
+   *
+   * @return whether the object is deleted, is still being deleted, or did not exist
+   */
   public final DeleteOutcome delete() {
     return delete(DeleteOptions.defaults());
   }
 
   /**
-   * Deletes the object, without waiting for it to go. That there is none is an outcome, not an
-   * error.
+   * Deletes the object, without waiting for it to be gone. Costs one request.
    *
+   * @param options the propagation policy, grace period and preconditions
+   * @return whether the object is deleted, is still being deleted, or did not exist
    * @throws ConflictException if a precondition does not hold
    */
   public final DeleteOutcome delete(DeleteOptions options) {
@@ -233,17 +324,29 @@ public sealed class Resource permits ObjectResource {
                     : ConditionalDelete.byUid(client, given, options));
   }
 
-  /** As {@link #deleteAndAwait(DeleteOptions, Duration)}, with the default options. */
+  /**
+   * Calls {@link #deleteAndAwait(DeleteOptions, Duration)} with the default options.
+   *
+   * @param timeout the time limit for deleting and waiting
+   * @return what happened to the object, and the dependents that were deleted with it
+   * @throws DeleteException if the delete is refused, or time runs out
+   */
   public final DeleteReport deleteAndAwait(Duration timeout) {
     return deleteAndAwait(DeleteOptions.defaults(), timeout);
   }
 
   /**
-   * Deletes the object, and returns only when it and everything that it owns, transitively, is
-   * gone. It never removes a finalizer. Costs a metadata list of every kind before the delete, and
-   * again after it.
+   * Deletes the object, and returns only when it and everything that it owns, directly or
+   * indirectly, is gone. It never removes a finalizer.
    *
-   * @throws DeleteException if the delete is refused, or time runs out; it names what remains
+   * <p>Costs discovery, a get, a delete, and a metadata list of every kind before and after the
+   * delete. While something remains, it watches that and repeats the lists.
+   *
+   * @param options the propagation policy, grace period and preconditions
+   * @param timeout the time limit for deleting and waiting
+   * @return what happened to the object, and the dependents that were deleted with it
+   * @throws DeleteException if the delete is refused, or time runs out; after a timeout it names
+   *     what remains
    */
   public final DeleteReport deleteAndAwait(DeleteOptions options, Duration timeout) {
     DeleteRun run = new DeleteRun(whole("delete").cluster, options, settings.dryRun);
@@ -258,7 +361,14 @@ public sealed class Resource permits ObjectResource {
         });
   }
 
-  /** What the object owns, transitively; empty if there is no such object. Deletes nothing. */
+  /**
+   * Finds what the object owns, directly or indirectly. Deletes nothing.
+   *
+   * <p>Costs a get, discovery, and a metadata list of every kind: in the object's namespace, or in
+   * the whole cluster for a cluster-scoped object.
+   *
+   * @return the tree of dependents, with what could not be read; empty if there is no such object
+   */
   public final Optional<DependentTree> dependents() {
     return live().map(owner -> DependentTree.read(settings.cluster, owner));
   }

@@ -2,6 +2,7 @@ package io.kubedyn.resource;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -10,13 +11,17 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ObjectList;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Selection;
+import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitReport;
+import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
 import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
@@ -26,14 +31,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The objects of one kind, in the connection's default namespace unless told otherwise.
+ * A handle on the objects of one kind, in the connection's default namespace unless told otherwise.
  *
  * <pre>{@code
  * List<KubeObject> web = kube.resources("pods").inNamespace("shop").selecting("app=web").list();
  * }</pre>
  *
- * <p>Adjectives return a new handle and do no I/O. A verb throws {@link KindNotServedException} if
- * the kind is not served, and otherwise fails as {@link ResourceClient} does.
+ * <p>Each configuration method returns a new handle and sends no request; this one is not changed.
+ *
+ * <p>A method that sends requests throws {@link KindNotServedException} if the kind is not served,
+ * {@link StatusException} if the server refuses, and {@link UnavailableException} or {@link
+ * DeadlineException} if it does not answer. Watches and waits continue through outages.
  */
 public final class Resources {
   private final HandleSettings settings;
@@ -73,7 +81,7 @@ public final class Resources {
   }
 
   /**
-   * In this namespace. If the kind is cluster-scoped, the verb throws {@link
+   * Selects a namespace. If the kind is cluster-scoped, using the returned handle throws {@link
    * InvalidInputException}.
    */
   public Resources inNamespace(String namespace) {
@@ -95,7 +103,11 @@ public final class Resources {
         });
   }
 
-  /** Narrows lists, watches and waits by labels, on top of any earlier selector. */
+  /**
+   * Restricts lists, watches and waits by labels, in addition to any earlier selector.
+   *
+   * @param selector a label selector, such as {@code app=web,tier!=db}
+   */
   public Resources selecting(String selector) {
     return selecting(Selector.parse(selector));
   }
@@ -105,12 +117,20 @@ public final class Resources {
     return with(a -> a.labels = a.labels.and(selector));
   }
 
-  /** Narrows likewise by a field selector in kubectl's syntax: {@code status.phase!=Running}. */
+  /**
+   * Restricts lists, watches and waits by fields, in addition to any earlier selector.
+   *
+   * @param selector a field selector as for kubectl, such as {@code status.phase!=Running}
+   */
   public Resources selectingFields(String selector) {
     return with(a -> a.fields = Settings.plus(a.fields, selector));
   }
 
-  /** The number of objects to ask for at a time; 500 by default. */
+  /**
+   * Sets the size of the pages in which a list is read.
+   *
+   * @param objects the number of objects for each request, at least 1; 500 by default
+   */
   public Resources pageSize(int objects) {
     return with(a -> a.reading = client -> settings.reading.apply(client).pageSize(objects));
   }
@@ -120,17 +140,17 @@ public final class Resources {
     return with(a -> a.reading = client -> settings.reading.apply(client).metadataOnly());
   }
 
-  /** Has the server check every write, and store nothing. */
+  /** Makes every write a dry run: the server checks it and stores nothing. */
   public Resources dryRun() {
     return with(a -> a.dryRun = true);
   }
 
-  /** Whom the server records as the writer; {@code kubedyn} by default. */
+  /** Sets the name that the server records as the writer; {@code kubedyn} by default. */
   public Resources fieldManager(String name) {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
 
-  /** The object of this name. Selectors do not apply to it. */
+  /** Returns a handle on the object with this name. Selectors do not apply to it. */
   public Resource named(String name) {
     return new Resource(
         settings.with(
@@ -142,53 +162,97 @@ public final class Resources {
         null);
   }
 
-  /** This handle in a type of yours, which may be a record with only the fields that you need. */
+  /**
+   * Returns this handle with objects as instances of your class.
+   *
+   * @param <T> the model class
+   * @param model any model class, such as a record with only the fields that you need
+   */
   public <T> TypedResources<T> as(Class<T> model) {
     return new TypedResources<>(this, new ModelType<>(settings.cluster.models(), model));
   }
 
-  /** How the server serves this kind. */
+  /**
+   * Resolves the kind. Costs no request if discovery is cached.
+   *
+   * @return how the server serves the kind, including its plural name, scope and subresources
+   * @throws KindNotServedException if the kind is not served
+   */
   public ResourceType type() {
     return settings.type();
   }
 
-  /** All the selected objects, as of one moment. */
+  /**
+   * Lists all selected objects. Costs one request for each {@linkplain #pageSize page}.
+   *
+   * @return the objects, as they were at one moment
+   */
   public List<KubeObject> list() {
     return settings.call(ResourceClient::list).items();
   }
 
-  /** The first page of the list. */
+  /**
+   * Reads the first page of the list. Costs one request.
+   *
+   * @return the objects, and a token for {@link #nextPage} if there are more
+   */
   public ObjectList firstPage() {
     return settings.call(ResourceClient::firstPage);
   }
 
-  /** A later page, as {@link ResourceClient#nextPage} describes. */
+  /**
+   * Reads a later page of the list. Costs one request.
+   *
+   * @param continueToken the token of the previous page, which is valid for some minutes
+   * @return the objects, and a token if there are more
+   * @throws StatusException with code 410 if the token has expired
+   */
   public ObjectList nextPage(String continueToken) {
     return settings.call(client -> client.nextPage(continueToken));
   }
 
-  /** The list as a lazy stream that holds one page at a time. */
+  /**
+   * Lists the selected objects lazily, with one page in memory at a time. Costs one request for
+   * each page that is consumed.
+   *
+   * @return the objects. Consuming the stream can fail as {@link #nextPage} does.
+   */
   public Stream<KubeObject> stream() {
     return settings.client().stream();
   }
 
   /**
-   * Creates an object, which may leave its name to {@code generateName}.
+   * Creates an object. Costs one request.
    *
-   * @throws ConflictException if the name is taken
+   * @param object the new object, with a name or with {@code generateName}
+   * @return the object as stored
+   * @throws ConflictException if an object with this name exists
    */
   public KubeObject create(KubeObject object) {
     return settings.call(client -> client.create(object));
   }
 
-  /** Watches the selected objects. A kind that is not served yet is a gap, until it is. */
+  /**
+   * Watches the selected objects; see {@link Watch} for an example. Costs one list and one watch
+   * stream, in the background. A kind that is not served yet is reported as a gap until it is.
+   * Errors that retrying cannot fix are thrown by {@link Watch#next}.
+   *
+   * @return a watch that begins with the existing objects. The caller must close it.
+   */
   public Watch watch() {
     return settings.watch(UnaryOperator.identity());
   }
 
   /**
-   * Waits until there is at least one selected object and all have met the condition, as {@link
-   * Waiter} describes.
+   * Waits until at least one object is selected and all selected objects have met a condition, as
+   * {@link Waiter} describes. Usually costs one list, and a watch stream if the condition is not
+   * met yet.
+   *
+   * @param condition what each object must meet, such as {@code Conditions.ready()}
+   * @param timeout the time limit; zero checks once
+   * @return a report with the objects as they were when they met the condition
+   * @throws WaitFailedException if the condition reports a failure for an object
+   * @throws WaitTimeoutException if time runs out
    */
   public WaitReport awaitAll(Condition condition, Duration timeout) {
     Selection selection =

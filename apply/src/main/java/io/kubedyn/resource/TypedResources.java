@@ -2,6 +2,8 @@ package io.kubedyn.resource;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.wait.Condition;
+import io.kubedyn.wait.WaitFailedException;
+import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -14,8 +16,8 @@ import java.util.function.Predicate;
  * List<V1Pod> pods = kube.resources("pods").selecting("app=web").as(V1Pod.class).list();
  * }</pre>
  *
- * <p>Calls cost and fail as those of {@link Resources} do. An object that does not fit the class is
- * an {@link InvalidInputException}.
+ * <p>Calls cost and fail as those of {@link Resources} do. An object that does not fit the class
+ * causes an {@link InvalidInputException}.
  *
  * @param <T> the model class
  */
@@ -28,30 +30,52 @@ public final class TypedResources<T> {
     this.model = model;
   }
 
-  /** The object of this name. */
+  /** Returns a handle on the object with this name. */
   public TypedResource<T> named(String name) {
     return new TypedResource<>(resources.named(name), model);
   }
 
-  /** As {@link Resources#list}. */
+  /**
+   * Lists all selected objects, as {@link Resources#list} does. Costs one request for each page.
+   *
+   * @return the objects, as they were at one moment
+   */
   public List<T> list() {
     return resources.list().stream().map(model::from).toList();
   }
 
-  /** As {@link Resources#watch}. */
+  /**
+   * Watches the selected objects, as {@link Resources#watch} does. Costs one list and one watch
+   * stream.
+   *
+   * @return a watch that the caller must close
+   */
   public TypedWatch<T> watch() {
     return new TypedWatch<>(resources.watch(), model);
   }
 
   /**
-   * As {@link Resources#awaitAll}, and returns the objects as they were when they met the
-   * condition.
+   * Waits until at least one object is selected and all have met a condition, at the same cost as
+   * {@link Resources#awaitAll}.
+   *
+   * @param condition what each object must meet
+   * @param timeout the time limit; zero checks once
+   * @return the objects as they were when they met the condition
+   * @throws WaitFailedException if the condition reports a failure for an object
+   * @throws WaitTimeoutException if time runs out
    */
   public List<T> awaitAll(Condition condition, Duration timeout) {
     return resources.awaitAll(condition, timeout).objects().stream().map(model::from).toList();
   }
 
-  /** As {@link #awaitAll}, until each object passes a test. */
+  /**
+   * Like {@link #awaitAll}, with a test on the model as the condition.
+   *
+   * @param test what each object must pass
+   * @param timeout the time limit; zero checks once
+   * @return the objects as they were when they passed the test
+   * @throws WaitTimeoutException if time runs out
+   */
   public List<T> awaitAllMatching(Predicate<? super T> test, Duration timeout) {
     return awaitAll(model.matching(test), timeout);
   }

@@ -1,6 +1,7 @@
 package io.kubedyn.resource;
 
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.sweep.WatchEvent;
 import java.time.Duration;
@@ -59,7 +60,13 @@ public final class TypedWatch<T> implements AutoCloseable, Iterable<TypedWatch.E
     this.model = model;
   }
 
-  /** As {@link Watch#next}. */
+  /**
+   * Waits for the next event, as {@link Watch#next} does. Sends no request itself.
+   *
+   * @param timeout how long to wait
+   * @return the event; empty if none arrives in time, or the watch is closed
+   * @throws KubeException if the watch has failed permanently, or the thread is interrupted
+   */
   public Optional<Event<T>> next(Duration timeout) {
     return watch.next(timeout).map(event -> new Event<>(event, model));
   }

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
-/** Something that could not be read, so that a result may lack objects. */
+/** A type or API that could not be read, so that a result may lack objects. */
 public final class Gap {
   private final String subject;
   private final String namespace;
@@ -40,8 +40,9 @@ public final class Gap {
   }
 
   /**
-   * The gap that a failed read leaves. Public so that a stub can return one.
+   * Creates the gap for a failed read. Public so that a stub can return one.
    *
+   * @param subject the type or API that could not be read
    * @param namespace empty for all, or for a cluster-scoped type
    * @param failure a {@link ForbiddenException} makes the gap forbidden
    */

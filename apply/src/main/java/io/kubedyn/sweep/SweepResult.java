@@ -19,7 +19,7 @@ public final class SweepResult {
     return objects;
   }
 
-  /** Where more objects may be. */
+  /** What could not be read, and so may hold more objects. */
   public List<Gap> gaps() {
     return gaps;
   }

@@ -26,7 +26,7 @@ import javax.annotation.Nullable;
 
 /**
  * A stream of events that lasts until it is closed. It begins with an {@code ADDED} for each object
- * that exists, and outlasts outages without missing any object's final state.
+ * that exists, and continues after an outage without missing the latest state of any object.
  *
  * <pre>{@code
  * try (Watch watch = kube.resources("pods").watch()) {
@@ -36,7 +36,8 @@ import javax.annotation.Nullable;
  * }
  * }</pre>
  *
- * <p>One thread reads, and any may close. A slow reader holds the streams back.
+ * <p>Read from one thread only. Any thread may close the watch. If the reader is slow, the watch
+ * stops reading from the server until there is room in its buffer.
  */
 public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   private static final int BUFFERED_EVENTS = 256;
@@ -99,10 +100,12 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
   }
 
   /**
-   * The next event; empty if none comes in time, or the watch is closed.
+   * Waits for the next event. Sends no request itself: the watch reads from the server in the
+   * background. An {@link Error} on one of the watch's threads is rethrown unchanged.
    *
-   * @throws KubeException if the watch has failed for good, or the thread is interrupted. An Error
-   *     on one of the watch's threads is thrown as it is
+   * @param timeout how long to wait
+   * @return the event; empty if none arrives in time, or the watch is closed
+   * @throws KubeException if the watch has failed permanently, or the thread is interrupted
    */
   public Optional<WatchEvent> next(Duration timeout) {
     Optional<Optional<WatchEvent>> next =
@@ -137,7 +140,11 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
     initialEvents.compareAndSet(Long.MAX_VALUE, emitted.get());
   }
 
-  /** The events, blocking for each, until the watch is closed. Fails as {@link #next} does. */
+  /**
+   * Returns the events as a stream, which blocks for each event and fails as {@link #next} does.
+   *
+   * @return a stream that ends when the watch is closed. Closing it closes the watch.
+   */
   public Stream<WatchEvent> stream() {
     return Stream.generate(() -> next(Duration.ofDays(1)))
         .takeWhile(event -> event.isPresent() || !closed)

@@ -4,7 +4,10 @@ import io.kubedyn.core.KubeObject;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** A change that a {@link Watch} has seen, or word that it cannot see. */
+/**
+ * A change that a {@link Watch} has seen, or a notice that something cannot be read, or can be read
+ * again.
+ */
 public final class WatchEvent {
   /** The kinds of event. Later versions may add constants. */
   public enum Type {

@@ -257,7 +257,7 @@ class RecreationIT extends OnCluster {
                       .applier()
                       .recreateIfImmutable(ObjectMatcher.any())
                       .apply(binding.with("roleRef.name", "admin")))
-          .hasMessageContaining("own right");
+          .hasMessageContaining("the caller's permission");
     }
     assertThat(stored("rolebinding", "own")).isPresent();
   }
