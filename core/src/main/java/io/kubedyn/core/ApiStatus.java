@@ -2,7 +2,7 @@ package io.kubedyn.core;
 
 import java.util.List;
 
-/** The server's account of a request that it refused. */
+/** The details of a request that the server refused: HTTP code, reason, message and causes. */
 public final class ApiStatus {
   private final int code;
   private final String reason;

@@ -3,7 +3,10 @@ package io.kubedyn.core;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** There is no usable configuration or credential for the cluster. Mend the kubeconfig. */
+/**
+ * There is no usable configuration or credential for the cluster, or a required library is missing
+ * or too old. The message says what to fix.
+ */
 public final class ConfigException extends KubeException {
   /**
    * Throws one for a library that is too old.

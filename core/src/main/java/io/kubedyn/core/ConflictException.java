@@ -9,8 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Someone else got there first: the object exists already, has changed since it was read, or has
- * fields that another manager owns.
+ * The request conflicts with the stored object (HTTP 409): the object exists already, has changed
+ * since it was read, or has fields that another manager owns.
  */
 public final class ConflictException extends StatusException {
   private static final Pattern MANAGER = Pattern.compile("conflicts? with \"(.*?)\"(?= |:|$)");

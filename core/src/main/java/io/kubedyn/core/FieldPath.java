@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * The way to one value in an object.
+ * The path to one value in an object.
  *
  * <pre>{@code
  * spec.replicas                                  keys
@@ -33,7 +33,7 @@ public final class FieldPath {
   /**
    * Parses a path.
    *
-   * @throws InvalidInputException with the position of the fault
+   * @throws InvalidInputException if it is malformed; the message gives the position
    */
   public static FieldPath parse(String path) {
     return new FieldPath(new FieldPathParser(path).steps());

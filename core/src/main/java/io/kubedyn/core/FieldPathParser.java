@@ -59,7 +59,7 @@ final class FieldPathParser {
         return new PathStep.Match(fields);
       }
       if (!skip(',')) {
-        throw expected("']', or quotes round the value,");
+        throw expected("']', or quotes around the value,");
       }
       key = word();
     }

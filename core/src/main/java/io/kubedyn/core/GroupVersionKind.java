@@ -3,7 +3,7 @@ package io.kubedyn.core;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** What an object's {@code apiVersion} and {@code kind} say together. */
+/** An API group, version and kind, as given by an object's {@code apiVersion} and {@code kind}. */
 public final class GroupVersionKind {
   private final String group;
   private final String version;

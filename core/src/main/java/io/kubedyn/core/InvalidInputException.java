@@ -3,8 +3,8 @@ package io.kubedyn.core;
 import javax.annotation.Nullable;
 
 /**
- * Something that the caller gave is wrong, such as a name, a selector or a manifest. Mend the
- * input.
+ * The caller's input is invalid, such as a name, a selector or a manifest. Fix the input; a retry
+ * does not help.
  */
 public class InvalidInputException extends KubeException {
   public InvalidInputException(String message) {

@@ -2,7 +2,7 @@ package io.kubedyn.core;
 
 import javax.annotation.Nullable;
 
-/** The server is known not to serve a kind. Install its CRD, or mend the name. */
+/** The server does not serve a kind. Install its CRD, or fix the name. */
 public final class KindNotServedException extends KubeException {
   public KindNotServedException(String message) {
     super(message);

@@ -4,8 +4,9 @@ import io.kubedyn.core.internal.text.Printable;
 import javax.annotation.Nullable;
 
 /**
- * Anything that kubedyn could not do. The message names the object, the cause and, where there is
- * one, the remedy. Subclasses go by what a caller does next.
+ * The base class of kubedyn's exceptions. The message names the object, the cause and, if there is
+ * one, the fix. Each subclass stands for a different way to react, such as retrying later or fixing
+ * the input.
  */
 public class KubeException extends RuntimeException {
   public KubeException(String message) {

@@ -115,7 +115,7 @@ public final class KubeObject {
 
   /**
    * Converts to a typed model, a {@link DynamicKubernetesObject}, or any class that Gson can fill.
-   * Fields that the class lacks are passed over, so writing the model back whole would drop them.
+   * Fields that the class lacks are ignored, so writing the model back whole would drop them.
    *
    * @throws InvalidInputException if the model is for another kind, or a field does not fit it
    */

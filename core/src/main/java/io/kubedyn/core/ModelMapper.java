@@ -29,7 +29,7 @@ public final class ModelMapper {
     String write(Object model) throws Exception;
   }
 
-  /** Reads a model from JSON. It should pass over fields that the class lacks. */
+  /** Reads a model from JSON. It should ignore fields that the class lacks. */
   @FunctionalInterface
   public interface Reader {
     Object read(String json, Class<?> type) throws Exception;
@@ -50,7 +50,12 @@ public final class ModelMapper {
     return STANDARD;
   }
 
-  /** Your own mapping. Both functions are called from many threads. */
+  /**
+   * A mapper that uses your own JSON library. Both functions must be thread-safe.
+   *
+   * @param writer converts a model to JSON text
+   * @param reader converts JSON text to an instance of the given class
+   */
   public static ModelMapper of(Writer writer, Reader reader) {
     return new ModelMapper(requireNonNull(writer, "writer"), requireNonNull(reader, "reader"));
   }

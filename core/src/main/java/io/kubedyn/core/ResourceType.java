@@ -41,12 +41,22 @@ public final class ResourceType {
     this.subresources = subresources;
   }
 
-  /** A type whose objects live in namespaces, with the usual verbs and no subresources. */
+  /**
+   * A type whose objects live in namespaces, with the usual verbs and no subresources.
+   *
+   * @param gvk the group, version and kind
+   * @param plural the name in URLs, such as {@code deployments}
+   */
   public static ResourceType namespaced(GroupVersionKind gvk, String plural) {
     return new ResourceType(gvk, plural, true, USUAL_VERBS, Set.of());
   }
 
-  /** A type whose objects live outside namespaces, with the usual verbs and no subresources. */
+  /**
+   * A type whose objects live outside namespaces, with the usual verbs and no subresources.
+   *
+   * @param gvk the group, version and kind
+   * @param plural the name in URLs, such as {@code nodes}
+   */
   public static ResourceType clusterScoped(GroupVersionKind gvk, String plural) {
     return new ResourceType(gvk, plural, false, USUAL_VERBS, Set.of());
   }

@@ -2,14 +2,19 @@ package io.kubedyn.core;
 
 import java.util.List;
 
-/** Finds how a server serves a kind. {@code RestMapper} is the one that asks the server. */
+/**
+ * Finds the {@link ResourceType} of a kind. {@code RestMapper} does this by asking the server;
+ * {@link #of} uses a fixed list.
+ */
 @FunctionalInterface
 public interface TypeResolver {
   /**
-   * The type for a kind.
+   * Finds the resource type of a kind. The cost in requests depends on the implementation.
    *
-   * @throws KindNotServedException if the server does not serve it
-   * @throws KubeException of another class if that cannot be told
+   * @param gvk the group, version and kind
+   * @return the type's plural, scope and verbs
+   * @throws KindNotServedException if the server does not serve the kind
+   * @throws KubeException of another class if it is unknown whether the server serves it
    */
   ResourceType resolve(GroupVersionKind gvk);
 

@@ -1,4 +1,7 @@
-/** The values that every part of kubedyn speaks in, and the exceptions that it throws. */
+/**
+ * The value types and exceptions that all kubedyn modules use. Start at {@link
+ * io.kubedyn.core.KubeObject}.
+ */
 @ParametersAreNonnullByDefault
 package io.kubedyn.core;
 

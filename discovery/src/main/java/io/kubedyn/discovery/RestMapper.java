@@ -25,8 +25,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * Finds how a server serves a kind, from a cache of its discovery documents. Make one for a
- * connection and share it among threads.
+ * Finds the {@link ResourceType} of a kind or a name, from a cache of the server's discovery
+ * documents. Create one per connection and share it among threads.
  *
  * <pre>{@code
  * RestMapper mapper = RestMapper.of(connection);
@@ -34,11 +34,12 @@ import java.util.function.Predicate;
  * ResourceType widgets = mapper.resolve(GroupVersionKind.of("example.com/v1", "Widget"));
  * }</pre>
  *
- * <p>Filling the cache takes 2 requests, and on a server older than 1.27 one more for each group
- * version. A hit takes none. Threads that miss at once share a refresh.
+ * <p>Filling or refreshing the cache takes 2 requests. A server older than 1.27 needs one more for
+ * each group version. A cache hit takes none. Threads that miss at the same time share one refresh.
  *
- * <p>Not knowing is never "absent": a question about a group that is broken throws {@link
- * UnavailableException}, and about one that the user may not read, {@link ForbiddenException}.
+ * <p>A kind whose API group cannot be read is never reported as absent. The lookup throws {@link
+ * UnavailableException} if the group is broken, and {@link ForbiddenException} if the user may not
+ * read it.
  */
 public final class RestMapper implements TypeResolver {
   private final Connection connection;
@@ -60,23 +61,36 @@ public final class RestMapper implements TypeResolver {
     return new RestMapper(connection, Duration.ofMinutes(10), Duration.ofSeconds(30));
   }
 
-  /** A new mapper whose cache lasts this long; ten minutes by default, and zero for no cache. */
+  /**
+   * Returns a new mapper with an empty cache and another cache lifetime.
+   *
+   * @param ttl how long discovery results are reused; ten minutes by default, and zero for no cache
+   */
   public RestMapper withCacheTtl(Duration ttl) {
     return new RestMapper(connection, Durations.notNegative("ttl", ttl), crdTimeout);
   }
 
-  /** A new mapper whose {@code resolve} waits this long for a CRD; 30 seconds by default. */
+  /**
+   * Returns a new mapper with an empty cache and another timeout for {@code resolve}.
+   *
+   * @param timeout how long to wait for a kind whose CRD exists but is not served yet; 30 seconds
+   *     by default
+   */
   public RestMapper withCrdTimeout(Duration timeout) {
     return new RestMapper(connection, cacheTtl, Durations.notNegative("timeout", timeout));
   }
 
   /**
-   * The type for a kind. A miss refreshes the cache. If the kind is still missing and has a CRD,
-   * this waits until it is served.
+   * Finds the type of a kind. A cache hit sends nothing, and a miss refreshes the cache. If the
+   * kind is still missing, this looks for its CRD: one list of CRD names, and a get for each likely
+   * CRD. If the CRD exists, this polls until the kind is served, with pauses of up to 500 ms.
    *
-   * @throws KindNotServedException at once if there is no such CRD, its names were refused, it does
-   *     not serve the version, or the user may not read CRDs. The message says which.
-   * @throws DeadlineException if the CRD is not served {@linkplain #withCrdTimeout in time}
+   * @param gvk the group, version and kind
+   * @return the type at exactly this version
+   * @throws KindNotServedException without waiting for the timeout, if there is no such CRD, its
+   *     names were refused, it does not serve the version, or the user may not read CRDs. The
+   *     message says which.
+   * @throws DeadlineException if the kind is not served {@linkplain #withCrdTimeout in time}
    */
   @Override
   public ResourceType resolve(GroupVersionKind gvk) {
@@ -84,18 +98,26 @@ public final class RestMapper implements TypeResolver {
   }
 
   /**
-   * The type for a name as people type it, in any case: {@code deploy}, {@code Deployment}, {@code
-   * deployments.apps}, {@code deployments.v1.apps} or {@code pods.v1}. Built-in kinds go before
-   * others of the same name. Waits and fails as {@link #resolve(GroupVersionKind)} does.
+   * Finds the type for a name as you would give it to kubectl. Built-in kinds win over other kinds
+   * of the same name. Costs, waits and fails as {@link #resolve(GroupVersionKind)} does.
    *
-   * @throws InvalidInputException if the name is malformed, or fits several kinds equally well
+   * @param name such as {@code deploy}, {@code Deployment}, {@code deployments.apps}, {@code
+   *     deployments.v1.apps} or {@code pods.v1}, in any letter case
+   * @return the matching type
+   * @throws InvalidInputException if the name is malformed, or matches several kinds equally well
    */
   public ResourceType resolve(String name) {
     return resolve(new NameQuery(name));
   }
 
   /**
-   * The type for a kind if the cache has it. Fills the cache, but does not refresh it on a miss.
+   * Looks a kind up in the cache. Reads discovery if the cache is empty or outdated, but not
+   * because the kind is missing from it.
+   *
+   * @param gvk the group, version and kind
+   * @return the type, or empty if the kind was not served when the cache was filled
+   * @throws UnavailableException if the server or the kind's group is unavailable
+   * @throws ForbiddenException if the user may not read the kind's group
    */
   public Optional<ResourceType> find(GroupVersionKind gvk) {
     return lookUp(gvk, catalog -> cache.isCurrent(catalog, gvk.group()));
@@ -116,17 +138,34 @@ public final class RestMapper implements TypeResolver {
         gvk);
   }
 
-  /** Whether a kind is served. A miss refreshes the cache, but nothing is waited for. */
+  /**
+   * Checks whether a kind is served. A cache hit sends nothing, and a miss refreshes the cache.
+   * Does not wait for a CRD.
+   *
+   * @param gvk the group, version and kind
+   * @return whether the server serves the kind at this version
+   * @throws UnavailableException if the server or the kind's group is unavailable
+   * @throws ForbiddenException if the user may not read the kind's group
+   */
   public boolean isServed(GroupVersionKind gvk) {
     return lookUp(gvk, catalog -> answers(catalog, new KindQuery(gvk))).isPresent();
   }
 
   /**
-   * Waits until all these kinds are served, and gives their types in the same order. Their CRDs
-   * need not exist yet, and a broken group may recover. A timeout of zero looks once.
+   * Waits until all these kinds are served. Their CRDs need not exist yet, and a broken group may
+   * recover during the wait. Sends nothing if all are cached. Otherwise it polls discovery and the
+   * CRDs, with pauses of up to 500 ms.
    *
+   * <pre>{@code
+   * mapper.awaitServed(List.of(GroupVersionKind.of("example.com/v1", "Widget")), Duration.ofMinutes(1));
+   * }</pre>
+   *
+   * @param kinds the kinds to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the types, in the order of {@code kinds}
    * @throws KindNotServedException as soon as a CRD's names are refused or it lacks the version
-   * @throws DeadlineException naming the kinds that are still missing, and why
+   * @throws ForbiddenException if the user may not read a kind's group
+   * @throws DeadlineException if time runs out; it names the kinds that are still missing, and why
    */
   public List<ResourceType> awaitServed(Collection<GroupVersionKind> kinds, Duration timeout) {
     long start = System.nanoTime();
@@ -143,18 +182,29 @@ public final class RestMapper implements TypeResolver {
     return wanted.stream().map(kind -> kind.matches(catalog).get(0)).toList();
   }
 
-  /** Every kind that is served, and the group versions that could not be read. */
+  /**
+   * Lists every served kind. Reads discovery only if the cache is empty or outdated. A cache with
+   * gaps expires after a twentieth of its usual lifetime.
+   *
+   * @return each kind at its preferred version, and the group versions that could not be read
+   * @throws UnavailableException if the list of API groups is unavailable
+   */
   public ServedTypes types() {
     return cache.whole().preferred(type -> true);
   }
 
-  /** As {@link #types()}, for the kinds that offer a verb, such as {@code list}. */
+  /**
+   * As {@link #types()}, but only the kinds that support a verb.
+   *
+   * @param verb a Kubernetes API verb, such as {@code list}
+   * @return those kinds, and the group versions that could not be read
+   */
   public ServedTypes typesWith(String verb) {
     requireNonNull(verb, "verb");
     return cache.whole().preferred(type -> type.verbs().contains(verb));
   }
 
-  /** Has the next call read discovery anew. Sends nothing. */
+  /** Marks the cache as outdated, so that the next lookup reads discovery again. Sends nothing. */
   public void invalidate() {
     cache.invalidate();
   }

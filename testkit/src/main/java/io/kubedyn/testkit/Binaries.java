@@ -17,13 +17,16 @@ public final class Binaries {
   }
 
   /**
-   * Finds the binaries that the settings name, installing them if need be, and starts nothing.
+   * Finds the binaries for the default options of {@link ControlPlane.Builder}, and downloads them
+   * if they are not in the cache. Starts no server.
    *
    * <pre>{@code
    * Path kubectl = Binaries.locate().kubectl();
    * }</pre>
    *
-   * @throws ControlPlaneException if they cannot be had; the message says what to install
+   * @return the binaries
+   * @throws ControlPlaneException if they cannot be found or installed; the message says what to
+   *     install
    */
   public static Binaries locate() {
     return ControlPlane.builder().locateBinaries();

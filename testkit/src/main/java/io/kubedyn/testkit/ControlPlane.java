@@ -22,8 +22,8 @@ import java.util.function.Consumer;
  * }
  * }</pre>
  *
- * <p>Every method is thread-safe, takes bounded time and fails with {@link ControlPlaneException}.
- * No process outlives {@link #close()} or the JVM.
+ * <p>Every method is thread-safe, takes bounded time and throws {@link ControlPlaneException} if a
+ * server or program fails. No process outlives {@link #close()} or the JVM.
  */
 public final class ControlPlane implements AutoCloseable {
   /** The user of {@link #kubeconfig()}. */
@@ -48,7 +48,12 @@ public final class ControlPlane implements AutoCloseable {
     this.pods = new Pods(servers.api);
   }
 
-  /** Starts a control plane as the settings say. See {@link Builder#start()}. */
+  /**
+   * Starts a control plane with the default options. See {@link Builder#start()}.
+   *
+   * @return the running control plane, which the caller must close
+   * @throws ControlPlaneException if the binaries cannot be installed or a server does not start
+   */
   public static ControlPlane start() {
     return builder().start();
   }
@@ -63,13 +68,21 @@ public final class ControlPlane implements AutoCloseable {
     return servers.credentials.adminKubeconfig;
   }
 
-  /** The kubeconfig of {@link #LIMITED_USER}, who has a token and no rights until granted some. */
+  /**
+   * The kubeconfig of {@link #LIMITED_USER}, who has a token, and no permissions until you {@link
+   * #grant} some.
+   */
   public Path limitedKubeconfig() {
     return servers.credentials.limitedKubeconfig;
   }
 
   /**
-   * Makes a user with no rights. Its name is the prefix and a number, so that no two share grants.
+   * Creates a user with a client certificate and no permissions.
+   *
+   * @param prefix the start of the name, in lower case. A number is appended, so that no two users
+   *     share permissions.
+   * @return the user's name and kubeconfig
+   * @throws IllegalStateException if the control plane is closed
    */
   public TestUser newUser(String prefix) {
     servers.requireOpen();
@@ -78,15 +91,31 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
-   * Gives a user rights in a namespace, and returns once they are in effect. Verbs and resources
-   * are comma-separated, as for {@code kubectl create role}: {@code "get,list",
-   * "pods,deployments.apps"}.
+   * Gives a user permissions in a namespace, and waits until they are in effect. Creates a Role and
+   * a RoleBinding, then polls an access review for each verb and resource.
+   *
+   * <pre>{@code
+   * plane.grant(user.name(), namespace, "get,list", "pods,deployments.apps");
+   * }</pre>
+   *
+   * @param user the user's name
+   * @param namespace the namespace in which the permissions apply
+   * @param verbs comma-separated API verbs, such as {@code get,list}
+   * @param resources comma-separated resources, as for {@code kubectl create role}
+   * @throws ControlPlaneException if the role cannot be created, or does not take effect in time
    */
   public void grant(String user, String namespace, String verbs, String resources) {
     grants.grant(user, Api.checkedName("namespace", namespace), verbs, resources);
   }
 
-  /** As {@link #grant}, in all namespaces and on cluster-scoped resources. */
+  /**
+   * As {@link #grant}, but in all namespaces and for cluster-scoped resources.
+   *
+   * @param user the user's name
+   * @param verbs comma-separated API verbs, such as {@code get,list}
+   * @param resources comma-separated resources, as for {@code kubectl create role}
+   * @throws ControlPlaneException if the role cannot be created, or does not take effect in time
+   */
   public void grantClusterWide(String user, String verbs, String resources) {
     grants.grant(user, "", verbs, resources);
   }
@@ -106,7 +135,12 @@ public final class ControlPlane implements AutoCloseable {
     return version;
   }
 
-  /** Makes a namespace, and returns its name once it has the ServiceAccount that pods need. */
+  /**
+   * Creates a namespace in one request, then polls until it has the ServiceAccount that pods need.
+   *
+   * @return the generated name, which begins with {@code test-}
+   * @throws IllegalStateException if the control plane is closed
+   */
   public String newNamespace() {
     servers.requireOpen();
     JsonObject created =
@@ -120,15 +154,24 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
-   * Runs kubectl as the admin, and returns its standard output.
+   * Runs kubectl as the admin.
    *
-   * @throws ControlPlaneException with its standard error, if it fails or takes three minutes
+   * @param args the arguments, such as {@code "get", "pods"}
+   * @return kubectl's standard output
+   * @throws ControlPlaneException with kubectl's standard error, if it fails or takes three minutes
    */
   public String kubectl(String... args) {
     return kubectl.run("", args);
   }
 
-  /** As {@link #kubectl}, with text on standard input, for {@code -f -}. */
+  /**
+   * As {@link #kubectl}, with text on standard input.
+   *
+   * @param stdin the input, such as a manifest for {@code -f -}
+   * @param args the arguments
+   * @return kubectl's standard output
+   * @throws ControlPlaneException with kubectl's standard error, if it fails or takes three minutes
+   */
   public String kubectlWithInput(String stdin, String... args) {
     return kubectl.run(stdin, args);
   }
@@ -138,7 +181,18 @@ public final class ControlPlane implements AutoCloseable {
     return servers.binaries.kubectl();
   }
 
-  /** A log of the test users' requests that starts now. */
+  /**
+   * Starts a log of the test users' requests. It reads the server's audit log, and sends nothing.
+   *
+   * <pre>{@code
+   * RequestLog log = plane.requests();
+   * runMyProgram(plane.kubeconfig());
+   * long writes = log.entries().stream().filter(r -> r.verb().equals("patch")).count();
+   * }</pre>
+   *
+   * @return a log of the requests from now on
+   * @throws IllegalStateException if the control plane is closed
+   */
   public RequestLog requests() {
     servers.requireOpen();
     return new RequestLog(servers.auditLog);
@@ -154,6 +208,8 @@ public final class ControlPlane implements AutoCloseable {
   /**
    * Replaces the API server, whether it is running, stopped or frozen, and returns when it is
    * ready. Address, credentials and data stay.
+   *
+   * @throws ControlPlaneException if the new server does not become ready
    */
   public void restart() {
     synchronized (restarts) {
@@ -166,34 +222,73 @@ public final class ControlPlane implements AutoCloseable {
     servers.signalApiServer("STOP");
   }
 
-  /** Lets a frozen API server go on. */
+  /** Resumes an API server that {@link #freeze()} suspended. */
   public void thaw() {
     servers.signalApiServer("CONT");
   }
 
-  /** Makes a pod Running and Ready, so that its Deployment can become available. */
+  /**
+   * Makes a pod Running and Ready, so that its Deployment can become available. Like the other
+   * {@code markPod} methods, it sends one get and one status update, and repeats both after a
+   * conflict.
+   *
+   * @param namespace the pod's namespace
+   * @param name the pod's name
+   * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
+   */
   public void markPodRunning(String namespace, String name) {
     pods.mark(namespace, name, PodState.running());
   }
 
-  /** Ends a pod with exit code 0, so that its Job can complete. */
+  /**
+   * Ends a pod with exit code 0, so that its Job can complete.
+   *
+   * @param namespace the pod's namespace
+   * @param name the pod's name
+   * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
+   */
   public void markPodSucceeded(String namespace, String name) {
     pods.mark(namespace, name, PodState.succeeded());
   }
 
-  /** Ends a pod with exit code 1, which its Job counts as a failure. */
+  /**
+   * Ends a pod with exit code 1, which its Job counts as a failure.
+   *
+   * @param namespace the pod's namespace
+   * @param name the pod's name
+   * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
+   */
   public void markPodFailed(String namespace, String name) {
     pods.mark(namespace, name, PodState.failed());
   }
 
-  /** Makes a pod's containers wait for a reason such as {@code ImagePullBackOff}. */
+  /**
+   * Makes a pod Pending, with its containers in the waiting state.
+   *
+   * @param namespace the pod's namespace
+   * @param name the pod's name
+   * @param reason the reason of that state, such as {@code ImagePullBackOff}
+   * @param message the message of that state
+   * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
+   */
   public void markPodWaiting(String namespace, String name, String reason, String message) {
     pods.mark(namespace, name, PodState.waiting(reason, message));
   }
 
   /**
-   * Marks each unmarked pod of the namespace running, present or future, until the result is
-   * closed.
+   * Marks each current and future pod of a namespace as running, unless it was marked before. A
+   * background thread lists the pending pods every 50 ms, and sends one status update for each new
+   * pod.
+   *
+   * <pre>{@code
+   * try (PodRunner pods = plane.runPods(namespace)) {
+   *   deployAndWait(namespace);
+   * }
+   * }</pre>
+   *
+   * @param namespace the namespace of the pods
+   * @return the runner; close it to stop
+   * @throws IllegalStateException if the control plane is closed
    */
   public PodRunner runPods(String namespace) {
     servers.requireOpen();
@@ -254,7 +349,12 @@ public final class ControlPlane implements AutoCloseable {
       return this;
     }
 
-    /** As {@link Binaries#locate()}, with these options. */
+    /**
+     * As {@link Binaries#locate()}, with these options.
+     *
+     * @return the binaries
+     * @throws ControlPlaneException if they cannot be found or installed
+     */
     public Binaries locateBinaries() {
       String version = settings.version().orElse(Settings.DEFAULT_VERSION);
       return settings
@@ -267,10 +367,11 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /**
-     * Finds or installs the binaries, starts them, and returns once the controllers are at work.
+     * Finds or installs the binaries, starts them, and waits until the controllers are running.
      *
-     * @throws ControlPlaneException with what to install, or with the end of a failed server's log;
-     *     nothing is left running
+     * @return the running control plane, which the caller must close
+     * @throws ControlPlaneException if it cannot start. The message says what to install, or has
+     *     the end of the failed server's log. No process is left running.
      */
     public ControlPlane start() {
       Binaries binaries = locateBinaries();

@@ -15,7 +15,7 @@ final class Poll {
     while (!happened.getAsBoolean()) {
       if (System.nanoTime() - start > PATIENCE.toNanos()) {
         throw new ControlPlaneException(
-            "Waited " + PATIENCE.toSeconds() + " s in vain for " + event);
+            "Timed out after " + PATIENCE.toSeconds() + " s waiting for " + event);
       }
       try {
         Thread.sleep(STEP_MILLIS);

@@ -29,8 +29,12 @@ public final class RequestLog {
   }
 
   /**
-   * The requests so far, in order of arrival. One is here by the time its client has an answer, or
-   * the start of a watch. Each call reads only what the server has added since the last.
+   * Reads the new lines of the server's audit log; sends no request. A request is in the log by the
+   * time its client has the response, or its watch has started.
+   *
+   * @return all requests so far, in order of arrival
+   * @throws ControlPlaneException if the log cannot be read
+   * @throws IllegalStateException if the control plane is closed
    */
   public synchronized List<LoggedRequest> entries() {
     if (file.toFile().length() > offset) {

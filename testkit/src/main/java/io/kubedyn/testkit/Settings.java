@@ -26,7 +26,7 @@ record Settings(Map<String, String> properties, Map<String, String> environment)
   static String checkedVersion(String version) {
     if (!version.matches("v?\\d+\\.\\d+\\.\\d+")) {
       throw new IllegalArgumentException(
-          "A Kubernetes version reads like " + DEFAULT_VERSION + ", not \"" + version + "\"");
+          "A Kubernetes version looks like " + DEFAULT_VERSION + ", not \"" + version + "\"");
     }
     return version.replace("v", "");
   }

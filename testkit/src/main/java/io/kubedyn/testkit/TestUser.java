@@ -2,7 +2,7 @@ package io.kubedyn.testkit;
 
 import java.nio.file.Path;
 
-/** A user of one control plane, with no rights until a role is bound to its name. */
+/** A user of one control plane, with no permissions until a role is bound to its name. */
 public final class TestUser {
   private final String name;
   private final Path kubeconfig;

@@ -36,7 +36,7 @@ class SettingsTest {
   @ValueSource(strings = {"", "1.34", "latest", "../1.34.3"})
   void aVersionHasThreeNumbers(String version) {
     assertThatThrownBy(() -> ControlPlane.builder().version(version))
-        .hasMessageContaining("reads like 1.34.3");
+        .hasMessageContaining("looks like 1.34.3");
   }
 
   @Test

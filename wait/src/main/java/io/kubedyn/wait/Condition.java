@@ -18,14 +18,16 @@ import java.util.function.Predicate;
  *     .orElse(Verdict.pending("no address yet"));
  * }</pre>
  *
- * <p>A condition is called on the waiting thread, and often. Keep it quick and free of effects.
+ * <p>A condition is called often: on the waiting thread, or on the library's threads in an
+ * asynchronous wait. Keep it quick and free of side effects.
  */
 @FunctionalInterface
 public interface Condition {
   /**
-   * Judges an object.
+   * Decides whether the object meets the condition.
    *
    * @param object empty only if the server says that there is none, and never for a read error
+   * @return met, pending or failed, with a reason
    */
   Verdict evaluate(Optional<KubeObject> object);
 

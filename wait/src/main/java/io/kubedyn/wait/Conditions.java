@@ -64,6 +64,9 @@ public final class Conditions {
   /**
    * Met when an entry of {@code status.conditions} has this type and value, in any letter case, and
    * is not about an earlier generation of the object.
+   *
+   * @param type the condition's type, such as {@code Available}
+   * @param value the wanted {@code status} of that condition, such as {@code False}
    */
   public static Condition status(String type, String value) {
     requireNonNull(type, "type");
@@ -124,12 +127,24 @@ public final class Conditions {
     return JsonPathCondition.parse(expression);
   }
 
-  /** Met when the field at a JSONPath has this value, which is taken literally. */
+  /**
+   * Met when the field at a JSONPath has this value.
+   *
+   * @param path a JSONPath, such as <code>{.status.phase}</code>
+   * @param value the exact value, without quoting or escaping
+   * @throws InvalidInputException if the path is malformed
+   */
   public static Condition jsonPath(String path, String value) {
     return JsonPathCondition.of(path, value);
   }
 
-  /** Met when the test passes. The description, such as "has an owner", goes into the reason. */
+  /**
+   * Met when the object exists and passes a test.
+   *
+   * @param description what the test checks, such as "has an owner"; it appears in the verdict's
+   *     reason
+   * @param test is called often, so it must be quick
+   */
   public static Condition matching(String description, Predicate<KubeObject> test) {
     requireNonNull(test, "test");
     return onObject(
@@ -139,7 +154,11 @@ public final class Conditions {
                 : Verdict.pending("not yet: " + description));
   }
 
-  /** A condition that is pending while the object does not exist, and otherwise asks the judge. */
+  /**
+   * A condition of your own, which is pending while the object does not exist.
+   *
+   * @param judge returns the verdict for an existing object
+   */
   public static Condition onObject(Function<KubeObject, Verdict> judge) {
     requireNonNull(judge, "judge");
     return object -> object.isEmpty() ? ABSENT : judge.apply(object.get());

@@ -15,11 +15,13 @@ import java.util.List;
 @FunctionalInterface
 public interface Explainer {
   /**
-   * A line for each cause found. All explainers of a wait share three seconds, and are then
-   * interrupted. What one throws becomes a line, and never replaces the wait's own error.
+   * Finds out why an object has not met its condition. All explainers of a wait share three
+   * seconds, and are then interrupted. An exception from an explainer becomes a line of the
+   * explanation, and never replaces the wait's own exception.
    *
-   * @param object as it was last seen
-   * @param connection for reading more, such as the object's dependents
+   * @param object the object as it was last seen
+   * @param connection for reading more, such as the object's dependents; it does not retry
+   * @return one line for each cause found; empty if there is none
    */
   List<String> explain(KubeObject object, Connection connection);
 }

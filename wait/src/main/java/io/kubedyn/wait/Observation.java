@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** Where a wait stands with one object. */
+/** The latest verdict and state of one object in a wait. */
 public final class Observation {
   private final ObjectRef ref;
   private final Verdict verdict;

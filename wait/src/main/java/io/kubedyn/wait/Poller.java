@@ -30,7 +30,7 @@ public final class Poller {
     void run() throws Exception;
   }
 
-  /** One look at the subject. */
+  /** Checks the subject once. */
   @FunctionalInterface
   public interface Probe {
     /** A checked exception or an {@link UnavailableException} counts as pending. */
@@ -50,7 +50,11 @@ public final class Poller {
     this.listener = listener;
   }
 
-  /** A poller whose errors name the subject, as in "waiting for the orders database". */
+  /**
+   * Creates a poller.
+   *
+   * @param subject what is waited for, such as "the orders database"; it appears in error messages
+   */
   public static Poller of(String subject) {
     return new Poller(subject, () -> {}, Duration.ofSeconds(1), null);
   }
@@ -66,23 +70,27 @@ public final class Poller {
   }
 
   /**
-   * Hears the first verdict and each that differs from the one before. The listener runs on a
-   * thread of its own, and the wait waits for it until its deadline. A RuntimeException is logged,
-   * and any other Throwable fails the wait.
+   * Reports the first verdict, and each change of it, to a listener. The listener runs on a thread
+   * of its own, and the wait waits for it until its deadline. A RuntimeException is logged, and any
+   * other Throwable fails the wait.
    */
   public Poller onProgress(Consumer<Verdict> listener) {
     return new Poller(subject, step, maxInterval, requireNonNull(listener, "listener"));
   }
 
   /**
-   * Probes until a verdict is met, and returns it.
+   * Calls the probe repeatedly until its verdict is met. The poller itself sends no requests.
    *
    * <p>The step and the probe run on a daemon thread, which is interrupted when the wait ends, so
    * the deadline holds even if they block. Their unchecked exceptions propagate, except for a
    * probe's {@link UnavailableException}.
    *
-   * @param timeout for the whole wait. Zero probes once, and allows the step and that probe 10 s
-   * @throws WaitTimeoutException with the last reason, and the exception behind it as the cause
+   * @param probe checks the subject once
+   * @param timeout the limit for the whole wait. Zero probes once, and gives the step and that
+   *     probe 10 s together.
+   * @return the verdict that was met
+   * @throws WaitTimeoutException if time runs out. It has the last reason, and the probe's
+   *     exception, if any, as its cause.
    * @throws WaitFailedException on a failed verdict, or a checked exception from the step
    * @throws CancelledException if the calling thread is interrupted
    */

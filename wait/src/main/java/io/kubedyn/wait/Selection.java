@@ -11,8 +11,13 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * Everything of a kind that matches a selector, in the connection's default namespace unless told
- * otherwise. Each method returns a new selection.
+ * The objects of one kind that match selectors, for {@link Waiter#awaitAll(Selection, Condition,
+ * java.time.Duration)}. The namespace is the connection's default unless you set one. Each method
+ * returns a new selection; this one is not changed.
+ *
+ * <pre>{@code
+ * Selection.of(GroupVersionKind.of("v1", "Pod")).selecting(Selector.of("app", "web")).atLeast(3)
+ * }</pre>
  */
 public final class Selection {
   private static final class Fields extends Settings<Fields> {
@@ -62,7 +67,11 @@ public final class Selection {
     return with(f -> f.fields = f.fields.isEmpty() ? selector : f.fields + "," + selector);
   }
 
-  /** How many objects there must be; 1 by default. With 0, an empty selection ends the wait. */
+  /**
+   * Sets how many objects must match before the wait can succeed.
+   *
+   * @param objects 1 by default. With 0, the wait succeeds if nothing matches.
+   */
   public Selection atLeast(int objects) {
     if (objects < 0) {
       throw new IllegalArgumentException("objects must not be negative, but is " + objects);

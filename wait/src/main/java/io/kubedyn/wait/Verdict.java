@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Objects;
 import javax.annotation.Nullable;
 
-/** What a {@link Condition} or a probe says: met, pending or failed, and why. */
+/** The result of a {@link Condition} or a probe: met, pending or failed, and why. */
 public final class Verdict {
   private enum Outcome {
     MET,
@@ -42,7 +42,7 @@ public final class Verdict {
     return new Verdict(Outcome.PENDING, reason);
   }
 
-  /** Waiting longer is of no use. */
+  /** The wait fails at once, because more waiting cannot help. */
   public static Verdict failed(String reason) {
     return new Verdict(Outcome.FAILED, reason);
   }
@@ -64,7 +64,8 @@ public final class Verdict {
   }
 
   /**
-   * Whether it is met only for lack of bad news, as {@link Assessment#isUnverified()} describes.
+   * Whether it is met only because nothing reports a problem, as {@link Assessment#isUnverified()}
+   * describes.
    */
   public boolean isUnverified() {
     return unverified;

@@ -4,7 +4,7 @@ import io.kubedyn.core.KubeException;
 import java.util.List;
 import javax.annotation.Nullable;
 
-/** A wait ended early, because waiting longer was of no use. The message says why. */
+/** A wait ended early, because more waiting could not help. The message says why. */
 public final class WaitFailedException extends KubeException {
   private final transient WaitReport report;
 
@@ -18,7 +18,7 @@ public final class WaitFailedException extends KubeException {
     this.report = report;
   }
 
-  /** Where the wait stood with each object, and why. A {@link Poller} has no objects. */
+  /** The last verdict and state of each object. A {@link Poller} has no objects. */
   public WaitReport report() {
     return report;
   }

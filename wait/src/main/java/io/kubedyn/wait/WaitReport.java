@@ -7,7 +7,7 @@ import io.kubedyn.core.ObjectRef;
 import java.util.List;
 import java.util.Map;
 
-/** Where a wait stood with each object when it ended. */
+/** The verdict and state of each object at the end of a wait. */
 public final class WaitReport {
   private final List<Observation> observations;
 
@@ -36,7 +36,7 @@ public final class WaitReport {
         .toList();
   }
 
-  /** The objects that count as ready only for lack of bad news. */
+  /** The objects that count as ready only because nothing reports a problem. */
   public List<ObjectRef> unverified() {
     return observations.stream()
         .filter(o -> o.verdict().isUnverified())

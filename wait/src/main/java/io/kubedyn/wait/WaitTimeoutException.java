@@ -18,7 +18,7 @@ public final class WaitTimeoutException extends DeadlineException {
     this.report = report;
   }
 
-  /** Where the wait stood with each object, and why. A {@link Poller} has no objects. */
+  /** The last verdict and state of each object. A {@link Poller} has no objects. */
   public WaitReport report() {
     return report;
   }

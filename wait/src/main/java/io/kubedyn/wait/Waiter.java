@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -25,16 +26,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * Waits for objects to meet conditions, by list and watch.
+ * Waits until objects meet conditions, using list and watch requests.
  *
  * <pre>{@code
+ * Waiter waiter = Waiter.of(connection, RestMapper.of(connection));
  * KubeObject web = waiter.await(ref, Conditions.ready(), Duration.ofMinutes(2)).orElseThrow();
  * }</pre>
  *
- * <p>A wait outlasts outages and kinds that are not served yet. It throws {@link
- * WaitFailedException} on the first failed verdict and {@link WaitTimeoutException} at the
- * deadline, each with what was last seen and why. A read that is refused for good is thrown as it
- * is, such as {@link ForbiddenException}. A timeout of zero looks once.
+ * <p>Each configuration method returns a new {@code Waiter}; this one is not changed.
+ *
+ * <p><b>Failures.</b> A wait continues through outages, and while a kind is not served yet. It
+ * throws {@link WaitFailedException} on the first failed verdict and {@link WaitTimeoutException}
+ * at the deadline. Both say what was last seen and why. A permanent read error, such as {@link
+ * ForbiddenException}, is thrown unchanged. An interrupt throws {@link CancelledException}.
+ *
+ * <p><b>Requests.</b> A wait uses streams, and each stream is one list and then one watch. Up to
+ * five named objects get a stream each. More objects share one stream per kind and namespace, or
+ * one per kind if they are in more than five namespaces and cluster-wide reads are allowed.
+ * Concurrent waits share streams; a wait that joins one makes a read of its own. Without permission
+ * to watch, a wait polls. {@link Conditions#ready()} also reads the CRD of a custom kind and the
+ * StorageClass of a pending claim. After a failure or timeout, a wait spends up to three more
+ * seconds reading pods, owned objects and events to explain it.
  */
 public final class Waiter {
   private final WaitSettings settings;
@@ -43,14 +55,25 @@ public final class Waiter {
     this.settings = settings;
   }
 
-  /** A waiter that asks a resolver, such as a {@code RestMapper}, how kinds are served. */
+  /**
+   * Creates a waiter for any kind. Sends nothing.
+   *
+   * @param connection the connection to read from
+   * @param resolver finds the resource type of each kind; usually a {@code RestMapper}
+   */
   public static Waiter of(Connection connection, TypeResolver resolver) {
     return new Waiter(
         new WaitSettings(
             requireNonNull(connection, "connection"), requireNonNull(resolver, "resolver")));
   }
 
-  /** A waiter for these types alone, which needs no discovery. */
+  /**
+   * Creates a waiter that needs no discovery. Sends nothing.
+   *
+   * @param connection the connection to read from
+   * @param types the only types that it can wait for; any other causes an {@link
+   *     InvalidInputException}
+   */
   public static Waiter of(Connection connection, ResourceType... types) {
     List<ResourceType> known = List.of(types);
     // Not KindNotServedException, which would be waited out.
@@ -66,7 +89,13 @@ public final class Waiter {
                             gvk + " is not among the waiter's types " + known)));
   }
 
-  /** A waiter that also asks this explainer about a kind, written as {@code Deployment.apps}. */
+  /**
+   * Adds an explainer for one kind, in addition to the built-in ones.
+   *
+   * @param groupKind the kind and its group, such as {@code Deployment.apps}
+   * @param explainer is called after a failure or timeout, for each existing object of this kind
+   *     that has not met its condition
+   */
   public Waiter explaining(String groupKind, Explainer explainer) {
     return new Waiter(
         settings.with(
@@ -76,18 +105,22 @@ public final class Waiter {
   }
 
   /**
-   * A waiter that fails a workload once a pod of its current revision is hopeless: a container has
-   * crashed three times and still does, or its image or configuration is still missing after the
-   * grace period. This lists the pods of each pending workload every two seconds, and needs that
-   * right, and that to list ReplicaSets and ControllerRevisions.
+   * Fails the wait for a workload as soon as a pod of its current revision cannot run: a container
+   * has crashed three times and is still crashing, or its image or configuration is still missing
+   * after the grace period. This lists the pods of each pending workload every two seconds. It
+   * needs permission to list Pods, ReplicaSets and ControllerRevisions.
+   *
+   * @param grace how long an image or configuration may be missing
    */
   public Waiter failingFast(Duration grace) {
     return new Waiter(settings.with(s -> s.grace = Durations.notNegative("grace", grace)));
   }
 
   /**
-   * A waiter whose explanations end with the last lines of a crashed container's log. A log can
-   * hold secrets, which then reach the exception and the report.
+   * Adds the end of a crashed container's log to the explanations. A log can contain secrets, which
+   * then appear in the exception and the report.
+   *
+   * @param lines how many lines to show; at least 1
    */
   public Waiter showingLogs(int lines) {
     if (lines < 1) {
@@ -137,36 +170,58 @@ public final class Waiter {
   }
 
   /**
-   * A waiter that tells a listener of each changed verdict. The listener runs on a thread of its
-   * own, one call at a time, and the wait waits for it until its deadline. A RuntimeException is
-   * logged, and any other Throwable fails the wait.
+   * Reports each changed verdict to a listener.
+   *
+   * @param listener replaces any earlier listener. It runs on a separate thread, one call at a
+   *     time, and the wait blocks for it until the deadline. A RuntimeException is logged, and any
+   *     other Throwable fails the wait.
    */
   public Waiter onProgress(Consumer<WaitEvent> listener) {
     return new Waiter(settings.with(s -> s.listener = requireNonNull(listener, "listener")));
   }
 
   /**
-   * Waits for whichever object has this name, now or later.
+   * Waits until an object with this name meets the condition. The object may be created or replaced
+   * during the wait. Costs at most one list and one watch in the usual case; see {@link Waiter}.
    *
-   * @return the state that met the condition; empty if the object's absence did
+   * @param ref the object's kind, namespace and name
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the object as it met the condition; empty if the condition was met by its absence
+   * @throws WaitFailedException as soon as a verdict is failed
+   * @throws WaitTimeoutException if time runs out
    */
   public Optional<KubeObject> await(ObjectRef ref, Condition condition, Duration timeout) {
     return awaitAll(Map.of(ref, condition), timeout).observations().get(0).object();
   }
 
   /**
-   * Waits for this very object if it has a UID, as one that was read or applied has. If it vanishes
-   * without meeting the condition, the wait fails at once.
+   * Waits until this object meets the condition. If it has a UID, as an object that was read or
+   * applied has, a replacement with the same name does not count. Costs at most one list and one
+   * watch in the usual case; see {@link Waiter}.
    *
-   * @return the state that met the condition; empty if the object's absence did
+   * @param object the object to wait for
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the object as it met the condition; empty if the condition was met by its absence
+   * @throws WaitFailedException if the verdict is failed, or the object with this UID disappears
+   *     without meeting the condition
+   * @throws WaitTimeoutException if time runs out
    */
   public Optional<KubeObject> await(KubeObject object, Condition condition, Duration timeout) {
     return awaitAll(List.of(object), condition, timeout).observations().get(0).object();
   }
 
   /**
-   * Waits for objects of any kinds under one deadline, each as {@link #await(KubeObject, Condition,
-   * Duration)} does.
+   * Waits for several objects under one deadline, each as {@link #await(KubeObject, Condition,
+   * Duration)} does. See {@link Waiter} for the cost in requests.
+   *
+   * @param objects objects of any kinds and namespaces
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the final verdict and state of each object
+   * @throws WaitFailedException as soon as a verdict is failed
+   * @throws WaitTimeoutException if time runs out
    */
   public WaitReport awaitAll(
       Collection<KubeObject> objects, Condition condition, Duration timeout) {
@@ -174,7 +229,20 @@ public final class Waiter {
     return awaitNamed(objects.stream().map(object -> Tracked.of(object, judged)).toList(), timeout);
   }
 
-  /** Waits for named objects of any kinds under one deadline, each with a condition of its own. */
+  /**
+   * Waits for several named objects under one deadline, each with its own condition. See {@link
+   * Waiter} for the cost in requests.
+   *
+   * <pre>{@code
+   * waiter.awaitAll(Map.of(web, Conditions.ready(), oldWeb, Conditions.deleted()), timeout);
+   * }</pre>
+   *
+   * @param conditions the condition for each object; the objects may be of any kinds
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the final verdict and state of each object
+   * @throws WaitFailedException as soon as a verdict is failed
+   * @throws WaitTimeoutException if time runs out
+   */
   public WaitReport awaitAll(Map<ObjectRef, Condition> conditions, Duration timeout) {
     return awaitNamed(
         conditions.entrySet().stream()
@@ -185,7 +253,16 @@ public final class Waiter {
 
   /**
    * Waits until every selected object has met the condition, and there are {@linkplain
-   * Selection#atLeast enough}. One that leaves the selection before that is forgotten.
+   * Selection#atLeast enough} of them. An object that leaves the selection while it is pending no
+   * longer counts. Costs one list and one watch in the usual case. If the condition is met by
+   * absence, each object that leaves costs one more list, to confirm that it is gone.
+   *
+   * @param selection the kind, namespace and selectors
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return the final verdict and state of each object
+   * @throws WaitFailedException as soon as a verdict is failed
+   * @throws WaitTimeoutException if time runs out
    */
   public WaitReport awaitAll(Selection selection, Condition condition, Duration timeout) {
     WaitRun run = new WaitRun(settings, selection.toString(), timeout);
@@ -193,28 +270,47 @@ public final class Waiter {
   }
 
   /**
-   * As {@link #await(ObjectRef, Condition, Duration)}, without blocking. The wait holds no thread,
-   * and cancelling the future ends it. The condition and the future's dependents run on the
-   * library's threads.
+   * As {@link #await(ObjectRef, Condition, Duration)}, with the same requests, but without
+   * blocking. No thread is blocked for this wait. The condition and the future's dependent stages
+   * run on the library's threads.
    *
    * <pre>{@code
    * waiter.awaitAsync(ref, Conditions.ready(), Duration.ofMinutes(2)).thenAccept(System.out::println);
    * }</pre>
    *
-   * @return a future that fails with what {@code await} would throw
+   * @param ref the object's kind, namespace and name
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return a future with the result or exception of the blocking method; cancel it to end the wait
    */
   public CompletableFuture<Optional<KubeObject>> awaitAsync(
       ObjectRef ref, Condition condition, Duration timeout) {
     return startOne(Tracked.of(ref, prepared(condition)), timeout);
   }
 
-  /** As {@link #await(KubeObject, Condition, Duration)}, without blocking. */
+  /**
+   * As {@link #await(KubeObject, Condition, Duration)}, with the same requests, but without
+   * blocking.
+   *
+   * @param object the object to wait for
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return a future with the result or exception of the blocking method; cancel it to end the wait
+   */
   public CompletableFuture<Optional<KubeObject>> awaitAsync(
       KubeObject object, Condition condition, Duration timeout) {
     return startOne(Tracked.of(object, prepared(condition)), timeout);
   }
 
-  /** As {@link #awaitAll(Collection, Condition, Duration)}, without blocking. */
+  /**
+   * As {@link #awaitAll(Collection, Condition, Duration)}, with the same requests, but without
+   * blocking.
+   *
+   * @param objects objects of any kinds and namespaces
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return a future with the result or exception of the blocking method; cancel it to end the wait
+   */
   public CompletableFuture<WaitReport> awaitAllAsync(
       Collection<KubeObject> objects, Condition condition, Duration timeout) {
     Condition judged = prepared(condition);
@@ -223,7 +319,15 @@ public final class Waiter {
     return run.start(NamedFeed.covering(run, tracked), report -> report);
   }
 
-  /** As {@link #awaitAll(Selection, Condition, Duration)}, without blocking. */
+  /**
+   * As {@link #awaitAll(Selection, Condition, Duration)}, with the same requests, but without
+   * blocking.
+   *
+   * @param selection the kind, namespace and selectors
+   * @param condition what to wait for
+   * @param timeout the limit for the whole wait; zero checks once
+   * @return a future with the result or exception of the blocking method; cancel it to end the wait
+   */
   public CompletableFuture<WaitReport> awaitAllAsync(
       Selection selection, Condition condition, Duration timeout) {
     WaitRun run = new WaitRun(settings, selection.toString(), timeout);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.Names;
@@ -29,8 +30,8 @@ import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
 /**
- * The way to one cluster: credentials, deadlines, retries and limits. Make one, share it among
- * threads, and close it.
+ * A connection to one cluster, with its credentials, timeouts, retries and limits. Create one,
+ * share it among threads, and close it.
  *
  * <pre>{@code
  * try (Connection connection = Connection.builder().kubeconfig(path).context("staging").build()) {
@@ -38,8 +39,8 @@ import okhttp3.HttpUrl;
  * }
  * }</pre>
  *
- * <p>The methods that return a {@code Connection} give a view, which costs nothing and shares this
- * one's sockets and limits. Closing a view does nothing.
+ * <p>{@link #at} and the {@code with} methods return a view. A view shares this connection's
+ * sockets and limits, and creating one sends nothing. Closing a view does nothing.
  */
 public final class Connection implements AutoCloseable {
   private final Endpoint endpoint;
@@ -59,12 +60,14 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
-   * Asks the server for its version, which shows that it can be reached and does not reject the
-   * credentials.
+   * Asks the server for its version, in one request. Success shows that the server can be reached
+   * and does not reject the credentials.
    *
-   * @throws UnavailableException if it cannot be reached
-   * @throws ConfigException if it is not trusted, or there are no credentials to be had
-   * @throws StatusException if it rejects them
+   * @return the server's version
+   * @throws UnavailableException if the server cannot be reached
+   * @throws DeadlineException if it does not answer within the request timeout
+   * @throws ConfigException if its certificate is not trusted, or no credentials can be obtained
+   * @throws StatusException if it rejects the credentials
    */
   public ServerVersion check() {
     ApiRequest request = new ApiRequest("GET", "get the server's version", List.of("version"));
@@ -76,16 +79,17 @@ public final class Connection implements AutoCloseable {
     return transport.base().uri();
   }
 
-  /** Where namespaced objects go that name no namespace. */
+  /** The namespace that is used for namespaced objects that do not specify one. */
   public String defaultNamespace() {
     return namespace;
   }
 
   /**
-   * A view of the API under a path prefix. As in a link, {@code /clusters/a} replaces the path of
-   * the server's address, and {@code clusters/a} continues it.
+   * A view of the API under a path prefix.
    *
-   * @throws InvalidInputException if a segment is {@code .} or {@code ..}, or holds a {@code %}
+   * @param path the prefix. {@code /clusters/a} replaces the path of the server's address, and
+   *     {@code clusters/a} is appended to it.
+   * @throws InvalidInputException if a segment is {@code .} or {@code ..}, or contains a {@code %}
    */
   public Connection at(String path) {
     HttpUrl.Builder base = transport.base().newBuilder();
@@ -117,10 +121,12 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
-   * Writes a kubeconfig with which kubectl reaches what this connection reaches, path prefix and
-   * default namespace included. The file holds credentials, and gets mode 0600.
+   * Writes a kubeconfig that gives kubectl this connection's server, path prefix, credentials and
+   * default namespace. Sends no request to the cluster.
    *
-   * @throws ConfigException if the credentials cannot be written down, or the file not written
+   * @param file the file to write. It contains credentials, so it gets mode 0600.
+   * @throws ConfigException if a kubeconfig cannot express the credentials, or the file cannot be
+   *     written
    */
   public void exportKubeconfig(Path file) {
     endpoint.export(transport.base(), namespace, file);
@@ -132,13 +138,15 @@ public final class Connection implements AutoCloseable {
   }
 
   /**
-   * A new official client for what kubedyn does not do, such as exec and port forwarding. It has
-   * this connection's address, TLS settings and proxy, and its credentials are renewed along with
-   * it. Change none of these on it. It needs no closing, and outlasts this connection.
+   * Creates an official client for what kubedyn does not do, such as exec and port forwarding. It
+   * has this connection's address, TLS settings and proxy, and its credentials are renewed together
+   * with this connection's. Do not change these settings on it.
    *
    * <pre>{@code
    * Process shell = new Exec(connection.apiClient()).exec("shop", "web-0", new String[] {"sh"}, true);
    * }</pre>
+   *
+   * @return a new client, which needs no closing and still works after this connection is closed
    */
   public ApiClient apiClient() {
     return OfficialClient.of(endpoint, transport.base());
@@ -164,7 +172,10 @@ public final class Connection implements AutoCloseable {
     return transport.operations();
   }
 
-  /** Ends the calls under way with {@link CancelledException}. A borrowed client stays usable. */
+  /**
+   * Closes the connection. Calls in progress throw {@link CancelledException}. A client that was
+   * given to {@link Builder#apiClient} stays usable.
+   */
   @Override
   public void close() {
     if (!view) {
@@ -216,7 +227,10 @@ public final class Connection implements AutoCloseable {
       return with(s -> s.inCluster = true);
     }
 
-    /** Borrows the address, TLS settings and credentials of a client, which is never changed. */
+    /**
+     * Uses the address, TLS settings and credentials of an official client. That client is never
+     * changed.
+     */
     public Builder apiClient(ApiClient client) {
       return with(s -> s.apiClient = requireNonNull(client, "client"));
     }
@@ -226,22 +240,40 @@ public final class Connection implements AutoCloseable {
       return with(s -> s.namespace = Names.checkPathSegment("namespace", namespace));
     }
 
-    /** The time for one request with its retries and its wait for a turn; a minute by default. */
+    /**
+     * Limits the time of one request; one minute by default.
+     *
+     * @param timeout a positive time, which includes retries and waiting for {@link #maxInFlight}
+     *     and {@link #rateLimit}
+     */
     public Builder requestTimeout(Duration timeout) {
       return with(s -> s.requestTimeout = Durations.positive("timeout", timeout));
     }
 
-    /** How often a request is sent again, where a repeat is safe; 8 times by default. */
+    /**
+     * Limits the retries of a failed request. A request is retried only if that is safe.
+     *
+     * @param retries the most attempts after the first; 8 by default, and 0 for none
+     */
     public Builder maxRetries(int retries) {
       return with(s -> s.maxRetries = atLeast(0, "retries", retries));
     }
 
-    /** How many requests may be in flight, watches not counted; 16 by default. */
+    /**
+     * Limits the number of concurrent requests. Watches do not count.
+     *
+     * @param requests at least 1; 16 by default
+     */
     public Builder maxInFlight(int requests) {
       return with(s -> s.maxInFlight = atLeast(1, "requests", requests));
     }
 
-    /** Limits the rate of requests, with a burst that may go at once; no limit by default. */
+    /**
+     * Limits the rate of requests. There is no limit by default.
+     *
+     * @param perSecond the average number of requests per second; must be positive
+     * @param burst how many requests may be sent at once without delay; at least 1
+     */
     public Builder rateLimit(double perSecond, int burst) {
       if (Double.isNaN(perSecond) || perSecond <= 0) {
         throw new IllegalArgumentException("perSecond must be positive, but is " + perSecond);
@@ -254,8 +286,9 @@ public final class Connection implements AutoCloseable {
     }
 
     /**
-     * The largest answer that is read; by default a twelfth of the heap, from 8 to 64 MiB. Lists
-     * shrink their pages to fit.
+     * Limits the size of one response. Lists use smaller pages to stay within the limit.
+     *
+     * @param bytes the limit; by default a twelfth of the maximum heap, but between 8 and 64 MiB
      */
     public Builder maxResponseBytes(int bytes) {
       return with(s -> s.maxResponseBytes = atLeast(1, "bytes", bytes));
@@ -292,9 +325,12 @@ public final class Connection implements AutoCloseable {
     }
 
     /**
-     * Reads the configuration. Sends nothing; {@link Connection#check()} does.
+     * Reads the configuration and creates the connection. Sends no request; use {@link
+     * Connection#check()} to test the connection.
      *
-     * @throws ConfigException if there is none, or it cannot be used
+     * @return a connection that the caller must close
+     * @throws ConfigException if no configuration is found, it is invalid, or more than one source
+     *     was set
      */
     public Connection build() {
       return settings.open();

@@ -4,7 +4,7 @@ import java.time.Duration;
 import javax.annotation.Nullable;
 
 /**
- * Hears of a connection's operations, requests and warnings.
+ * Receives a connection's operations, requests and warnings, for metrics, tracing or logging.
  *
  * <pre>{@code
  * Connection.builder().listener(new ConnectionListener() {
@@ -14,11 +14,11 @@ import javax.annotation.Nullable;
  * }).build();
  * }</pre>
  *
- * <p>Methods are called from many threads at once. The work waits for them, but not past the
- * request's deadline, and for a second at most at an operation's start and end. For that they run
- * on threads of their own: an operation's start and end, and what its thread does in between, are
- * heard in order on one thread. A RuntimeException is logged, and any other Throwable fails the
- * call.
+ * <p>Methods are called from many threads at once. The library waits for a method to return, but
+ * not past the request's deadline, and for at most one second at the start and end of an operation.
+ * To make these limits possible, listeners run on separate threads by default. The start and end of
+ * an operation, and the events of its thread in between, arrive in order on one thread. A
+ * RuntimeException from a listener is logged. Any other Throwable fails the library call.
  */
 public interface ConnectionListener {
   /** An operation begins, on the thread that will also report its end. */

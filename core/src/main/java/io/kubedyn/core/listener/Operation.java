@@ -4,7 +4,10 @@ import io.kubedyn.core.Internal;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** A call of the library that may take many requests. Its identity can key a span. */
+/**
+ * One call of the library, which may send many requests. All events of the call carry the same
+ * instance, so it can be the key of a tracing span.
+ */
 public final class Operation {
   private final String name;
   private final String subject;

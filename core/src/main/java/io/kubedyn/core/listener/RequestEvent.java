@@ -48,7 +48,7 @@ public final class RequestEvent {
     return attempt;
   }
 
-  /** The time on the wire, without any wait for a turn. */
+  /** The time that the attempt took, without any wait for the connection's limits. */
   public Duration duration() {
     return duration;
   }

@@ -1,4 +1,4 @@
-/** What a connection tells of its work, for tracing, metrics and warnings. */
+/** Events about a connection's operations and requests, for tracing, metrics and warnings. */
 @ParametersAreNonnullByDefault
 package io.kubedyn.core.listener;
 

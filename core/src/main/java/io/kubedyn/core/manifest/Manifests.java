@@ -24,18 +24,20 @@ import java.util.List;
  * String yaml = Manifests.toYaml(objects);
  * }</pre>
  *
- * <p>A read gives all of its objects in order, in an unmodifiable list, or throws a {@link
- * ManifestException}. One file may hold 32 MiB, nested 256 levels deep.
+ * <p>A read sends no request to a cluster. It returns all objects in order, in an unmodifiable
+ * list, or throws a {@link ManifestException}. One file may hold 32 MiB, nested 256 levels deep.
  */
 public final class Manifests {
   private Manifests() {}
 
   /**
-   * Reads a file of any name, or the {@code .yaml}, {@code .yml} and {@code .json} files in a
-   * folder and below it, in the order of their names. In a folder, names that begin with a dot are
-   * passed over, links are followed, and no file is read twice.
+   * Reads a file, or all manifests in a folder and its subfolders, in the order of their names. In
+   * a folder, only {@code .yaml}, {@code .yml} and {@code .json} files are read, names that begin
+   * with a dot are skipped, links are followed, and no file is read twice.
    *
-   * @throws ManifestException if a file is unreadable or faulty, or a folder has no such files
+   * @param path a file with any name, or a folder
+   * @return the objects, in order
+   * @throws ManifestException if a file is unreadable or invalid, or a folder has no such files
    */
   public static List<KubeObject> read(Path path) {
     List<Path> files = Files.isDirectory(path) ? Folders.manifestsIn(path) : List.of(path);
@@ -43,10 +45,12 @@ public final class Manifests {
   }
 
   /**
-   * Reads a stream to its end, and leaves it open.
+   * Reads a stream to its end, and does not close it.
    *
-   * @param name what origins and messages call the stream
-   * @throws ManifestException if it is unreadable or faulty
+   * @param stream YAML or JSON
+   * @param name the name of the stream in origins and error messages, such as {@code stdin}
+   * @return the objects, in order
+   * @throws ManifestException if the stream is unreadable or invalid
    */
   public static List<KubeObject> read(InputStream stream, String name) {
     requireNonNull(name, "name");
@@ -60,9 +64,11 @@ public final class Manifests {
   }
 
   /**
-   * Reads text, which origins and messages call {@code <string>}.
+   * Parses text. Origins and error messages call it {@code <string>}.
    *
-   * @throws ManifestException if it is faulty
+   * @param text YAML or JSON, with any number of documents
+   * @return the objects, in order
+   * @throws ManifestException if the text is invalid
    */
   public static List<KubeObject> parse(String text) {
     String name = "<string>";
@@ -73,16 +79,24 @@ public final class Manifests {
     }
   }
 
-  /** As {@link #fromClasspath(String, ClassLoader)}, with the thread's context class loader. */
+  /**
+   * As {@link #fromClasspath(String, ClassLoader)}, with the thread's context class loader.
+   *
+   * @param resource a path from the root of the classpath, such as {@code deploy/crds}
+   * @return the objects, in order
+   * @throws ManifestException if the resource is missing, unreadable or invalid
+   */
   public static List<KubeObject> fromClasspath(String resource) {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     return fromClasspath(resource, context != null ? context : Manifests.class.getClassLoader());
   }
 
   /**
-   * Reads a file or a folder from the first place on the classpath that has it, a jar included.
+   * Reads a file or a folder from the first classpath entry that has it, which may be a jar.
    *
    * @param resource a path from the root of the classpath, such as {@code deploy/crds}
+   * @param loader the class loader to search
+   * @return the objects, in order
    * @throws ManifestException if there is no such resource, or as {@link #read(Path)} does
    */
   public static List<KubeObject> fromClasspath(String resource, ClassLoader loader) {

@@ -116,7 +116,7 @@ final class Unpacker {
     JsonElement metadata = Json.at(root, "metadata");
     return metadata != null && !metadata.isJsonObject()
         ? "metadata must be a mapping"
-        : "apiVersion or kind is malformed; they read like apps/v1 and Deployment";
+        : "apiVersion or kind is malformed; use values such as apps/v1 and Deployment";
   }
 
   private ManifestException fault(int line, String problem) {

@@ -1,4 +1,7 @@
-/** YAML and JSON in, objects out, and back. Start at {@link io.kubedyn.core.manifest.Manifests}. */
+/**
+ * Reads objects from YAML and JSON, and writes them as YAML. Start at {@link
+ * io.kubedyn.core.manifest.Manifests}.
+ */
 @ParametersAreNonnullByDefault
 package io.kubedyn.core.manifest;
 

@@ -14,10 +14,10 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
- * How to delete. Each method returns new options.
+ * The options of a delete request. Each method returns new options; these are not changed.
  *
  * <pre>{@code
- * DeleteOptions.of(Propagation.FOREGROUND).ifUid(uid)
+ * pods.delete("web-0", DeleteOptions.of(Propagation.FOREGROUND).ifUid(uid));
  * }</pre>
  */
 public final class DeleteOptions {
@@ -52,12 +52,20 @@ public final class DeleteOptions {
         propagation, Durations.notNegative("period", period), uid, resourceVersion);
   }
 
-  /** Deletes only the object with this UID; another of its name is a {@link ConflictException}. */
+  /**
+   * Deletes only the object with this UID. If another object now has the name, the delete throws
+   * {@link ConflictException}.
+   */
   public DeleteOptions ifUid(String uid) {
     return new DeleteOptions(propagation, gracePeriod, requireNonNull(uid, "uid"), resourceVersion);
   }
 
-  /** Deletes only this version of the object; a later one is a {@link ConflictException}. */
+  /**
+   * Deletes the object only if it has not changed. Otherwise the delete throws {@link
+   * ConflictException}.
+   *
+   * @param version the {@code metadata.resourceVersion} that you last read
+   */
   public DeleteOptions ifResourceVersion(String version) {
     return new DeleteOptions(propagation, gracePeriod, uid, requireNonNull(version, "version"));
   }

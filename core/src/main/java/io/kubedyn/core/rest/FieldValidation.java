@@ -6,7 +6,7 @@ public enum FieldValidation {
   STRICT("Strict"),
   /** Drops the field, with a warning. */
   WARN("Warn"),
-  /** Drops the field in silence. */
+  /** Drops the field without a warning. */
   IGNORE("Ignore");
 
   final String parameter;

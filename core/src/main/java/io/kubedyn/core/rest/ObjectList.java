@@ -26,7 +26,7 @@ public final class ObjectList {
     return resourceVersion;
   }
 
-  /** What to ask the next page with; empty if this is the last. */
+  /** The token for {@link ResourceClient#nextPage}; empty if this is the last. */
   public Optional<String> continueToken() {
     return continueToken.isEmpty() ? Optional.empty() : Optional.of(continueToken);
   }

@@ -138,7 +138,7 @@ final class Pager {
     }
     emptyPages = Json.isEmpty(list.get("items")) ? emptyPages + 1 : 0;
     if (emptyPages > MAX_EMPTY_PAGES) {
-      throw new KubeException("list " + target + ": the server gives empty pages without end");
+      throw new KubeException("list " + target + ": the server keeps returning empty pages");
     }
 
     resourceVersion = Json.text(list, "metadata", "resourceVersion");

@@ -18,7 +18,14 @@ import java.util.Map;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
-/** A change to one object, in one of the four forms that the server takes. */
+/**
+ * A change to one object: a JSON merge patch, a JSON patch, a strategic merge patch or a
+ * server-side apply. Send it with {@link ResourceClient#patch}.
+ *
+ * <pre>{@code
+ * deployments.patch("web", Patch.merge(Map.of("spec", Map.of("replicas", 3))));
+ * }</pre>
+ */
 public final class Patch {
   private enum Type {
     MERGE("application/merge-patch+json"),
@@ -122,9 +129,13 @@ public final class Patch {
   }
 
   /**
-   * A server-side apply, which creates the object if need be. The server removes whatever this
-   * manager applied before and {@code object} lacks, so a partial object needs a manager of its
-   * own.
+   * A server-side apply, which creates the object if it does not exist. The server removes the
+   * fields that this manager applied before and that {@code object} lacks. So use a separate
+   * manager to apply only a part of an object.
+   *
+   * @param object all the fields that this manager is to own
+   * @param fieldManager the name that the server records as their owner; 1 to 128 printable
+   *     characters
    */
   public static Patch apply(KubeObject object, String fieldManager) {
     return new Patch(

@@ -3,11 +3,14 @@ package io.kubedyn.core.rest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.NotFoundException;
@@ -29,7 +32,8 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * The HTTP verbs on one resource type, with no discovery.
+ * Sends get, list, create, update, patch and delete requests for one resource type. It does not use
+ * discovery.
  *
  * <pre>{@code
  * ResourceClient pods = ResourceClient.of(connection, podType).inNamespace("shop");
@@ -37,9 +41,18 @@ import javax.annotation.Nullable;
  * pods.dryRun().patch("web-0", Patch.merge("{\"metadata\":{\"labels\":{\"tier\":\"front\"}}}"));
  * }</pre>
  *
- * <p>Adjectives return a new client. A verb is one request, or one a page. It throws a {@link
- * StatusException} if the server refuses, {@link KindNotServedException} if it does not serve the
- * type, and {@link UnavailableException} or {@link DeadlineException} if it does not answer.
+ * <p>Each configuration method returns a new client and sends nothing; this client is not changed.
+ * The request counts below do not include retries. Every method that sends a request can throw:
+ *
+ * <ul>
+ *   <li>{@link StatusException} if the server refuses the request, for example {@link
+ *       ForbiddenException};
+ *   <li>{@link KindNotServedException} if the server does not serve the type;
+ *   <li>{@link UnavailableException} or {@link DeadlineException} if the server does not answer;
+ *   <li>{@link CancelledException} if the thread is interrupted or the connection is closed;
+ *   <li>{@link InvalidInputException} if a name is malformed, or the call does not fit this
+ *       client's settings.
+ * </ul>
  */
 public final class ResourceClient {
   private static final String JSON = "application/json";
@@ -50,7 +63,14 @@ public final class ResourceClient {
     this.target = target;
   }
 
-  /** A client in the connection's default namespace. An object that names its own goes there. */
+  /**
+   * Creates a client for the connection's default namespace. An object that has its own namespace
+   * is written to that namespace. Sends nothing.
+   *
+   * @param connection the connection to send requests on
+   * @param type the resource type, from a {@code RestMapper} or built by hand
+   * @return a client with the default settings
+   */
   public static ResourceClient of(Connection connection, ResourceType type) {
     return new ResourceClient(new RequestTarget(connection, type));
   }
@@ -60,10 +80,10 @@ public final class ResourceClient {
   }
 
   /**
-   * Works in this namespace alone.
+   * Works only in this namespace.
    *
-   * @throws InvalidInputException if the type is cluster-scoped, where ignoring the namespace would
-   *     reach further than was meant
+   * @throws InvalidInputException if the name is malformed, or the type is cluster-scoped. Ignoring
+   *     the namespace could affect more objects than you intended.
    */
   public ResourceClient inNamespace(String namespace) {
     if (!target.type.isNamespaced()) {
@@ -116,12 +136,19 @@ public final class ResourceClient {
     return target.subresource;
   }
 
-  /** Narrows lists and {@link #deleteCollection} by labels, on top of any earlier selector. */
+  /** Limits lists and {@link #deleteCollection} by labels, in addition to earlier selectors. */
   public ResourceClient selecting(Selector labels) {
     return with(t -> t.labels = t.labels.and(labels));
   }
 
-  /** Narrows likewise to the objects whose field has this value, which is taken literally. */
+  /**
+   * Limits lists and {@link #deleteCollection} to objects whose field has this value, in addition
+   * to earlier selectors.
+   *
+   * @param field a field that the server can select by, such as {@code status.phase}
+   * @param value the exact value; special characters are escaped for you
+   * @throws InvalidInputException if {@code field} is not a field name
+   */
   public ResourceClient selectingField(String field, String value) {
     if (!field.matches("[\\w.-]+")) {
       throw new InvalidInputException(
@@ -130,7 +157,12 @@ public final class ResourceClient {
     return selectingFields(field + "=" + value.replaceAll("[\\\\,=]", "\\\\$0"));
   }
 
-  /** Narrows likewise by a field selector in kubectl's syntax: {@code status.phase!=Running}. */
+  /**
+   * Limits lists and {@link #deleteCollection} by fields, in addition to earlier selectors.
+   *
+   * @param selector a field selector in kubectl's syntax, such as {@code status.phase!=Running};
+   *     blank text changes nothing
+   */
   public ResourceClient selectingFields(String selector) {
     return selector.replace(',', ' ').isBlank()
         ? this
@@ -162,7 +194,11 @@ public final class ResourceClient {
     return with(t -> t.beforeWrite = check);
   }
 
-  /** The number of objects to ask for at a time; 500 by default. */
+  /**
+   * Sets the page size of lists.
+   *
+   * @param objects the most objects to ask for in one request; at least 1, and 500 by default
+   */
   public ResourceClient pageSize(int objects) {
     if (objects < 1) {
       throw new IllegalArgumentException("a page holds at least 1 object, not " + objects);
@@ -170,12 +206,17 @@ public final class ResourceClient {
     return with(t -> t.pageSize = objects);
   }
 
-  /** Has the server check every write, deletes included, and store nothing. */
+  /** Makes every write and delete a dry run: the server checks it and stores nothing. */
   public ResourceClient dryRun() {
     return with(t -> t.dryRun = true);
   }
 
-  /** Whom the server records as the writer. An apply names its own. */
+  /**
+   * Sets the field manager of creates, updates and patches. {@link Patch#apply} uses its own.
+   *
+   * @param name the name that the server records as the owner of the written fields; 1 to 128
+   *     printable characters
+   */
   public ResourceClient fieldManager(String name) {
     return with(t -> t.fieldManager = Names.checkFieldManager(name));
   }
@@ -185,7 +226,13 @@ public final class ResourceClient {
     return with(t -> t.validation = requireNonNull(validation, "validation"));
   }
 
-  /** The object, or empty if the server says that there is none. Forbidden is not absent. */
+  /**
+   * Reads one object, in one request.
+   *
+   * @param name the object's name
+   * @return the object, or empty if the server says that it does not exist
+   * @throws ForbiddenException if the user may not read it; this is never reported as empty
+   */
   public Optional<KubeObject> get(String name) {
     return get(name, null);
   }
@@ -211,62 +258,105 @@ public final class ResourceClient {
   }
 
   /**
-   * A pod's log as it is now, in one request. It must fit the connection's {@code
+   * Reads a pod's current log, in one request. The log must fit the connection's {@code
    * maxResponseBytes}.
    *
-   * @throws NotFoundException if there is no such pod
+   * <pre>{@code
+   * String tail = pods.log("web-0", LogOptions.defaults().tailLines(50));
+   * }</pre>
+   *
+   * @param name the pod's name
+   * @param options which container and which lines to read
+   * @return the text of the log
+   * @throws NotFoundException if the pod does not exist
    */
   public String log(String name, LogOptions options) {
     ApiRequest request = subresource("log").target.object("GET", "get", name, null);
     return send(options.addTo(request).header("Accept", "application/json, */*")).text();
   }
 
-  /** All the selected objects, as of one moment, read in pages. */
+  /**
+   * Reads all selected objects as one consistent snapshot. Sends one request per {@linkplain
+   * #pageSize page}. If the continue token expires, the list starts again, at most twice.
+   *
+   * @return all the objects, with no continue token
+   * @throws KubeException if the list does not fit the heap; use {@link #stream()} or {@link
+   *     #metadataOnly()} then
+   */
   public ObjectList list() {
     return target.connection.operations().run("list", target.toString(), new Pager(target)::all);
   }
 
-  /** The first page of the list. */
+  /**
+   * Reads the first page of the list, in one request. A page that is larger than the connection's
+   * {@code maxResponseBytes} is requested again with fewer objects.
+   *
+   * @return the page, with a token for {@link #nextPage} if there are more
+   */
   public ObjectList firstPage() {
     return new Pager(target).page("");
   }
 
-  /** A later page. A token lasts some minutes; then it is a {@link StatusException} with 410. */
+  /**
+   * Reads a later page, at the same cost as {@link #firstPage()}.
+   *
+   * @param continueToken the previous page's {@link ObjectList#continueToken()}
+   * @return the page, with a token if there are more
+   * @throws StatusException with code 410 if the token has expired, which takes some minutes
+   */
   public ObjectList nextPage(String continueToken) {
     return new Pager(target).page(continueToken);
   }
 
   /**
-   * The list as a lazy stream that holds one page at a time. It fails as {@link #nextPage} does.
+   * Lists lazily, and keeps only one page in memory. Sends one request per page, when the stream
+   * reaches that page. The stream's operations throw what {@link #nextPage} throws.
+   *
+   * @return the selected objects; the stream does not need to be closed
    */
   public Stream<KubeObject> stream() {
     return new Pager(target).stream();
   }
 
   /**
-   * Creates an object, or posts it to the subresource of the object that it names. A create whose
-   * answer is lost is not sent again.
+   * Creates an object, in one request. With a {@linkplain #subresource subresource}, it posts to
+   * that subresource of the named object. If the response is lost, the request is not sent again.
    *
-   * @throws ConflictException if the name is taken
+   * @param object the object to create
+   * @return the object that the server returned
+   * @throws ConflictException if an object with this name exists
+   * @throws NotFoundException if the namespace does not exist
+   * @throws InvalidInputException if the object is of another kind or namespace than this client,
+   *     or was read as metadata only
    */
   public KubeObject create(KubeObject object) {
     return write("POST", "create", object);
   }
 
   /**
-   * Replaces an object whole.
+   * Replaces a whole object, in one request.
    *
-   * @throws ConflictException if it has a {@code resourceVersion} and has changed since
+   * @param object the new content
+   * @return the object that the server returned
+   * @throws ConflictException if it has a {@code resourceVersion} and the stored object has changed
+   *     since
+   * @throws NotFoundException if it does not exist, unless its kind can be created by an update
+   * @throws InvalidInputException as {@link #create} does
    */
   public KubeObject update(KubeObject object) {
     return write("PUT", "update", object);
   }
 
   /**
-   * Patches an object.
+   * Patches or applies an object, in one request.
    *
-   * @throws NotFoundException if it does not exist, unless the patch is an apply
-   * @throws InvalidInputException for a strategic merge on a kind that takes none
+   * @param name the object's name
+   * @param patch the change
+   * @return the resulting object, whether it was created, and the server's warnings
+   * @throws NotFoundException if the object does not exist, unless the patch is an apply
+   * @throws ConflictException if an apply changes another manager's fields without {@link
+   *     Patch#force()}, or the patch has an outdated {@code resourceVersion}
+   * @throws InvalidInputException if the kind does not support a strategic merge patch
    */
   public PatchResult patch(String name, Patch patch) {
     KubeObject applied = patch.applied().orElse(null);
@@ -286,15 +376,24 @@ public final class ResourceClient {
     }
   }
 
-  /** Deletes an object with {@link DeleteOptions#defaults()}. */
+  /**
+   * Deletes an object with {@link DeleteOptions#defaults()}, in one request. Does not wait until it
+   * is gone.
+   *
+   * @param name the object's name
+   * @return whether the object is gone, is still being deleted, or did not exist
+   */
   public DeleteOutcome delete(String name) {
     return delete(name, DeleteOptions.defaults());
   }
 
   /**
-   * Deletes an object, without waiting for it to go.
+   * Deletes an object, in one request. Does not wait until it is gone.
    *
-   * @throws ConflictException if a precondition does not hold
+   * @param name the object's name
+   * @param options the propagation policy, grace period and preconditions
+   * @return whether the object is gone, is still being deleted, or did not exist
+   * @throws ConflictException if a precondition is not met
    */
   public DeleteOutcome delete(String name, DeleteOptions options) {
     ApiRequest request =
@@ -314,11 +413,14 @@ public final class ResourceClient {
   }
 
   /**
-   * Deletes the selected objects of one namespace in one request, and returns those that the server
-   * names. The server offers this neither for Namespaces nor across them.
+   * Deletes the selected objects, in one request. The server supports this neither for Namespace
+   * objects nor across namespaces. To delete every object on purpose, select with {@code
+   * selectingFields("metadata.name!=")}.
    *
-   * @throws InvalidInputException if there is no selector; to delete every object on purpose,
-   *     select with {@code selectingFields("metadata.name!=")}
+   * @param options how to delete each object
+   * @return the objects that the server lists in its response
+   * @throws InvalidInputException if there is no selector, or the type is namespaced and this
+   *     client is for all namespaces
    */
   public List<KubeObject> deleteCollection(DeleteOptions options) {
     if (target.labels.isEmpty() && target.fields.isEmpty()) {

@@ -1,4 +1,4 @@
-/** The HTTP verbs on one resource type. */
+/** Requests for one resource type. Start at {@link io.kubedyn.core.rest.ResourceClient}. */
 @ParametersAreNonnullByDefault
 package io.kubedyn.core.rest;
 

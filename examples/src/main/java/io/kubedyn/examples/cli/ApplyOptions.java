@@ -20,13 +20,14 @@ final class ApplyOptions {
   @Option(
       names = "--prune",
       paramLabel = "SET",
-      description = "Delete what earlier applies of this set made and this one lacks.")
+      description =
+          "Delete objects that were applied earlier under this set name and are no longer in the manifests.")
   @Nullable
   String pruneSet;
 
   @Option(
       names = "--allow-data-loss",
-      description = "Also prune Namespaces, CRDs, claims and volumes.")
+      description = "Also prune Namespaces, CRDs, PersistentVolumeClaims and PersistentVolumes.")
   boolean allowDataLoss;
 
   @Option(

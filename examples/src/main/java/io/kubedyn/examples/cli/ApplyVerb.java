@@ -40,13 +40,13 @@ final class ApplyVerb implements Callable<Integer> {
   @Option(names = "--dry-run", description = "Have the server check everything, and store nothing.")
   boolean dryRun;
 
-  @Option(names = "--continue-on-error", description = "Go on after an object fails.")
+  @Option(names = "--continue-on-error", description = "Continue after an object fails.")
   boolean continueOnError;
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "The form of the report: text (the default) or json.")
+      description = "The format of the report: text (the default) or json.")
   Format format = Format.TEXT;
 
   @Option(
@@ -68,7 +68,7 @@ final class ApplyVerb implements Callable<Integer> {
 
   @Option(
       names = "--rollback-on-failure",
-      description = "Undo the apply if it fails, or if its wait does.")
+      description = "Undo the apply if it fails, or if the wait fails.")
   boolean rollback;
 
   @Option(

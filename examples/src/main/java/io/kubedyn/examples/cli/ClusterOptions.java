@@ -12,21 +12,21 @@ final class ClusterOptions {
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
-      description = "In place of KUBECONFIG or ~/.kube/config.")
+      description = "The kubeconfig to use instead of KUBECONFIG or ~/.kube/config.")
   @Nullable
   Path kubeconfig;
 
   @Option(
       names = "--context",
       paramLabel = "NAME",
-      description = "In place of the current context.")
+      description = "The context to use instead of the current one.")
   @Nullable
   String context;
 
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NAME",
-      description = "In place of the context's namespace.")
+      description = "The namespace to use instead of the context's.")
   @Nullable
   String namespace;
 

@@ -27,7 +27,9 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "delete", description = "Delete one object, a bundle, or a selection of all kinds.")
+@Command(
+    name = "delete",
+    description = "Delete one object, the objects in manifests, or selected objects of all kinds.")
 final class DeleteVerb implements Runnable {
   private final Terminal terminal;
 
@@ -42,10 +44,10 @@ final class DeleteVerb implements Runnable {
       names = {"-f", "--filename"},
       paramLabel = "PATH",
       converter = FileOptions.NonEmptyPath.class,
-      description = "The manifests of a bundle to uninstall. Repeats.")
+      description = "The manifests whose objects are to be deleted. Can be repeated.")
   List<Path> paths = new ArrayList<>();
 
-  @Option(names = "--dry-run", description = "Only show what would go.")
+  @Option(names = "--dry-run", description = "Show what would be deleted, and delete nothing.")
   boolean dryRun;
 
   @Option(
@@ -56,12 +58,13 @@ final class DeleteVerb implements Runnable {
 
   @Option(
       names = "--allow-data-loss",
-      description = "Do not skip Namespaces, CRDs, claims and volumes.")
+      description = "Do not skip Namespaces, CRDs, PersistentVolumeClaims and PersistentVolumes.")
   boolean allowDataLoss;
 
   @Option(
       names = "--follow-annotations",
-      description = "With -f: run the delete hooks, and take waves and dependencies backwards.")
+      description =
+          "With -f: run the delete hooks, and delete in reverse order of waves and dependencies.")
   boolean followAnnotations;
 
   DeleteVerb(Terminal terminal) {

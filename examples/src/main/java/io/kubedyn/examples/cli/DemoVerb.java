@@ -7,7 +7,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "demo",
-    description = "Tour the library on a throwaway local control plane. Touches no other cluster.")
+    description = "Run a demo on a temporary local control plane. Uses no other cluster.")
 final class DemoVerb implements Runnable {
   private final Terminal terminal;
 

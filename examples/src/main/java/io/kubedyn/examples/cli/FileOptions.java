@@ -21,7 +21,8 @@ final class FileOptions {
       paramLabel = "PATH",
       required = true,
       converter = NonEmptyPath.class,
-      description = "A file, a folder (read recursively), or - for standard input. Repeats.")
+      description =
+          "A file, a folder (read recursively), or - for standard input. Can be repeated.")
   List<Path> paths = new ArrayList<>();
 
   List<KubeObject> read(Terminal terminal) {

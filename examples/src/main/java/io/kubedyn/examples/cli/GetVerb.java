@@ -24,7 +24,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "get", description = "List objects of one kind, or of all.")
+@Command(name = "get", description = "List objects of one kind, or of all kinds.")
 final class GetVerb implements Runnable {
   enum Format {
     TABLE,
@@ -44,7 +44,7 @@ final class GetVerb implements Runnable {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "FORMAT",
-      description = "table (the default), json or name.")
+      description = "The output format: table (the default), json or name.")
   Format format = Format.TABLE;
 
   GetVerb(Terminal terminal) {

@@ -5,7 +5,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "read",
-    description = "Print each object of some manifests as one line of JSON. Offline.")
+    description = "Print each object in the manifests as one line of JSON. Needs no cluster.")
 final class ReadVerb implements Runnable {
   private final Terminal terminal;
 

@@ -16,7 +16,7 @@ final class ResolveVerb implements Runnable {
 
   @Parameters(
       paramLabel = "NAME",
-      description = "Such as deploy, Deployment or deployments.v1.apps.")
+      description = "A resource type, such as deploy, Deployment or deployments.v1.apps.")
   String name = "";
 
   ResolveVerb(Terminal terminal) {

@@ -8,7 +8,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "status", description = "Print whether each object is ready, and why. Offline.")
+@Command(
+    name = "status",
+    description = "Print whether each object is ready, and why. Needs no cluster.")
 final class StatusVerb implements Runnable {
   enum Rules {
     STANDARD,
@@ -24,7 +26,7 @@ final class StatusVerb implements Runnable {
   @Option(
       names = "--rules",
       paramLabel = "standard|kstatus|strict",
-      description = "The rules to judge by; standard by default.")
+      description = "The readiness rules; standard by default.")
   Rules rules = Rules.STANDARD;
 
   StatusVerb(Terminal terminal) {

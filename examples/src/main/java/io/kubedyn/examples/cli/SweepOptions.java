@@ -8,18 +8,18 @@ import picocli.CommandLine.Option;
 
 /** The options that select many objects. */
 final class SweepOptions {
-  @Option(names = "--all-kinds", description = "Objects of every kind.")
+  @Option(names = "--all-kinds", description = "Select objects of every kind.")
   boolean allKinds;
 
   @Option(
       names = {"-l", "--selector"},
       paramLabel = "SELECTOR",
-      description = "Such as app=shop,tier!=cache.")
+      description = "A label selector, such as app=shop,tier!=cache.")
   String selector = "";
 
   @Option(
       names = {"-A", "--all-namespaces"},
-      description = "In all namespaces, and outside them.")
+      description = "Select in all namespaces, and include cluster-scoped objects.")
   boolean allNamespaces;
 
   boolean isUsed() {

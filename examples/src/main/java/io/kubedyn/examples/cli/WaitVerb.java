@@ -23,7 +23,7 @@ final class WaitVerb implements Runnable {
 
   @Mixin ClusterOptions cluster = new ClusterOptions();
 
-  @Parameters(index = "0", paramLabel = "TYPE", description = "Such as deploy.")
+  @Parameters(index = "0", paramLabel = "TYPE", description = "The resource type, such as deploy.")
   String type = "";
 
   @Parameters(index = "1", paramLabel = "NAME")
@@ -34,13 +34,14 @@ final class WaitVerb implements Runnable {
       required = true,
       paramLabel = "WHAT",
       converter = ConditionText.class,
-      description = "ready, create, delete, condition=TYPE[=VALUE] or jsonpath=PATH[=VALUE].")
+      description =
+          "What to wait for: ready, create, delete, condition=TYPE[=VALUE] or jsonpath=PATH[=VALUE].")
   Condition condition = Conditions.ready();
 
   @Option(
       names = "--timeout",
       paramLabel = "DURATION",
-      description = "Such as 30s (the default) or 5m; 0 looks once.")
+      description = "How long to wait, such as 30s (the default) or 5m. 0 checks once.")
   Duration timeout = Duration.ofSeconds(30);
 
   WaitVerb(Terminal terminal) {

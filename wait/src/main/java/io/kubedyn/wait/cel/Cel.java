@@ -77,8 +77,10 @@ public final class Cel {
   /**
    * A condition that is met when the expression is true.
    *
+   * @param expression a boolean CEL expression, such as {@code status.phase == 'Ready'}
    * @throws InvalidInputException with the position, if the expression is malformed or not a
    *     boolean
+   * @throws ConfigException if {@code dev.cel:cel} is missing from the classpath or too old
    */
   public static Condition condition(String expression) {
     checkLibrary();
@@ -97,10 +99,13 @@ public final class Cel {
   /**
    * Adds Flux's {@code healthCheckExprs} to readiness rules.
    *
+   * @param base the rules for the kinds that the expressions do not cover
    * @param yaml the list itself, a mapping with the key {@code healthCheckExprs}, or a whole
    *     Kustomization or HelmRelease
+   * @return new rules; {@code base} is not changed
    * @throws InvalidInputException if there is no rule, or one is malformed; it names the rule, and
    *     the position in its expression
+   * @throws ConfigException if {@code dev.cel:cel} is missing from the classpath or too old
    */
   public static Readiness healthChecks(Readiness base, String yaml) {
     checkLibrary();

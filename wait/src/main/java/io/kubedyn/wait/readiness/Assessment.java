@@ -35,7 +35,7 @@ public final class Assessment {
     return new Assessment(State.IN_PROGRESS, reason);
   }
 
-  /** Ends a wait at once, so it is for what time will not mend. */
+  /** A Failed state, which ends a wait at once. Use it only if more waiting cannot help. */
   public static Assessment failed(String reason) {
     return new Assessment(State.FAILED, reason);
   }
@@ -54,8 +54,8 @@ public final class Assessment {
   }
 
   /**
-   * Whether this is a custom resource that is Current only for lack of bad news. Its reason then
-   * begins with {@code unverified}.
+   * Whether this is a custom resource that is Current only because nothing reports a problem. Its
+   * reason then begins with {@code unverified}.
    */
   public boolean isUnverified() {
     return unverified;

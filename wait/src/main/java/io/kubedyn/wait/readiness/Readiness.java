@@ -82,6 +82,7 @@ public final class Readiness {
    *
    * @param groupKind such as {@code Deployment.apps}. Without a group it means the built-in kind of
    *     that name, or else that kind in any group.
+   * @param rule assesses the objects of that kind
    * @throws InvalidInputException if it has another form, such as {@code deployments.apps}
    */
   public Readiness with(String groupKind, Rule rule) {
@@ -100,10 +101,10 @@ public final class Readiness {
   }
 
   /**
-   * A variant that reads from these CRDs whether a status is due, and which condition or field
-   * decides. Waits, applies, plans and the reconciler supply CRDs unasked.
+   * A variant that reads from these CRDs whether a status is expected, and which condition or field
+   * decides. Waits, applies, plans and the reconciler supply CRDs automatically.
    *
-   * @param objects any objects; all but the CRDs are passed over
+   * @param objects any objects; all but the CRDs are ignored
    */
   public Readiness withCrds(Collection<KubeObject> objects) {
     Map<GroupVersionKind, StatusContract> all = new HashMap<>(fields.contracts);
@@ -119,6 +120,7 @@ public final class Readiness {
   /**
    * A variant in which an object of a kind is InProgress while its status is missing or empty.
    *
+   * @param groupKind the kind and its group, such as {@code Backup.example.com}
    * @throws InvalidInputException as {@link #with(String, Rule)} does
    */
   public Readiness requiringStatus(String groupKind) {

@@ -41,7 +41,7 @@ public final class Throttle {
     try {
       if (!inFlight.tryAcquire(deadline.remainingNanos(), TimeUnit.NANOSECONDS)) {
         throw new DeadlineException(
-            what + ": not sent, as other requests filled the limit in flight for " + deadline);
+            what + ": not sent, as other requests used up maxInFlight for " + deadline);
       }
     } catch (InterruptedException e) {
       throw Interrupts.cancelled(what, e);
@@ -58,7 +58,7 @@ public final class Throttle {
     long ahead = Math.max(0, dueNanos - now);
     if (ahead - burstNanos > deadline.remainingNanos()) {
       throw new DeadlineException(
-          what + ": not sent, as the rate limit gives it no turn within " + deadline);
+          what + ": not sent, as the rate limit does not allow it within " + deadline);
     }
     dueNanos = now + ahead + intervalNanos;
     return ahead - burstNanos;
