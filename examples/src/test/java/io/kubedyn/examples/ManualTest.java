@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -95,6 +96,34 @@ class ManualTest {
           .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
       assertThat(readme + "README.md").contains(page.getFileName().toString());
     }
+  }
+
+  @Test
+  void everyAnchorNamesAHeading() throws IOException {
+    List<Path> pages = new ArrayList<>(Manual.pages());
+    pages.add(Manual.ROOT.resolve("CHANGELOG.md"));
+    Pattern anchored = Pattern.compile("\\]\\((?!https:)([^)#]*)#([^)]*)\\)");
+    List<String> broken = new ArrayList<>();
+    for (Path page : pages) {
+      for (var link : anchored.matcher(Files.readString(page)).results().toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        if (!Files.exists(target) || !anchorsIn(target).contains(link.group(2))) {
+          broken.add(page.getFileName() + ": " + link.group(1) + "#" + link.group(2));
+        }
+      }
+    }
+    assertThat(broken).isEmpty();
+  }
+
+  /** As GitHub makes them from the headings. A comment in a code block is no heading. */
+  private static List<String> anchorsIn(Path page) throws IOException {
+    return Files.readString(page)
+        .replaceAll("(?ms)^```.*?^```", "")
+        .lines()
+        .filter(line -> line.matches("#+ .*"))
+        .map(line -> line.replaceFirst("#+ ", "").toLowerCase(Locale.ROOT))
+        .map(heading -> heading.replaceAll("[^\\w -]", "").replace(' ', '-'))
+        .toList();
   }
 
   /** The calls in the table of kubectl's commands go on from that page's one example. */

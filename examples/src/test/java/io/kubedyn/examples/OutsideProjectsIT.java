@@ -42,13 +42,13 @@ class OutsideProjectsIT {
 
   @Test
   void discoveryServesAlone(ControlPlane plane) throws Exception {
-    assertThat(runFirstProgram("docs/installing.md", "discovery", plane)).contains("deployments");
+    assertThat(runFirstProgram("docs/embedding.md", "discovery", plane)).contains("deployments");
     assertThat(classPath()).doesNotContain("kubedyn-wait", "kubedyn-apply");
   }
 
   @Test
   void waitServesAlone(ControlPlane plane) throws Exception {
-    assertThat(runFirstProgram("docs/installing.md", "wait", plane)).contains("Namespace default");
+    assertThat(runFirstProgram("docs/embedding.md", "wait", plane)).contains("Namespace default");
     assertThat(classPath()).doesNotContain("kubedyn-discovery", "kubedyn-apply");
   }
 
