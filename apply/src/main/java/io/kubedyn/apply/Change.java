@@ -242,7 +242,7 @@ public final class Change {
       what =
           fields.hook
               + " hook "
-              + (action != Action.CREATED ? action : fields.validated ? "ran" : "would run");
+              + (action != Action.CREATED ? action : fields.validated ? "succeeded" : "would run");
     }
     return Printable.of(
         ref

@@ -9,6 +9,7 @@ import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.apply.internal.fields.OwnedValue;
 import io.kubedyn.apply.internal.normalize.EmptyValues;
 import io.kubedyn.apply.internal.normalize.ServerSetFields;
+import io.kubedyn.apply.internal.order.Hook;
 import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeException;
@@ -35,9 +36,11 @@ final class DriftCheck {
           "kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|clusterrole-aggregation-controller|kubedyn-applyset");
 
   private final ApplySettings settings;
+  private final boolean hasHooks;
   private final Map<Identity, Read> reads = new ConcurrentHashMap<>();
 
   DriftCheck(ApplySettings given) {
+    this.hasHooks = given.followsAnnotations;
     Amender recorder =
         (desired, live) -> {
           reads.put(Identity.of(desired.ref()), new Read(desired, live));
@@ -47,6 +50,7 @@ final class DriftCheck {
         given.with(
             s -> {
               s.dryRun = true;
+              s.followsAnnotations = false;
               s.rollsBack = false;
               s.force = true;
               s.continueOnError = true;
@@ -62,7 +66,13 @@ final class DriftCheck {
   List<Drift> run(List<KubeObject> objects) {
     ApplyReport report;
     try (ApplySession session = new ApplySession("")) {
-      report = session.apply(settings, objects);
+      // Hooks are no part of the release, and no wave may hold up the check of another.
+      report =
+          session.apply(
+              settings,
+              hasHooks
+                  ? objects.stream().filter(object -> !Hook.isAnnotated(object)).toList()
+                  : objects);
     } catch (ApplyException e) {
       report = e.report();
       if (!report.notAttempted().isEmpty() || reads.isEmpty()) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import io.kubedyn.apply.internal.applyset.SetParent;
+import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.apply.internal.fields.DriftDetector;
 import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.apply.internal.fields.PreviousState;
@@ -184,6 +185,7 @@ final class Rollback {
                     }
                   })
               .apply(before);
+      restored.object().ifPresent(stored -> handBack(before, stored));
       // A write that the server refused has left nothing to undo.
       if (change.action() != Action.FAILED || restored.action() != Action.UNCHANGED) {
         record(restored.withMessage(String.join("; ", notes.get())));
@@ -192,6 +194,20 @@ final class Rollback {
       record(Change.skipped(before, "someone else has deleted or replaced it"));
     } catch (KubeException e) {
       record(Change.failed(before, e));
+    }
+  }
+
+  private void handBack(KubeObject before, KubeObject restored) {
+    if (!PreviousState.withFormerOwners(before, restored, settings.fieldManager).equals(restored)) {
+      Edits.untilWritten(
+          settings.cluster.connection(),
+          settings
+              .cluster
+              .client(before.ref())
+              .fieldManager(settings.fieldManager)
+              .beforeEachWrite(run::beforeWrite),
+          before.name(),
+          live -> PreviousState.withFormerOwners(before, live, settings.fieldManager));
     }
   }
 

@@ -303,6 +303,7 @@ public sealed class Resource permits ObjectResource {
    * dependents in the background. Costs one request.
    *
    * @return whether the object is deleted, is still being deleted, or did not exist
+   * @throws ForbiddenException if the caller may not delete it
    */
   public final DeleteOutcome delete() {
     return delete(DeleteOptions.defaults());

@@ -80,7 +80,7 @@ class AnnotationsIT extends OnCluster {
               .apply(input);
       assertThat(heard).containsExactly("pre", "early", "web", "seed", "late", "check");
       assertThat(ApplyReport.fromJson(report.toJson()).toString())
-          .contains("post-sync hook ran: deleted");
+          .contains("post-sync hook succeeded: deleted");
       assertThat(stored("cm", "pre").orElseThrow().labels()).isEmpty();
 
       assertThatThrownBy(
@@ -162,7 +162,7 @@ class AnnotationsIT extends OnCluster {
                         phase.applier(Applier::followAnnotations),
                         Phase.named("two").apply(List.of(hook.withName("plain")))))
                 .toString())
-        .contains("hook post-install hook ran", "plain created");
+        .contains("hook post-install hook succeeded", "plain created");
     assertThatThrownBy(() -> kube.run(Plan.of(phase.applier(Applier::dryRun))))
         .hasMessageContaining("set those on the plan");
   }
@@ -203,9 +203,9 @@ class AnnotationsIT extends OnCluster {
     applier.apply(input);
     kubectl("delete", "cm", "a");
 
-    assertThat(applier.apply(input).toString()).doesNotContain("hook ran");
-    assertThat(applier.delete(input).toString()).contains("pre-delete hook ran");
-    assertThat(applier.delete(input).toString()).doesNotContain("hook ran");
-    assertThat(applier.apply(input).toString()).contains("pre-install hook ran");
+    assertThat(applier.apply(input).toString()).doesNotContain("hook succeeded");
+    assertThat(applier.delete(input).toString()).contains("pre-delete hook succeeded");
+    assertThat(applier.delete(input).toString()).doesNotContain("hook succeeded");
+    assertThat(applier.apply(input).toString()).contains("pre-install hook succeeded");
   }
 }

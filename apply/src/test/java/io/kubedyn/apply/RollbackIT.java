@@ -109,4 +109,25 @@ class RollbackIT extends OnCluster {
                 assertThat(stored("cm", name).orElseThrow().get("data"))
                     .isEqualTo(frozen.get("data")));
   }
+
+  @Test
+  void whatWasAdoptedOrForcedGoesBackToItsManager() {
+    KubeObject map = configMap("a");
+    kube.applier().apply(map);
+    kubectl("label", "cm", "a", "adopted=1");
+    kubectl("annotate", "cm", "a", "forced=1", "--field-manager=other");
+
+    assertThatThrownBy(
+            () ->
+                kube.applier()
+                    .force()
+                    .ownership(OwnershipPolicy.adopt("kubectl*"))
+                    .rollbackOnFailure()
+                    .apply(map.withAnnotation("forced", "2"), INVALID))
+        .hasMessageContaining("spec.replicas");
+
+    assertThat(kube.applier().apply(map).changed()).isZero();
+    assertThat(kube.applier().drift(List.of(map)).get(0).toString())
+        .contains("\"1\" -> (none) (by kubectl-label)", "\"1\" -> (none) (by other)");
+  }
 }

@@ -119,4 +119,39 @@ class TakingOverIT extends OnCluster {
 
     assertThat(kube.applier().drift(input)).hasSize(2).noneMatch(Drift::isInSync);
   }
+
+  @Test
+  void adoptingUndoesAScale() {
+    kube.applier().apply(WEB);
+    kubectl("scale", "deploy/web", "--replicas=3");
+
+    assertThat(
+            kube.applier()
+                .ownership(OwnershipPolicy.adopt("kubectl*"))
+                .apply(WEB)
+                .changes()
+                .get(0)
+                .object()
+                .orElseThrow()
+                .integer("spec.replicas"))
+        .hasValue(1);
+  }
+
+  @Test
+  void aReleaseWhoseNamespaceIsMissingIsAbsent() {
+    List<KubeObject> input =
+        List.of(
+            configMap("a"),
+            WEB.withAnnotation("argocd.argoproj.io/sync-wave", "1"),
+            configMap("h").withAnnotation("helm.sh/hook", "post-install"));
+
+    assertThat(
+            kube.applier()
+                .followAnnotations()
+                .defaultNamespace("missing")
+                .prune("missing", "set")
+                .drift(input))
+        .hasSize(2)
+        .allMatch(Drift::isAbsent);
+  }
 }

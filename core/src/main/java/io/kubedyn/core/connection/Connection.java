@@ -288,7 +288,7 @@ public final class Connection implements AutoCloseable {
     /**
      * Limits the size of one response. Lists use smaller pages to stay within the limit.
      *
-     * @param bytes the limit; by default a twelfth of the maximum heap, but between 8 and 64 MiB
+     * @param bytes the limit; 64 MiB by default
      */
     public Builder maxResponseBytes(int bytes) {
       return with(s -> s.maxResponseBytes = atLeast(1, "bytes", bytes));

@@ -31,9 +31,7 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   double perSecond = Double.POSITIVE_INFINITY;
   int burst = 1;
 
-  /** An answer is in memory up to three times over while it is read. */
-  int maxResponseBytes =
-      (int) Math.max(8 << 20, Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 12));
+  int maxResponseBytes = 64 << 20;
 
   boolean readsClusterWide = true;
   List<ConnectionListener> listeners = List.of();

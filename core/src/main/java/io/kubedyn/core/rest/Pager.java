@@ -103,7 +103,8 @@ final class Pager {
           target
               .reading(target.collection("GET", "list"), "PartialObjectMetadataList")
               .query("limit", String.valueOf(pageSize))
-              .query("continue", token);
+              .query("continue", token)
+              .divisible(pageSize > 1);
       try {
         ApiResponse page = target.connection.transport().send(request);
         if (kept != null && !kept.take(page)) {

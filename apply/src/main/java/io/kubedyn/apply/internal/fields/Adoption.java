@@ -91,7 +91,7 @@ public record Adoption(String manager, Predicate<String> named, boolean clientSi
   }
 
   private FieldSet partToTake(Entry entry, KubeObject object) {
-    if (ManagedFields.appliedBy(manager).test(entry) || !(entry.isApply() || entry.isUpdate())) {
+    if (ManagedFields.appliedBy(manager).test(entry) || entry.isOfStatus()) {
       return FieldSet.EMPTY;
     }
     if (named.test(entry.manager()) || entry.manager().equals(repairManager())) {

@@ -145,6 +145,11 @@ public final class FieldSet {
     return new FieldSet(rest);
   }
 
+  /** The fields that the other set has too. */
+  FieldSet shared(FieldSet other) {
+    return minus(minus(other));
+  }
+
   /** The set with one top-level field under another name. */
   FieldSet renamed(String from, String to) {
     FieldSet moved = field(from);

@@ -63,7 +63,17 @@ public final class ManagedFields {
       JsonObject copy = json.deepCopy();
       copy.addProperty("manager", manager);
       copy.addProperty("operation", "Apply");
+      copy.remove("subresource");
       return new Entry(copy);
+    }
+
+    /** What tells it from an object's other entries. */
+    List<String> key() {
+      return List.of(
+          manager(),
+          Json.text(json, "operation"),
+          Json.text(json, "subresource"),
+          isApply() ? "" : apiVersion());
     }
 
     Entry inVersion(String apiVersion) {
@@ -109,10 +119,7 @@ public final class ManagedFields {
     Map<List<String>, Entry> merged = new LinkedHashMap<>();
     for (Entry entry : entries(object)) {
       merged.merge(
-          List.of(
-              entry.manager(),
-              Json.text(entry.json, "operation"),
-              Json.text(entry.json, "subresource")),
+          entry.inVersion(object.apiVersion()).key(),
           entry.inVersion(object.apiVersion()),
           (a, b) -> a.withFields(a.fields().union(b.fields())));
     }

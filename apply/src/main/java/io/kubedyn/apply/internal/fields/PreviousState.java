@@ -4,8 +4,11 @@ import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
@@ -25,7 +28,7 @@ public record PreviousState(KubeObject object, List<String> notes) {
     // value.
     FieldSet lost =
         now == null ? FieldSet.EMPTY : theirs.minus(ManagedFields.fields(ours.negate(), now));
-    FieldSet taken = now == null ? lost : lost.minus(lost.minus(ManagedFields.fields(ours, now)));
+    FieldSet taken = now == null ? lost : lost.shared(ManagedFields.fields(ours, now));
     KubeObject object =
         DriftDetector.part(before, ManagedFields.fields(ours, before).union(taken), theirs);
     List<String> notes = new ArrayList<>();
@@ -48,5 +51,35 @@ public record PreviousState(KubeObject object, List<String> notes) {
       }
     }
     return new PreviousState(object, notes);
+  }
+
+  /**
+   * The object with the fields that our manager forced or adopted handed back, so that its next
+   * apply leaves them.
+   */
+  public static KubeObject withFormerOwners(KubeObject before, KubeObject now, String manager) {
+    Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
+    FieldSet gained = ManagedFields.fields(ours, now).minus(ManagedFields.fields(ours, before));
+    FieldSet returned = gained.shared(ManagedFields.fields(ours.negate(), before));
+    if (returned.isEmpty()) {
+      return now;
+    }
+    Map<List<String>, ManagedFields.Entry> entries = new LinkedHashMap<>();
+    Stream.concat(
+            ManagedFields.entries(now).stream()
+                .map(
+                    entry ->
+                        ours.test(entry)
+                            ? entry.withFields(entry.fields().minus(returned))
+                            : entry),
+            ManagedFields.entries(before).stream()
+                .filter(ours.negate())
+                .map(entry -> entry.withFields(entry.fields().shared(returned))))
+        .filter(entry -> !entry.fields().isEmpty())
+        .forEach(
+            entry ->
+                entries.merge(
+                    entry.key(), entry, (a, b) -> a.withFields(a.fields().union(b.fields()))));
+    return ManagedFields.withEntries(now, List.copyOf(entries.values()));
   }
 }

@@ -16,6 +16,10 @@ final class AnswerLimit {
    */
   private static final long ORDINARY = 4 << 20;
 
+  /** A page is in memory up to three times over while it is read. */
+  private static final long LARGEST_PAGE =
+      Math.max(2 * ORDINARY, Runtime.getRuntime().maxMemory() / 12);
+
   private static final long STEP = 1 << 16;
 
   private final long limit;
@@ -43,7 +47,7 @@ final class AnswerLimit {
         Buffer arrived = source.getBuffer();
         lineEnd = oneLine ? arrived.indexOf((byte) '\n') : -1;
         answer.write(arrived, lineEnd < 0 ? arrived.size() : lineEnd + 1);
-        if (answer.size() > limit) {
+        if (answer.size() > limit || (request.divisible && answer.size() > LARGEST_PAGE)) {
           throw new AnswerTooLargeException(request, "is", limit);
         }
         if (answer.size() > ORDINARY + charged) {

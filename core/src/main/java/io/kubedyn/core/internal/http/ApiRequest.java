@@ -19,6 +19,7 @@ public final class ApiRequest {
   String contentType = "application/json";
   boolean repeatable;
   boolean quiet;
+  boolean divisible;
   Runnable beforeSend = () -> {};
   @Nullable ResourceType type;
 
@@ -86,6 +87,15 @@ public final class ApiRequest {
   /** Says whether to keep the server's warnings from the log and the listeners. */
   public ApiRequest quiet(boolean quiet) {
     this.quiet = quiet;
+    return this;
+  }
+
+  /**
+   * Says that a smaller part could be asked for instead, if the answer is large for this JVM's
+   * heap.
+   */
+  public ApiRequest divisible(boolean divisible) {
+    this.divisible = divisible;
     return this;
   }
 }
