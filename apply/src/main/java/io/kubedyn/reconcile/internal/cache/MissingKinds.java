@@ -14,7 +14,6 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.WatchSink;
-import io.kubedyn.core.rest.ResourceClient;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
@@ -132,7 +131,11 @@ public final class MissingKinds implements WatchSink, AutoCloseable {
           cluster
               .waiter()
               .streams()
-              .follow(CRD, "metadata", ResourceClient::metadataOnly, job::wake);
+              .follow(
+                  CRD,
+                  "metadata",
+                  client -> Stores.longLived(cluster, client).metadataOnly(),
+                  job::wake);
     }
     while (crds.deliverNext(this)) {
       Interrupts.check("watch CRDs");

@@ -6,11 +6,13 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
+import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.Subscription;
+import io.kubedyn.core.rest.ResourceClient;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -206,10 +208,21 @@ public final class Stores implements Store.Listener, AutoCloseable {
                 "cache " + namespace + " " + labels,
                 client ->
                     (namespace.isEmpty() || !client.type().isNamespaced()
-                            ? client.inAllNamespaces()
-                            : client.inNamespace(namespace))
+                            ? longLived(cluster, client).inAllNamespaces()
+                            : longLived(cluster, client).inNamespace(namespace))
                         .selecting(labels),
                 wake);
+  }
+
+  /**
+   * A watch is renewed after one to two request timeouts, and those renewals are all that an idle
+   * operator sends.
+   */
+  static ResourceClient longLived(Cluster cluster, ResourceClient client) {
+    Connection connection = cluster.connection();
+    return ResourceClient.of(
+        connection.withRequestTimeout(connection.transport().timeout().multipliedBy(4)),
+        client.type());
   }
 
   private final class OwnerListener implements Store.Listener {
