@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Input without end is refused, in a JVM of 256 MB that exits if it runs out of memory. */
-class SmallHeapTest {
+class SmallHeapIT {
   @Test
   @Timeout(180)
   void endlessInputIsRefused() throws Exception {
