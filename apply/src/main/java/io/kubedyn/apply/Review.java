@@ -97,9 +97,7 @@ final class Review {
           new ObjectApplier(preview, preview.liveState(), new ObjectApplier.Run() {})
               .apply(desired);
       Change shown = reviewed.get(Key.of(now));
-      boolean unseen =
-          then == null
-              || (then.live().isEmpty() && live.isEmpty() && then.desired().equals(desired));
+      boolean unseen = then == null;
       if (!(unseen && shown != null && shown.action() == now.action())) {
         difference(now)
             .ifPresent(
