@@ -92,16 +92,20 @@ class LifeCycleIT extends OnCluster {
                         Map.of("name", "data"),
                         "spec",
                         claim("data").get("spec").orElseThrow())));
+    Component widget = Component.of(custom("Widget", "w").with("l", List.of(Map.of())));
     List<Component> components =
         List.of(
             Component.of(set).dependsOn(configMap("outside").ref()),
             Component.of(configMap("off")).enabled(false),
-            Component.of(custom("Widget", "w").with("l", List.of(Map.of()))),
+            widget,
             Component.of(custom("Missing", "m")),
             Component.updating(
                 deployment("web").with("spec.replicas", 0),
                 live -> live.without("spec.revisionHistoryLimit")));
-    until(components, ReconcileResult::isReady);
+    // A pass is ready without the Widget too, for as long as its new CRD is not served.
+    until(
+        components,
+        result -> result.isReady() && result.component(widget).outcome() != Outcome.SKIPPED);
 
     // The streams open in the background, so the first passes may still read.
     Poller.of("an idle pass")
