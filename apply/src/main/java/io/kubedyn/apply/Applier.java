@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.SetScope;
-import io.kubedyn.apply.internal.fields.FieldPattern;
-import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
@@ -19,6 +17,8 @@ import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.FieldValidation;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.internal.fields.FieldPattern;
+import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Explainer;
 import io.kubedyn.wait.WaitFailedException;

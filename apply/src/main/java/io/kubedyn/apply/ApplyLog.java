@@ -1,9 +1,9 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.internal.order.Identity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

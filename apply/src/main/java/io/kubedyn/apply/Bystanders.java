@@ -3,7 +3,6 @@ package io.kubedyn.apply;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
@@ -12,6 +11,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteLog;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.sweep.Gap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,12 +2,12 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.apply.internal.fields.Diff;
-import io.kubedyn.apply.internal.fields.DriftDetector;
-import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.delete.internal.run.DeleteLog;
+import io.kubedyn.internal.fields.Diff;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.OwnedFields;
 import java.util.List;
 import javax.annotation.Nullable;
 
@@ -48,7 +48,7 @@ final class ChangeFactory {
 
     boolean changed =
         differs
-            || DriftDetector.changed(
+            || OwnedFields.changed(
                 settings.adoption().migrated(before), after, settings.fieldManager, type);
     List<FieldMove> moves =
         ManagedFields.moves(before, after, settings.fieldManager).stream()
@@ -78,7 +78,7 @@ final class ChangeFactory {
         Change.about(desired, action),
         new Diff(
             desired.ref(),
-            live == null ? null : DriftDetector.ownedPart(live, settings.fieldManager),
+            live == null ? null : OwnedFields.ownedPart(live, settings.fieldManager),
             desired.without("status")));
   }
 

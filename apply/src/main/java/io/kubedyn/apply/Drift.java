@@ -2,11 +2,11 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
-import io.kubedyn.apply.internal.fields.Diff;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
+import io.kubedyn.internal.fields.Diff;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,7 +1,5 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
@@ -11,6 +9,8 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Identity;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -3,15 +3,10 @@ package io.kubedyn.apply;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.apply.internal.applyset.SetParent;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Hook;
-import io.kubedyn.apply.internal.order.Hook.DeletePolicy;
-import io.kubedyn.apply.internal.order.Hook.Event;
-import io.kubedyn.apply.internal.order.Release;
-import io.kubedyn.apply.internal.order.Stage;
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Removal;
-import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.Hook.DeletePolicy;
+import io.kubedyn.apply.internal.input.Hook.Event;
+import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -20,8 +15,13 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.Deletion;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Removal;
+import io.kubedyn.delete.internal.guard.RemovalSettings;
 import io.kubedyn.delete.internal.run.DeleteLog;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Observation;
@@ -75,18 +75,18 @@ final class HookRunner {
   }
 
   boolean has(Set<Event> events) {
-    return !Release.inOrder(hooks, events).isEmpty();
+    return !SortedInput.inOrder(hooks, events).isEmpty();
   }
 
   List<Integer> syncWaves() {
-    return Release.inOrder(hooks, Set.of(Event.SYNC)).stream()
+    return SortedInput.inOrder(hooks, Set.of(Event.SYNC)).stream()
         .map(group -> group.get(0).order())
         .toList();
   }
 
   /** Gives the hooks of these events their place in the report and in the count of the progress. */
   void expect(Set<Event> events) {
-    Release.inOrder(hooks, events).forEach(group -> expect(group, events));
+    SortedInput.inOrder(hooks, events).forEach(group -> expect(group, events));
   }
 
   void expectSyncWave(int wave) {
@@ -109,13 +109,13 @@ final class HookRunner {
                   (mayRun
                           ? described(hook, Action.SKIPPED)
                           : Change.about(hook.object(), Action.SKIPPED))
-                      .withMessage(Release.reasonToSkip(hook.events())));
+                      .withMessage(SortedInput.reasonToSkip(hook.events())));
             });
   }
 
   /** Runs each hook of these events once, and throws at the first that fails. */
   void run(Set<Event> events, Deadline deadline) {
-    Release.inOrder(hooks, events).forEach(group -> runGroup(group, events, deadline));
+    SortedInput.inOrder(hooks, events).forEach(group -> runGroup(group, events, deadline));
     endEvent(deadline);
   }
 
@@ -146,7 +146,7 @@ final class HookRunner {
   }
 
   private List<Hook> syncWave(int wave) {
-    return Release.inOrder(hooks, Set.of(Event.SYNC)).stream()
+    return SortedInput.inOrder(hooks, Set.of(Event.SYNC)).stream()
         .flatMap(List::stream)
         .filter(hook -> hook.order() == wave)
         .toList();

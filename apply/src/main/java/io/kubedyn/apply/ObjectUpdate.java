@@ -4,17 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
 import io.kubedyn.apply.ChangeFactory.Written;
-import io.kubedyn.apply.internal.edit.Edits;
-import io.kubedyn.apply.internal.fields.Adoption;
-import io.kubedyn.apply.internal.fields.DriftDetector;
-import io.kubedyn.apply.internal.fields.IgnoredFields;
-import io.kubedyn.apply.internal.fields.LocalApply;
-import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
-import io.kubedyn.apply.internal.fields.ManagedFields;
-import io.kubedyn.apply.internal.live.TransientFailure;
-import io.kubedyn.apply.internal.normalize.ServerDefaults;
-import io.kubedyn.apply.internal.removal.ImmutableFields;
 import io.kubedyn.apply.internal.repair.DerivedFields;
+import io.kubedyn.apply.internal.repair.ImmutableFields;
 import io.kubedyn.apply.internal.repair.KeptFields;
 import io.kubedyn.apply.internal.repair.LeftoverSearch;
 import io.kubedyn.core.ApiStatus;
@@ -26,6 +17,15 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.request.NamedReads;
+import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.fields.Adoption;
+import io.kubedyn.internal.fields.IgnoredFields;
+import io.kubedyn.internal.fields.LocalApply;
+import io.kubedyn.internal.fields.LocalApply.Leftover;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.OwnedFields;
+import io.kubedyn.internal.normalize.ServerDefaults;
+import io.kubedyn.internal.retry.TransientFailure;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -80,7 +80,7 @@ final class ObjectUpdate {
     KubeObject toSend = toSend(adoption.migrated(live));
     if (!settings.alwaysSend
         && !isMigrating()
-        && DriftDetector.isAsAsked(
+        && OwnedFields.isAsAsked(
             toSend.without("metadata.resourceVersion"),
             live,
             settings.fieldManager,

@@ -1,13 +1,13 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.fields.Adoption;
-import io.kubedyn.apply.internal.fields.ManagedFields;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
+import io.kubedyn.internal.fields.Adoption;
+import io.kubedyn.internal.fields.ManagedFields;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,12 +1,8 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.live.ServerKnowledge;
-import io.kubedyn.apply.internal.normalize.Desired;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Dependencies;
-import io.kubedyn.apply.internal.order.Hook;
-import io.kubedyn.apply.internal.order.Identity;
-import io.kubedyn.apply.internal.order.Release;
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.ServerKnowledge;
+import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -14,6 +10,10 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.normalize.Desired;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Dependencies;
+import io.kubedyn.internal.order.Identity;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -61,8 +61,9 @@ final class Preflight {
 
   /** {@code earlier} is what else the objects may depend on. */
   Preflight(List<KubeObject> input, ApplySettings settings, Set<Identity> earlier) {
-    Release release =
-        new Release(settings.ignoresAnnotations ? List.of() : input, settings.followsAnnotations);
+    SortedInput release =
+        new SortedInput(
+            settings.ignoresAnnotations ? List.of() : input, settings.followsAnnotations);
     List<KubeObject> members = settings.ignoresAnnotations ? input : release.members();
     this.bundle = new Bundle(members);
     this.server = new ServerKnowledge(settings.cluster);

@@ -8,10 +8,6 @@ import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.Inventory;
 import io.kubedyn.apply.internal.applyset.Members;
 import io.kubedyn.apply.internal.applyset.SetParent;
-import io.kubedyn.apply.internal.order.Identity;
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Removal;
-import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -19,10 +15,14 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.delete.Deletion;
-import io.kubedyn.delete.internal.owners.OwnerGraph;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Removal;
+import io.kubedyn.delete.internal.guard.RemovalSettings;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteLog;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.sweep.Gap;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -94,8 +94,8 @@ final class Pruning {
                 partitioningBy(
                     member ->
                         names.contains(Identity.of(member.ref()))
-                            || uids.contains(OwnerGraph.uid(member))));
-    List<KubeObject> former = OwnerGraph.distinct(requireNonNull(stays.get(false)));
+                            || uids.contains(OwnerIndex.uid(member))));
+    List<KubeObject> former = OwnerIndex.distinct(requireNonNull(stays.get(false)));
     // A hook or a skipped object that an earlier apply made is still in the input, and stays a
     // member.
     Set<Identity> written =
@@ -148,7 +148,7 @@ final class Pruning {
               .count();
       checkShare(
           removal.going().size(),
-          OwnerGraph.distinct(listed).size() - (settings.dryRun ? 0 : created));
+          OwnerIndex.distinct(listed).size() - (settings.dryRun ? 0 : created));
       removal.removeAll();
     } finally {
       warnings.addAll(Gap.describe(log.gaps()));

@@ -1,9 +1,9 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Verdict;

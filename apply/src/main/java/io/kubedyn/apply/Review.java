@@ -3,14 +3,14 @@ package io.kubedyn.apply;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import io.kubedyn.apply.internal.fields.CreateOnly;
-import io.kubedyn.apply.internal.normalize.ServerSetFields;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.text.Printable;
-import io.kubedyn.delete.internal.owners.OwnerGraph;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
+import io.kubedyn.internal.fields.CreateOnly;
+import io.kubedyn.internal.normalize.ServerSetFields;
+import io.kubedyn.internal.order.Identity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,11 +112,11 @@ final class Review {
   }
 
   void notePrune(KubeObject inFull) {
-    prunedByUid.put(OwnerGraph.uid(inFull), inFull);
+    prunedByUid.put(OwnerIndex.uid(inFull), inFull);
   }
 
   Optional<String> objectionToPrune(KubeObject member, Supplier<KubeObject> inFull) {
-    KubeObject then = prunedByUid.get(OwnerGraph.uid(member));
+    KubeObject then = prunedByUid.get(OwnerIndex.uid(member));
     if (then == null) {
       return Optional.of("the reviewed dry run does not prune it");
     }
@@ -198,7 +198,7 @@ final class Review {
   private static KubeObject content(KubeObject live) {
     return ServerSetFields.withoutServerFields(live)
         .without("status")
-        .with("metadata.uid", OwnerGraph.uid(live));
+        .with("metadata.uid", OwnerIndex.uid(live));
   }
 
   private static ConflictException refusal(String outcome, List<String> differences) {

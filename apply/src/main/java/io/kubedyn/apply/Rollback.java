@@ -6,26 +6,26 @@ import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import io.kubedyn.apply.internal.applyset.SetParent;
-import io.kubedyn.apply.internal.edit.Edits;
-import io.kubedyn.apply.internal.fields.DriftDetector;
-import io.kubedyn.apply.internal.fields.ManagedFields;
-import io.kubedyn.apply.internal.fields.PreviousState;
-import io.kubedyn.apply.internal.normalize.SetMarks;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Hook;
-import io.kubedyn.apply.internal.order.Hook.Event;
-import io.kubedyn.apply.internal.order.Stage;
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Removal;
-import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.Hook.Event;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Removal;
+import io.kubedyn.delete.internal.guard.RemovalSettings;
 import io.kubedyn.delete.internal.run.DeleteLog;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.OwnedFields;
+import io.kubedyn.internal.fields.PreviousState;
+import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.sweep.Gap;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -154,7 +154,7 @@ final class Rollback {
           return previous.object();
         };
     String set =
-        DriftDetector.ownedPart(baseline, settings.fieldManager).labels().get(SetMarks.PART_OF);
+        OwnedFields.ownedPart(baseline, settings.fieldManager).labels().get(SetMarks.PART_OF);
     ApplySettings plain =
         settings.with(
             s -> {

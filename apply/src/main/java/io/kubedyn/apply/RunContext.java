@@ -1,12 +1,12 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.apply.internal.applyset.SetParent;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Hook;
+import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.internal.order.Bundle;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

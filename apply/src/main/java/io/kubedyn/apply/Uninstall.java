@@ -6,14 +6,8 @@ import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.Members;
 import io.kubedyn.apply.internal.applyset.OtherSets;
 import io.kubedyn.apply.internal.applyset.SetParent;
-import io.kubedyn.apply.internal.normalize.Desired;
-import io.kubedyn.apply.internal.normalize.SetMarks;
-import io.kubedyn.apply.internal.order.Hook;
-import io.kubedyn.apply.internal.order.Release;
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Protection;
-import io.kubedyn.apply.internal.removal.Removal;
-import io.kubedyn.apply.internal.removal.RemovalSettings;
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -23,8 +17,14 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.Deletion;
-import io.kubedyn.delete.internal.owners.OwnerGraph;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Protection;
+import io.kubedyn.delete.internal.guard.Removal;
+import io.kubedyn.delete.internal.guard.RemovalSettings;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.normalize.Desired;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.sweep.Gap;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +73,7 @@ final class Uninstall {
     settings.cluster.distrustDiscovery();
     if (!settings.followsAnnotations) {
       input.stream()
-          .filter(Release::isMarkedSkip)
+          .filter(SortedInput::isMarkedSkip)
           .forEach(
               object ->
                   run.log.put(
@@ -83,7 +83,7 @@ final class Uninstall {
           input.stream()
               .filter(
                   object ->
-                      !Release.isMarkedSkip(object)
+                      !SortedInput.isMarkedSkip(object)
                           && !(Hook.isAnnotated(object) && object.name().isEmpty()))
               .toList();
       given.forEach(Preflight::checkIdentityOrSayWhere);
@@ -118,7 +118,7 @@ final class Uninstall {
     hooks.expect(after);
     hooks.skipOthers();
     Set<String> homes =
-        Release.inOrder(release.hooks(), after).stream()
+        SortedInput.inOrder(release.hooks(), after).stream()
             .flatMap(List::stream)
             .flatMap(hook -> hook.object().namespace().stream())
             .collect(toSet());
@@ -193,15 +193,15 @@ final class Uninstall {
       if (lookup.live().isPresent()) {
         live.add(lookup.live().get());
         KeepMarks.find(lookup.given(), KeepMarks.Purpose.UNINSTALL)
-            .ifPresent(mark -> marks.put(OwnerGraph.uid(lookup.live().get()), "it has " + mark));
+            .ifPresent(mark -> marks.put(OwnerIndex.uid(lookup.live().get()), "it has " + mark));
       } else if (lookup.served()) {
         absent.add(lookup.given().ref());
       } else {
         run.log.put(lookup.given().ref(), Deletion.Outcome.ABSENT, "");
       }
     }
-    rules.objection = object -> Optional.ofNullable(marks.get(OwnerGraph.uid(object)));
-    Removal removal = plan(OwnerGraph.distinct(live));
+    rules.objection = object -> Optional.ofNullable(marks.get(OwnerIndex.uid(object)));
+    Removal removal = plan(OwnerIndex.distinct(live));
     removal.alsoFollow(absent);
     removal.removeAll();
   }
@@ -209,7 +209,7 @@ final class Uninstall {
   /** The parent goes only with the last member: it is what lets a later call find them. */
   private void deleteSet(SetParent parent, KubeObject stored) {
     Members members = new Members(settings.cluster, parent);
-    List<KubeObject> listed = OwnerGraph.distinct(members.list());
+    List<KubeObject> listed = OwnerIndex.distinct(members.list());
     rules.objection = members::objection;
     rules.beforeWrite = parent::beforeWrite;
     rules.parent = Optional.of(stored.ref());

@@ -3,7 +3,7 @@ package io.kubedyn.delete;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.delete.internal.owners.OwnerGraph;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.owners.OwnershipSnapshot;
 import io.kubedyn.sweep.Gap;
 import java.util.ArrayDeque;
@@ -35,15 +35,15 @@ public final class DependentTree {
   @Internal
   public static DependentTree read(Cluster cluster, KubeObject owner) {
     OwnershipSnapshot snapshot = new OwnershipSnapshot(cluster, List.of(owner.ref()), Set.of());
-    Set<String> doomed = snapshot.doomedBy(List.of(OwnerGraph.uid(owner))).keySet();
+    Set<String> doomed = snapshot.doomedBy(List.of(OwnerIndex.uid(owner))).keySet();
     DependentTree root = new DependentTree(owner, false, List.copyOf(snapshot.gaps()));
-    Set<String> placed = new HashSet<>(Set.of(OwnerGraph.uid(owner)));
+    Set<String> placed = new HashSet<>(Set.of(OwnerIndex.uid(owner)));
     Deque<DependentTree> queue = new ArrayDeque<>(List.of(root));
     for (DependentTree node = queue.poll(); node != null; node = queue.poll()) {
-      for (KubeObject dependent : snapshot.graph.ownedBy(OwnerGraph.uid(node.object))) {
-        if (placed.add(OwnerGraph.uid(dependent))) {
+      for (KubeObject dependent : snapshot.graph.ownedBy(OwnerIndex.uid(node.object))) {
+        if (placed.add(OwnerIndex.uid(dependent))) {
           DependentTree child =
-              new DependentTree(dependent, !doomed.contains(OwnerGraph.uid(dependent)), root.gaps);
+              new DependentTree(dependent, !doomed.contains(OwnerIndex.uid(dependent)), root.gaps);
           node.dependents.add(child);
           queue.add(child);
         }

@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.order.Release;
+import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -14,6 +13,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.plan.PhaseReport.Outcome;
 import io.kubedyn.plan.Targets.Site;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class PhaseRun {
       List<KubeObject> objects = objects();
       phase.fields.after.forEach(wait -> checkHeld(wait, objects));
       if (!objects.isEmpty()) {
-        awaitKinds(Bundle.neededKinds(new Release(objects, false).members()));
+        awaitKinds(Bundle.neededKinds(new SortedInput(objects, false).members()));
         apply(objects);
       } else if (!phase.fields.objects.isEmpty() && plan.targets.prunes()) {
         plan.emptied.put(site().address(), site().session());

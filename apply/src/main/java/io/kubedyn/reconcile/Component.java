@@ -3,13 +3,13 @@ package io.kubedyn.reconcile;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.Applier;
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.wait.readiness.Readiness;
 import io.kubernetes.client.common.KubernetesObject;
 import java.util.List;

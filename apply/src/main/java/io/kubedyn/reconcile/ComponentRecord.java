@@ -3,13 +3,13 @@ package io.kubedyn.reconcile;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.gson.JsonParseException;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.internal.order.Identity;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,6 @@ package io.kubedyn.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeException;
@@ -13,6 +12,7 @@ import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

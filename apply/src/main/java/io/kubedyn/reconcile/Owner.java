@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
@@ -19,6 +18,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,13 +3,13 @@ package io.kubedyn.reconcile;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

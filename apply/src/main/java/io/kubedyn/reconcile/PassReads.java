@@ -1,12 +1,12 @@
 package io.kubedyn.reconcile;
 
-import io.kubedyn.apply.internal.normalize.SemanticEquality;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.normalize.SemanticEquality;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.internal.cache.Store;
 import io.kubedyn.reconcile.internal.cache.Stores;
 import java.util.Optional;

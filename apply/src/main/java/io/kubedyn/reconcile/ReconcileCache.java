@@ -2,7 +2,6 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeException;
@@ -12,6 +11,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.internal.cache.Stores;
 import java.util.Map;
 import java.util.Optional;

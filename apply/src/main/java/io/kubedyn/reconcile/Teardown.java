@@ -3,10 +3,10 @@ package io.kubedyn.reconcile;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -2,10 +2,6 @@ package io.kubedyn.resource;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.apply.internal.removal.KeepMarks;
-import io.kubedyn.apply.internal.removal.Protection;
-import io.kubedyn.apply.internal.removal.Removal;
-import io.kubedyn.apply.internal.removal.RemovalSettings;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -23,6 +19,10 @@ import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Protection;
+import io.kubedyn.delete.internal.guard.Removal;
+import io.kubedyn.delete.internal.guard.RemovalSettings;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.SweepResult;

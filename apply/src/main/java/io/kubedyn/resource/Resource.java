@@ -1,7 +1,5 @@
 package io.kubedyn.resource;
 
-import io.kubedyn.apply.internal.edit.CheckedWrites;
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -23,6 +21,8 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.delete.DependentTree;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.edit.CheckedWrites;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.WaitFailedException;

@@ -1,8 +1,8 @@
 package io.kubedyn.resource;
 
-import io.kubedyn.apply.internal.edit.Edits;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.NotFoundException;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;

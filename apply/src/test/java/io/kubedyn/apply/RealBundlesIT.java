@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.FakeKubelet;
 import io.kubedyn.Kube;
-import io.kubedyn.apply.internal.normalize.Desired;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.RequestLog;
 import java.nio.file.Path;

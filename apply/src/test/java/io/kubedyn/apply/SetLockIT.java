@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.faults.ScriptedProxy;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.plan.Phase;
 import io.kubedyn.plan.Plan;
 import java.io.IOException;

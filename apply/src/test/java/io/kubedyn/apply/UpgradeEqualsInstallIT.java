@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.Fixtures;
 import io.kubedyn.OnCluster;
-import io.kubedyn.apply.internal.fields.Diff;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.internal.fields.Diff;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.kubedyn.apply.internal.order.Bundle;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.wait.Conditions;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,12 +2,12 @@ package io.kubedyn.apply.internal.applyset;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.kubedyn.apply.internal.fields.ManagedFields;
-import io.kubedyn.apply.internal.normalize.SetMarks;
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.order.Identity;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;

@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
@@ -11,6 +10,7 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.discovery.ServedTypes;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.List;

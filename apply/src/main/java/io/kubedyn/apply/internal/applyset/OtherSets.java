@@ -1,7 +1,5 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.apply.internal.fields.ManagedFields;
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
@@ -9,6 +7,8 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,8 +2,6 @@ package io.kubedyn.apply.internal.applyset;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.apply.internal.edit.Edits;
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConflictException;
@@ -19,6 +17,8 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.normalize.SetMarks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.ForbiddenException;
@@ -11,6 +10,7 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.normalize.SetMarks;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -1,13 +1,13 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.apply.internal.fields.ManagedFields;
-import io.kubedyn.apply.internal.normalize.SetMarks;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.ServedTypes;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import io.kubedyn.sweep.internal.scope.WatchScope;
 import java.util.List;

@@ -2,11 +2,11 @@ package io.kubedyn.apply.internal.repair;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.kubedyn.apply.internal.fields.LocalApply;
-import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.fields.LocalApply;
+import io.kubedyn.internal.fields.LocalApply.Leftover;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;

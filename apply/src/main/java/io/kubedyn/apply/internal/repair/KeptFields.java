@@ -1,10 +1,5 @@
 package io.kubedyn.apply.internal.repair;
 
-import io.kubedyn.apply.internal.fields.LocalApply;
-import io.kubedyn.apply.internal.fields.OwnedValue;
-import io.kubedyn.apply.internal.normalize.ServerDefaults;
-import io.kubedyn.apply.internal.order.Bundle;
-import io.kubedyn.apply.internal.removal.Replacement;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
@@ -13,6 +8,10 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.fields.LocalApply;
+import io.kubedyn.internal.fields.OwnedValue;
+import io.kubedyn.internal.normalize.ServerDefaults;
+import io.kubedyn.internal.order.Bundle;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -2,9 +2,9 @@ package io.kubedyn.apply.internal.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.apply.internal.fields.LocalApply.Leftover;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.FieldPath;
+import io.kubedyn.internal.fields.LocalApply.Leftover;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;

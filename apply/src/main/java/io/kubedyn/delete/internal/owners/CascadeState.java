@@ -34,7 +34,7 @@ final class CascadeState {
 
   /** The server has accepted the deletion of an owner. */
   void ownerDeleted(KubeObject owner) {
-    byUid.put(OwnerGraph.uid(owner), new Tracked(owner, true, Stage.DELETING));
+    byUid.put(OwnerIndex.uid(owner), new Tracked(owner, true, Stage.DELETING));
   }
 
   void gone(String uid) {
@@ -47,7 +47,7 @@ final class CascadeState {
   /** A newer state of an object that remains. */
   void seen(KubeObject object) {
     byUid.computeIfPresent(
-        OwnerGraph.uid(object),
+        OwnerIndex.uid(object),
         (uid, known) ->
             known.stage == Stage.GONE
                 ? known
@@ -62,11 +62,11 @@ final class CascadeState {
    */
   void compare(Function<String, Optional<KubeObject>> snapshot, Predicate<ObjectRef> covered) {
     for (KubeObject object : remaining()) {
-      Optional<KubeObject> found = snapshot.apply(OwnerGraph.uid(object));
+      Optional<KubeObject> found = snapshot.apply(OwnerIndex.uid(object));
       if (found.isPresent()) {
         seen(found.get());
       } else if (covered.test(object.ref())) {
-        gone(OwnerGraph.uid(object));
+        gone(OwnerIndex.uid(object));
       }
     }
   }
@@ -97,7 +97,7 @@ final class CascadeState {
   }
 
   boolean sawGo(KubeObject owner) {
-    Tracked known = byUid.get(OwnerGraph.uid(owner));
+    Tracked known = byUid.get(OwnerIndex.uid(owner));
     return known != null && known.isOwner && known.object != null && known.stage == Stage.GONE;
   }
 

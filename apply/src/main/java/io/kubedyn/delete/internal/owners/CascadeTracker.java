@@ -152,7 +152,7 @@ public final class CascadeTracker {
     for (int i = 0; i < awaited.size(); i++) {
       Observation seen = report.observations().get(i);
       if (seen.verdict().isMet()) {
-        state.gone(OwnerGraph.uid(awaited.get(i)));
+        state.gone(OwnerIndex.uid(awaited.get(i)));
       } else {
         seen.object().ifPresent(state::seen);
       }
@@ -174,7 +174,7 @@ public final class CascadeTracker {
   /** A new object whose owner came and went between two snapshots may descend from ours. */
   private void traceStrangers() {
     for (KubeObject object : latest.objects()) {
-      if (first.find(OwnerGraph.uid(object)).isEmpty()) {
+      if (first.find(OwnerIndex.uid(object)).isEmpty()) {
         trace(object);
       }
     }
@@ -223,8 +223,8 @@ public final class CascadeTracker {
             .filter(
                 object ->
                     !object.isBeingDeleted()
-                        && !state.isCertain(OwnerGraph.uid(object))
-                        && latest.find(OwnerGraph.uid(object)).isPresent())
+                        && !state.isCertain(OwnerIndex.uid(object))
+                        && latest.find(OwnerIndex.uid(object)).isPresent())
             .filter(
                 object ->
                     object.ownerReferences().stream()

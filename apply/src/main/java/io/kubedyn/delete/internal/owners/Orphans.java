@@ -29,7 +29,7 @@ public final class Orphans {
       // A dry run first, so that a delete which would be refused cuts nothing.
       if (ConditionalDelete.byUid(cluster.client(owner.ref()).dryRun(), owner, options)
           != DeleteOutcome.ABSENT) {
-        String uid = OwnerGraph.uid(owner);
+        String uid = OwnerIndex.uid(owner);
         cluster
             .connection()
             .operations()

@@ -32,7 +32,7 @@ public final class OwnershipSnapshot {
   private final AllKindsList lists;
   private final Map<String, KubeObject> byUid = new LinkedHashMap<>();
   private final Map<String, Boolean> living = new HashMap<>();
-  public final OwnerGraph graph;
+  public final OwnerIndex graph;
 
   /**
    * A namespaced owner can own only in its namespace, and a cluster-scoped one anywhere.
@@ -59,8 +59,8 @@ public final class OwnershipSnapshot {
             "list " + scope,
             AllKindsList.class,
             () -> AllKindsList.of(scope, "delete"));
-    lists.objects().forEach(object -> byUid.put(OwnerGraph.uid(object), object));
-    this.graph = new OwnerGraph(byUid.values().stream().filter(this::isCollectable).toList());
+    lists.objects().forEach(object -> byUid.put(OwnerIndex.uid(object), object));
+    this.graph = new OwnerIndex(byUid.values().stream().filter(this::isCollectable).toList());
   }
 
   /** The kinds that had an object. */
@@ -161,7 +161,7 @@ public final class OwnershipSnapshot {
         .beside(ref)
         .metadataOnly()
         .get(ref.name())
-        .filter(live -> OwnerGraph.uid(live).equals(owner.uid()));
+        .filter(live -> OwnerIndex.uid(live).equals(owner.uid()));
   }
 
   /** The collector never takes a cluster-scoped object that names a namespaced owner. */

@@ -2,7 +2,6 @@ package io.kubedyn.reconcile.internal.cache;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -14,6 +13,7 @@ import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.Versions;
 import io.kubedyn.core.internal.watch.WatchSink;
+import io.kubedyn.internal.order.Identity;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,6 +1,5 @@
 package io.kubedyn.reconcile.internal.cache;
 
-import io.kubedyn.apply.internal.order.Identity;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
@@ -13,6 +12,7 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.order.Identity;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,5 +1,0 @@
-/** Read, change, write. */
-@ParametersAreNonnullByDefault
-package io.kubedyn.apply.internal.edit;
-
-import javax.annotation.ParametersAreNonnullByDefault;

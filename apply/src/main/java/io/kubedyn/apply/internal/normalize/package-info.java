@@ -1,5 +1,0 @@
-/** Turning objects as written into the form that is sent and compared. */
-@ParametersAreNonnullByDefault
-package io.kubedyn.apply.internal.normalize;
-
-import javax.annotation.ParametersAreNonnullByDefault;

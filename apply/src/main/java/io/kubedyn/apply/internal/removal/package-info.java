@@ -1,8 +1,0 @@
-/**
- * What may be deleted, and in which order: the one path for prunes, uninstalls, sweeps and
- * recreation.
- */
-@ParametersAreNonnullByDefault
-package io.kubedyn.apply.internal.removal;
-
-import javax.annotation.ParametersAreNonnullByDefault;

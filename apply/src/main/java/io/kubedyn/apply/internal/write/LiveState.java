@@ -1,0 +1,120 @@
+package io.kubedyn.apply.internal.write;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.normalize.Desired;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.retry.TransientFailure;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Reads what is stored before an apply. The one read serves hooks, policies and the report. */
+public final class LiveState {
+  private static final ResourceType NAMESPACES =
+      ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
+
+  private final Cluster cluster;
+  private final String defaultNamespace;
+  private final Duration listLife;
+  private final Map<ObjectRef, Listing> listings = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
+
+  public LiveState(Cluster cluster, String defaultNamespace, Duration listLife) {
+    this.cluster = cluster;
+    this.defaultNamespace = defaultNamespace;
+    this.listLife = listLife;
+  }
+
+  /**
+   * The live object. Throws if it is on its way out: the server would accept the apply all the
+   * same.
+   */
+  public Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
+    Listing listing = listings.remove(desired.ref());
+    Optional<KubeObject> live =
+        listing == null
+            ? client.liveStateOf(desired)
+            : listing.take(desired.ref(), () -> client.liveStateOf(desired));
+    if (live.isPresent()) {
+      refuseIfBeingDeleted(desired, live.get());
+      if (desired
+          .namespace()
+          .filter(namespace -> terminating.computeIfAbsent(namespace, this::isTerminating))
+          .isPresent()) {
+        throw new KubeException(
+            desired + " is about to be deleted with its namespace, which is terminating");
+      }
+    }
+    return live;
+  }
+
+  /**
+   * Has these objects read with one list for each kind and namespace, where that is cheaper than
+   * gets.
+   */
+  public void expect(List<KubeObject> objects) {
+    objects.stream()
+        // CRDs are few and huge, so a list would mostly fetch other people's schemas.
+        .filter(object -> !object.gvk().groupKind().equals(Bundle.CRD))
+        .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
+        .values()
+        .stream()
+        .filter(group -> group.size() > Listing.FEW)
+        .forEach(this::expectTogether);
+  }
+
+  private void expectTogether(List<KubeObject> group) {
+    try {
+      ResourceClient client = cluster.client(group.get(0).ref());
+      boolean namespaced = client.type().isNamespaced();
+      List<ObjectRef> refs =
+          group.stream()
+              .map(object -> Desired.placed(object, namespaced, defaultNamespace).ref())
+              .toList();
+      Listing listing = new Listing(client, refs, listLife);
+      refs.forEach(ref -> listings.put(ref, listing));
+    } catch (StatusException | UnavailableException | KindNotServedException e) {
+      // Each object's own apply will say what is wrong.
+    }
+  }
+
+  public static void refuseIfBeingDeleted(KubeObject desired, KubeObject live) {
+    if (live.isBeingDeleted()) {
+      String holders =
+          live.finalizers().isEmpty()
+              ? ""
+              : ", held by the finalizers " + String.join(", ", live.finalizers());
+      throw new TransientFailure(
+          desired.ref().toString(),
+          desired + " is being deleted" + holders + "; apply again once it is gone",
+          null);
+    }
+  }
+
+  /** A user who may not read the namespace goes without this check. */
+  private boolean isTerminating(String namespace) {
+    try {
+      return ResourceClient.of(cluster.connection(), NAMESPACES)
+          .metadataOnly()
+          .get(namespace)
+          .filter(KubeObject::isBeingDeleted)
+          .isPresent();
+    } catch (ForbiddenException | KindNotServedException e) {
+      return false;
+    }
+  }
+}

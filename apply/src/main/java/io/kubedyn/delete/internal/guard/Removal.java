@@ -1,0 +1,384 @@
+package io.kubedyn.delete.internal.guard;
+
+import static io.kubedyn.delete.internal.owners.OwnerIndex.uid;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Operations;
+import io.kubedyn.delete.Deletion;
+import io.kubedyn.delete.internal.request.NamedReads;
+import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.order.Dependencies;
+import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Deletes objects behind the guard: reads the facts, makes a {@link RemovalPlan}, and carries it
+ * out step by step. For one thread, and one use.
+ */
+public final class Removal {
+  private final DeleteRun run;
+  private final RemovalSettings settings;
+  private final Operations operations;
+  private final Map<String, String> kept = new HashMap<>();
+
+  private final GuardedDeletes deletes;
+
+  /** The candidates that have been neither sent nor spared, by UID. */
+  private final Map<String, KubeObject> open = new LinkedHashMap<>();
+
+  private final List<ObjectRef> absent = new ArrayList<>();
+  private final Set<Identity> neededToTheEnd = new HashSet<>();
+  private final Set<String> sent = new HashSet<>();
+  private final Dependencies order;
+  private RemovalPlan.Facts facts;
+  private RemovalPlan plan;
+
+  /**
+   * Makes the plan and logs what it spares. Deletes nothing.
+   *
+   * @param staying the objects that must outlive the removal
+   * @throws KubeException if it cannot find out what is safe; every candidate is then logged as
+   *     failed
+   */
+  public Removal(
+      DeleteRun run,
+      RemovalSettings settings,
+      List<KubeObject> candidates,
+      List<KubeObject> staying) {
+    this.run = run;
+    this.settings = settings;
+    this.operations = run.cluster.connection().operations();
+    run.expect(candidates);
+    for (KubeObject candidate : candidates) {
+      open.put(uid(candidate), candidate);
+      settings.objection.apply(candidate).ifPresent(reason -> kept.put(uid(candidate), reason));
+    }
+    this.facts = read(candidates, staying, candidates);
+    this.order =
+        settings.order.apply(Stream.concat(candidates.stream(), staying.stream()).toList());
+    this.plan = replan();
+    this.deletes = new GuardedDeletes(run, settings, plan.going());
+  }
+
+  /** The candidates that may be deleted. */
+  public List<KubeObject> going() {
+    return plan.going();
+  }
+
+  /** Also waits for what is left of these objects, which were asked for and do not exist. */
+  public void alsoFollow(List<ObjectRef> refs) {
+    refs.forEach(ref -> run.log.put(ref, Deletion.Outcome.ABSENT, ""));
+    absent.addAll(refs);
+  }
+
+  /** Spares a candidate after all, and whatever would take it along. */
+  public void keep(KubeObject candidate, String reason) {
+    kept.put(uid(candidate), reason);
+    plan = replan();
+  }
+
+  /** Carries out the whole plan. */
+  public void removeAll() {
+    removeAllButLast();
+    removeLast();
+  }
+
+  /** Carries out the plan up to {@link RemovalStep#LAST}. */
+  public void removeAllButLast() {
+    settings.parent.map(Identity::of).ifPresent(neededToTheEnd::add);
+    List<ObjectRef> late =
+        open.values().stream()
+            .map(KubeObject::ref)
+            .filter(ref -> stepOf(ref).compareTo(RemovalStep.NAMESPACED_ACCESS) >= 0)
+            .toList();
+    if (!run.log.isDryRun()
+        && late.stream().anyMatch(ref -> !ref.gvk().kind().equals(Protection.NAMESPACE))) {
+      neededToTheEnd.addAll(
+          CallerAccess.behind(
+              run.cluster, Stream.concat(late.stream(), settings.parent.stream()).toList()));
+    }
+    if (run.log.isDryRun()) {
+      preview(step -> step != RemovalStep.LAST);
+      return;
+    }
+    for (Set<ObjectRef> later : groupsToHoldBack()) {
+      for (List<PendingStep> stuck = removeAround(later);
+          !stuck.isEmpty();
+          stuck = removeAround(later)) {
+        awaitOrReport(stuck);
+      }
+    }
+    run.awaitAllGone();
+  }
+
+  /** Carries out the rest. */
+  public void removeLast() {
+    List<KubeObject> objects = stillSafe(due(step -> step == RemovalStep.LAST));
+    if (run.log.isDryRun()) {
+      preview(step -> true);
+    } else if (objects.stream()
+        .anyMatch(object -> neededToTheEnd.contains(Identity.of(object.ref())))) {
+      // Nothing is waited for, since the caller may then be unable to look.
+      settings.beforeStep.accept(RemovalStep.LAST);
+      deletes.sendOwnAccess(objects);
+    } else {
+      send(RemovalStep.LAST, objects)
+          .ifPresent(pending -> pending.await(operations.deadline().remaining()));
+    }
+  }
+
+  /**
+   * For each wave and depth of dependencies, from the last to the first, the objects that go after
+   * it.
+   */
+  private List<Set<ObjectRef>> groupsToHoldBack() {
+    // What holds other objects goes last, whatever its wave.
+    Predicate<ObjectRef> holdsOthers = ref -> Stage.of(ref.gvk()) == Stage.FOUNDATIONS;
+    List<ObjectRef> all = open.values().stream().map(KubeObject::ref).toList();
+    TreeSet<Identity> ranks =
+        all.stream()
+            .filter(holdsOthers.negate())
+            .map(Identity::of)
+            .collect(toCollection(() -> new TreeSet<>(order.order().reversed())));
+    ranks.pollLast();
+    return Stream.concat(
+            ranks.stream()
+                .map(
+                    rank ->
+                        all.stream()
+                            .filter(
+                                holdsOthers.or(
+                                    ref -> order.order().compare(Identity.of(ref), rank) < 0))
+                            .collect(toSet())),
+            Stream.of(Set.<ObjectRef>of()))
+        .toList();
+  }
+
+  /** Goes through the steps once, leaving out what must outlive a stuck one. Returns those. */
+  private List<PendingStep> removeAround(Set<ObjectRef> later) {
+    List<PendingStep> stuck = new ArrayList<>();
+    Set<ObjectRef> held = new HashSet<>(later);
+    for (RemovalStep step : EnumSet.complementOf(EnumSet.of(RemovalStep.LAST))) {
+      PendingStep pending =
+          send(
+                  step,
+                  stillSafe(
+                      due(step::equals).stream()
+                          .filter(object -> !held.contains(object.ref()))
+                          .toList()))
+              .orElse(null);
+      try {
+        if (pending != null) {
+          // Half of the time is kept for the objects that need not wait.
+          pending.await(
+              Collections.min(
+                  List.of(settings.patience, operations.deadline().remaining().dividedBy(2))));
+        }
+      } catch (DeadlineException e) {
+        stuck.add(pending);
+        held.addAll(
+            Prerequisites.of(
+                withContent(requireNonNull(pending).remaining()), withContent(open.values())));
+      }
+    }
+    return stuck;
+  }
+
+  /** A prune has used up its patience and only looks again. The others wait to their deadline. */
+  private void awaitOrReport(List<PendingStep> stuck) {
+    try {
+      for (PendingStep pending : stuck) {
+        pending.await(
+            settings.await == RemovalSettings.Await.OBJECTS
+                ? Duration.ZERO
+                : operations.deadline().remaining());
+      }
+    } catch (DeadlineException e) {
+      String names =
+          stuck.stream()
+              .flatMap(pending -> pending.remaining().stream())
+              .limit(3)
+              .map(object -> object.ref().toString())
+              .collect(joining(", "));
+      open.values()
+          .forEach(
+              object ->
+                  run.log.add(
+                      object,
+                      Deletion.Outcome.SKIPPED,
+                      "it must outlive what is still being deleted: " + names));
+      throw e;
+    }
+  }
+
+  private List<KubeObject> withContent(Collection<KubeObject> objects) {
+    return operations.map(
+        List.copyOf(objects),
+        object -> {
+          try {
+            return Prerequisites.needsContent(object)
+                ? NamedReads.again(run.client(object), object).orElse(object)
+                : object;
+          } catch (ForbiddenException e) {
+            return object;
+          }
+        });
+  }
+
+  /** Deletes one step's objects, and returns what is to be waited for. */
+  private Optional<PendingStep> send(RemovalStep step, List<KubeObject> objects) {
+    List<ObjectRef> lingering = takeAbsent(step::equals);
+    if (objects.isEmpty() && lingering.isEmpty()) {
+      return Optional.empty();
+    }
+    if (!objects.isEmpty()) {
+      settings.beforeStep.accept(step);
+    }
+    if (settings.await == RemovalSettings.Await.DEPENDENTS) {
+      return Optional.of(
+          PendingStep.ofDependents(
+              run.follow(objects, lingering, step != RemovalStep.LAST, () -> delete(objects)),
+              operations));
+    }
+    delete(objects);
+    return settings.await == RemovalSettings.Await.NOTHING || open.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            PendingStep.ofObjects(
+                objects.stream()
+                    .filter(object -> run.log.is(object.ref(), Deletion.Outcome.DELETING))
+                    .toList(),
+                settings.waiter.apply(run.cluster)));
+  }
+
+  /** In one round, since in a dry run no step clears the way for the next. */
+  private void preview(Predicate<RemovalStep> steps) {
+    List<KubeObject> objects =
+        due(steps).stream()
+            .sorted(
+                Comparator.comparing(
+                        (KubeObject object) -> Identity.of(object.ref()), order.order().reversed())
+                    .thenComparing(object -> stepOf(object.ref())))
+            .toList();
+    List<ObjectRef> lingering = takeAbsent(steps);
+    if (settings.await == RemovalSettings.Await.OBJECTS
+        || (objects.isEmpty() && lingering.isEmpty())) {
+      delete(objects);
+    } else {
+      var unused = run.follow(objects, lingering, false, () -> delete(objects));
+    }
+  }
+
+  private void delete(List<KubeObject> objects) {
+    objects.forEach(object -> open.remove(uid(object)));
+    objects.forEach(object -> sent.add(uid(object)));
+    deletes.send(objects);
+    if (!kept.keySet().containsAll(deletes.keptMeanwhile().keySet())) {
+      kept.putAll(deletes.keptMeanwhile());
+      plan = replan();
+    }
+  }
+
+  /** Earlier steps take time, in which a claim or a keep mark may have come. */
+  private List<KubeObject> stillSafe(List<KubeObject> due) {
+    if (due.isEmpty() || sent.isEmpty() || run.log.isDryRun()) {
+      return due;
+    }
+    facts =
+        read(
+            facts.candidates().stream().filter(object -> !sent.contains(uid(object))).toList(),
+            facts.staying(),
+            due);
+    plan = replan();
+    return due.stream().filter(object -> open.containsKey(uid(object))).toList();
+  }
+
+  private RemovalPlan.Facts read(
+      List<KubeObject> candidates, List<KubeObject> staying, List<KubeObject> due) {
+    ProtectionReader reader = new ProtectionReader(run.cluster, settings, candidates, staying);
+    try {
+      return reader.read(kept, due);
+    } catch (UnavailableException | StatusException | DeadlineException e) {
+      String message =
+          (sent.isEmpty() ? "nothing" : "nothing more")
+              + " was deleted, as it is not known what would go with it: "
+              + e.getMessage();
+      KubeException failure =
+          e instanceof UnavailableException
+              ? new UnavailableException(message, e)
+              : e instanceof DeadlineException
+                  ? new DeadlineException(message, e)
+                  : new KubeException(message, e);
+      open.values().forEach(candidate -> run.log.addFailure(candidate, failure));
+      throw failure;
+    } finally {
+      run.log.addGaps(reader.gaps());
+    }
+  }
+
+  private RemovalPlan replan() {
+    RemovalPlan next = new RemovalPlan(facts, settings.protection, kept);
+    for (KubeObject candidate : List.copyOf(open.values())) {
+      next.whySpared(candidate)
+          .ifPresent(
+              reason -> {
+                open.remove(uid(candidate));
+                kept.put(uid(candidate), reason);
+                run.log.add(candidate, Deletion.Outcome.SKIPPED, reason);
+              });
+    }
+    Set<Identity> needed =
+        Stream.concat(
+                facts.staying().stream(),
+                facts.candidates().stream().filter(object -> kept.containsKey(uid(object))))
+            .flatMap(object -> order.needsOf(Identity.of(object.ref())).stream())
+            .collect(toSet());
+    List<KubeObject> stillNeeded =
+        open.values().stream()
+            .filter(object -> needed.contains(Identity.of(object.ref())))
+            .toList();
+    stillNeeded.forEach(object -> kept.put(uid(object), "an object that stays depends on it"));
+    return stillNeeded.isEmpty() ? next : replan();
+  }
+
+  private List<KubeObject> due(Predicate<RemovalStep> steps) {
+    return open.values().stream().filter(object -> steps.test(stepOf(object.ref()))).toList();
+  }
+
+  private List<ObjectRef> takeAbsent(Predicate<RemovalStep> steps) {
+    Predicate<ObjectRef> isDue = ref -> steps.test(stepOf(ref));
+    List<ObjectRef> due = absent.stream().filter(isDue).toList();
+    absent.removeIf(isDue);
+    return due;
+  }
+
+  private RemovalStep stepOf(ObjectRef ref) {
+    return plan.stepOf(ref, neededToTheEnd);
+  }
+}

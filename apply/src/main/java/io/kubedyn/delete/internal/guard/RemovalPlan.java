@@ -1,0 +1,145 @@
+package io.kubedyn.delete.internal.guard;
+
+import static io.kubedyn.delete.internal.owners.OwnerIndex.uid;
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
+import io.kubedyn.internal.order.Identity;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Decides which of the objects to be deleted may go, and in which order. Does no I/O. */
+public final class RemovalPlan {
+  /**
+   * What is known of the cluster.
+   *
+   * @param candidates the objects that the call is to delete
+   * @param staying the objects that must outlive the call, such as a set's other members
+   * @param others protected objects and their owners, as far as they could be read
+   */
+  public record Facts(
+      List<KubeObject> candidates,
+      List<KubeObject> staying,
+      List<KubeObject> others,
+      Map<String, ResourceType> typesByKind) {}
+
+  private final Cascade graph;
+  private final Map<String, String> spared = new LinkedHashMap<>();
+
+  private final List<KubeObject> going;
+  private final Set<String> aggregatedGroups;
+
+  /**
+   * Makes the plan.
+   *
+   * @param kept why to keep some candidates that the protection alone would not keep, by UID
+   */
+  public RemovalPlan(Facts facts, Protection protection, Map<String, String> kept) {
+    this.graph =
+        new Cascade(
+            Stream.of(facts.staying(), facts.candidates(), facts.others())
+                .flatMap(List::stream)
+                .toList(),
+            facts.typesByKind());
+    Set<String> deletable = new LinkedHashSet<>();
+    for (KubeObject candidate : facts.candidates()) {
+      String uid = uid(candidate);
+      Optional.ofNullable(kept.get(uid))
+          .or(() -> protection.reason(graph.get(uid)))
+          .ifPresentOrElse(reason -> spared.put(uid, reason), () -> deletable.add(uid));
+    }
+    Set<String> staying = facts.staying().stream().map(OwnerIndex::uid).collect(toSet());
+
+    Map<String, List<String>> causes = graph.takenWith(deletable);
+    Set<String> visited = new HashSet<>();
+    for (String uid : causes.keySet()) {
+      if (!deletable.contains(uid)) {
+        KubeObject victim = graph.get(uid);
+        Optional<String> why =
+            staying.contains(uid)
+                ? Optional.of("")
+                : Optional.ofNullable(spared.get(uid))
+                    .or(() -> protection.reasonForBystander(victim))
+                    .map(reason -> " (" + reason + ")");
+        why.ifPresent(
+            text ->
+                spareCauses(
+                    uid,
+                    causes,
+                    visited,
+                    deletable,
+                    "deleting it would take " + victim.ref() + " with it" + text));
+      }
+    }
+    this.going =
+        facts.candidates().stream().filter(object -> !spared.containsKey(uid(object))).toList();
+
+    this.aggregatedGroups =
+        facts.candidates().stream()
+            .flatMap(object -> RemovalStep.groupServedBy(object).stream())
+            .collect(toSet());
+  }
+
+  /** The candidates that may be deleted, in the order given. */
+  public List<KubeObject> going() {
+    return going;
+  }
+
+  /** Why a candidate must stay; empty if it may go. */
+  public Optional<String> whySpared(KubeObject candidate) {
+    return Optional.ofNullable(spared.get(uid(candidate)));
+  }
+
+  /** Every known object that goes with those of these candidates that are not spared. */
+  List<KubeObject> takenWith(List<KubeObject> candidates) {
+    Set<String> deleted =
+        candidates.stream()
+            .map(OwnerIndex::uid)
+            .filter(uid -> !spared.containsKey(uid))
+            .collect(toSet());
+    return graph.takenWith(deleted).keySet().stream().map(graph::get).toList();
+  }
+
+  /**
+   * When an object is deleted.
+   *
+   * @param neededToTheEnd what the caller's rights rest on, and a set's parent
+   */
+  public RemovalStep stepOf(ObjectRef ref, Set<Identity> neededToTheEnd) {
+    boolean holdsOne =
+        ref.gvk().groupKind().equals(Protection.NAMESPACE)
+            && neededToTheEnd.stream().anyMatch(needed -> needed.namespace().equals(ref.name()));
+    return holdsOne || neededToTheEnd.contains(Identity.of(ref))
+        ? RemovalStep.LAST
+        : RemovalStep.of(ref.gvk(), aggregatedGroups);
+  }
+
+  /** Follows owners and containers upward from a protected object, through members or not. */
+  private void spareCauses(
+      String start,
+      Map<String, List<String>> causes,
+      Set<String> visited,
+      Set<String> deletable,
+      String reason) {
+    Deque<String> queue = new ArrayDeque<>(List.of(start));
+    for (String uid = queue.poll(); uid != null; uid = queue.poll()) {
+      if (visited.add(uid)) {
+        if (deletable.contains(uid)) {
+          spared.put(uid, reason);
+        }
+        queue.addAll(causes.getOrDefault(uid, List.of()));
+      }
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package io.kubedyn.internal.edit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
+import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.Backoff;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.rest.Patch;
+import io.kubedyn.core.rest.ResourceClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Read, change, write: sends only what a function changed. */
+public final class Edits {
+  private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
+
+  private Edits() {}
+
+  /** Edits an object, starting over on each conflict for as long as a request may take. */
+  public static KubeObject untilWritten(
+      Connection connection, ResourceClient client, String name, UnaryOperator<KubeObject> change) {
+    return retryingConflicts(
+        connection,
+        () -> {
+          KubeObject live = client.get(name).orElseThrow(() -> notFound(client, name));
+          return write(client, live, change.apply(live));
+        });
+  }
+
+  /** Whether someone else wrote or created the object first, so that reading it again will help. */
+  public static boolean isLostRace(ConflictException conflict) {
+    return conflict.isAlreadyExists()
+        || (conflict.status().reason().equals("Conflict") && conflict.fieldsByManager().isEmpty());
+  }
+
+  static NotFoundException notFound(ResourceClient client, String name) {
+    String message = "edit " + name + " among " + client + ": not found";
+    return new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
+  }
+
+  public static <T> T retryingConflicts(Connection connection, Supplier<T> attempt) {
+    Deadline deadline = connection.operations().deadline(connection.transport().timeout());
+    Backoff backoff = new Backoff(LONGEST_PAUSE);
+    while (true) {
+      try {
+        return attempt.get();
+      } catch (ConflictException e) {
+        Duration pause = backoff.next();
+        if (!isLostRace(e) || pause.compareTo(deadline.remaining()) >= 0) {
+          throw e;
+        }
+        connection.operations().pause("edit", pause);
+      }
+    }
+  }
+
+  /**
+   * Sends the difference on condition that the object is still as read. With none, sends nothing.
+   */
+  public static KubeObject write(ResourceClient client, KubeObject live, KubeObject edited) {
+    if (live.isMetadataOnly() || !edited.ref().equals(live.ref())) {
+      throw new InvalidInputException(
+          "an edit of "
+              + live
+              + (live.isMetadataOnly()
+                  ? " needs the whole object, not its metadata"
+                  : " cannot turn it into " + edited.ref()));
+    }
+    JsonObject patch = mergePatch(live.toJsonTree(), edited.toJsonTree());
+    if (patch.isEmpty()) {
+      return live;
+    }
+    StatusSplit split = StatusSplit.of(client);
+    split.checkEdit(live, patch);
+    JsonObject metadata =
+        patch.get("metadata") instanceof JsonObject changed ? changed : new JsonObject();
+    live.resourceVersion().ifPresent(version -> metadata.addProperty("resourceVersion", version));
+    patch.add("metadata", metadata);
+    KubeObject stored = client.patch(live.name(), Patch.merge(Json.write(patch))).object();
+    split.checkMetadataStored(patch, live, stored);
+    return stored;
+  }
+
+  /** The live object with the changes that a function makes to a model of it, and no others. */
+  public static <T> KubeObject throughModel(
+      KubeObject live, ModelMapper mapper, Class<T> type, UnaryOperator<T> change) {
+    T model = mapper.toModel(live, type);
+    JsonElement before = mapper.toTree(model, true);
+    T after = requireNonNull(change.apply(model), "the edit returned null");
+    try {
+      return KubeObject.fromJson(
+          ModelEditMerger.onto(
+                  live.toJsonTree(),
+                  before,
+                  mapper.toTree(after, true),
+                  mapper.toTree(after, false),
+                  "")
+              .getAsJsonObject());
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(
+          "cannot edit " + live + " as a " + type.getSimpleName() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** A change that alters a model in place, as one that returns it. */
+  public static <T> UnaryOperator<T> inPlace(Consumer<T> change) {
+    return model -> {
+      change.accept(model);
+      return model;
+    };
+  }
+
+  private static JsonObject mergePatch(JsonObject from, JsonObject to) {
+    JsonObject patch = new JsonObject();
+    from.keySet().stream()
+        .filter(key -> !to.has(key))
+        .forEach(key -> patch.add(key, JsonNull.INSTANCE));
+    to.asMap()
+        .forEach(
+            (key, value) -> {
+              if (!Json.equal(from.get(key), value)) {
+                patch.add(
+                    key,
+                    from.get(key) instanceof JsonObject was && value instanceof JsonObject is
+                        ? mergePatch(was, is)
+                        : value);
+              }
+            });
+    return patch;
+  }
+}

@@ -1,0 +1,236 @@
+package io.kubedyn.internal.fields;
+
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.json.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Who owns each field. The only class here that reads or writes {@code managedFields}. */
+public final class ManagedFields {
+  private static final FieldPath PATH = FieldPath.of("metadata", "managedFields");
+
+  /** A field with its managers before and after an apply. */
+  public record Move(FieldPath path, List<String> from, List<String> to) {}
+
+  /** What one manager owns through one kind of write. */
+  public static final class Entry {
+    private final JsonObject json;
+
+    private Entry(JsonObject json) {
+      this.json = json;
+    }
+
+    String manager() {
+      return Json.text(json, "manager");
+    }
+
+    String apiVersion() {
+      return Json.text(json, "apiVersion");
+    }
+
+    /** Whether it records applies to the object itself, and not to a subresource. */
+    boolean isApply() {
+      return records("Apply");
+    }
+
+    /** Whether it records other writes to the object itself. */
+    boolean isUpdate() {
+      return records("Update");
+    }
+
+    FieldSet fields() {
+      return FieldSet.parse(json.get("fieldsV1"));
+    }
+
+    Entry withFields(FieldSet fields) {
+      JsonObject copy = json.deepCopy();
+      copy.add("fieldsV1", fields.toFieldsV1());
+      return new Entry(copy);
+    }
+
+    Entry asAppliedBy(String manager) {
+      JsonObject copy = json.deepCopy();
+      copy.addProperty("manager", manager);
+      copy.addProperty("operation", "Apply");
+      copy.remove("subresource");
+      return new Entry(copy);
+    }
+
+    /** What tells it from an object's other entries. */
+    List<String> key() {
+      return List.of(
+          manager(),
+          Json.text(json, "operation"),
+          Json.text(json, "subresource"),
+          isApply() ? "" : apiVersion());
+    }
+
+    Entry inVersion(String apiVersion) {
+      JsonObject copy = json.deepCopy();
+      copy.addProperty("apiVersion", apiVersion);
+      return new Entry(copy);
+    }
+
+    /** Whether it records writes to the status, which no apply changes. */
+    boolean isOfStatus() {
+      return Json.text(json, "subresource").equals("status");
+    }
+
+    private boolean records(String operation) {
+      return Json.text(json, "operation").equals(operation)
+          && Json.text(json, "subresource").isEmpty();
+    }
+  }
+
+  private ManagedFields() {}
+
+  static List<Entry> entries(KubeObject object) {
+    return Json.objects(object.get(PATH).orElse(null)).stream().map(Entry::new).toList();
+  }
+
+  static KubeObject withEntries(KubeObject object, List<Entry> entries) {
+    return object.with(PATH, entries.stream().map(entry -> entry.json).toList());
+  }
+
+  /** The API versions other than the object's own in which the chosen entries were recorded. */
+  public static Set<String> otherVersions(KubeObject object, Predicate<Entry> chosen) {
+    return entries(object).stream()
+        .filter(chosen)
+        .map(Entry::apiVersion)
+        .filter(version -> !version.equals(object.apiVersion()))
+        .collect(toCollection(TreeSet::new));
+  }
+
+  /**
+   * The object with all entries recorded in its own version. Those that then coincide are merged.
+   */
+  public static KubeObject inOneVersion(KubeObject object) {
+    Map<List<String>, Entry> merged = new LinkedHashMap<>();
+    for (Entry entry : entries(object)) {
+      merged.merge(
+          entry.inVersion(object.apiVersion()).key(),
+          entry.inVersion(object.apiVersion()),
+          (a, b) -> a.withFields(a.fields().union(b.fields())));
+    }
+    return withEntries(object, List.copyOf(merged.values()));
+  }
+
+  /**
+   * The server records a key that was applied as a Secret's stringData there, and stores it under
+   * data.
+   */
+  public static KubeObject withStringDataAsData(KubeObject object) {
+    return object.gvk().groupKind().equals("Secret") && areRecorded(object)
+        ? withEntries(
+            object,
+            entries(object).stream()
+                .map(entry -> entry.withFields(asStored(entry.fields(), object)))
+                .toList())
+        : object;
+  }
+
+  static FieldSet asStored(FieldSet fields, KubeObject object) {
+    return object.gvk().groupKind().equals("Secret")
+        ? fields.renamed("stringData", "data")
+        : fields;
+  }
+
+  /** Whether only this manager's applies were recorded in another API version than the object's. */
+  public static boolean hasChangedVersion(KubeObject object, String manager) {
+    return !otherVersions(object, appliedBy(manager)).isEmpty()
+        && otherVersions(object, appliedBy(manager).negate().and(entry -> !entry.isOfStatus()))
+            .isEmpty();
+  }
+
+  /** Whether the server records ownership for this object. Some aggregated APIs do not. */
+  static boolean areRecorded(KubeObject object) {
+    return object.get(PATH).isPresent();
+  }
+
+  /** Chooses the entry of a manager's applies to the object itself. */
+  public static Predicate<Entry> appliedBy(String manager) {
+    return entry -> entry.isApply() && entry.manager().equals(manager);
+  }
+
+  /** Whether a manager has applied some of the object's fields, or nobody has applied any. */
+  public static boolean isAppliedBy(KubeObject object, String manager) {
+    return entries(object).stream().anyMatch(appliedBy(manager))
+        || entries(object).stream().noneMatch(Entry::isApply);
+  }
+
+  /** Whether another manager owns content of a ConfigMap or Secret. */
+  public static boolean othersOwnData(KubeObject object, String manager) {
+    FieldSet theirs = fields(entry -> !entry.manager().equals(manager), object);
+    return Stream.of("data", "binaryData", "stringData")
+        .anyMatch(name -> theirs.field(name) != null);
+  }
+
+  /** The fields of the chosen entries of these objects, together. */
+  public static FieldSet fields(Predicate<Entry> chosen, KubeObject... objects) {
+    return Stream.of(objects)
+        .flatMap(object -> entries(object).stream())
+        .filter(chosen)
+        .map(Entry::fields)
+        .reduce(FieldSet.EMPTY, FieldSet::union);
+  }
+
+  /** The managers that own a field because they applied it. */
+  public static Set<String> appliersOf(KubeObject object, FieldPath field) {
+    return entries(object).stream()
+        .filter(entry -> entry.isApply() && entry.fields().paths().contains(field))
+        .map(Entry::manager)
+        .collect(toSet());
+  }
+
+  /** The managers of each field that has no owned fields below it. */
+  public static Map<FieldPath, Set<String>> of(KubeObject object) {
+    Map<FieldPath, Set<String>> owners = new LinkedHashMap<>();
+    for (Entry entry : entries(object)) {
+      for (FieldPath field : entry.fields().paths()) {
+        owners.computeIfAbsent(field, f -> new TreeSet<>()).add(entry.manager());
+      }
+    }
+    return owners;
+  }
+
+  /**
+   * The fields whose managers changed in an apply by this one. Others' concurrent writes are left
+   * out.
+   */
+  public static List<Move> moves(KubeObject before, KubeObject after, String manager) {
+    Map<FieldPath, Set<String>> now = of(after);
+    List<Move> moves = new ArrayList<>();
+    Set<FieldPath> valueSets = fields(entry -> true, after).valueSets();
+    of(before)
+        .forEach(
+            (field, from) -> {
+              Set<String> to = now.getOrDefault(field, Set.of());
+              if (to.equals(from)) {
+                return;
+              }
+              // Each manager of a set of values, such as finalizers, has its own.
+              boolean besides =
+                  valueSets.contains(field)
+                      && to.containsAll(from)
+                      && !Json.equal(before.get(field).orElse(null), after.get(field).orElse(null));
+              if (!to.isEmpty()
+                  && !besides
+                  && (from.contains(manager) != to.contains(manager)
+                      || (to.contains(manager) && !to.containsAll(from)))) {
+                moves.add(new Move(field, List.copyOf(from), List.copyOf(to)));
+              }
+            });
+    return moves;
+  }
+}
