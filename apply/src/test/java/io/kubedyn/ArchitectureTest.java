@@ -90,6 +90,40 @@ class ArchitectureTest {
   }
 
   @Test
+  void theEngineDoesNotKnowThePublicTypesThatWrapIt() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.kubedyn.apply.internal..", "io.kubedyn.delete.internal..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("io.kubedyn.apply", "io.kubedyn.delete")
+        .check(Codebase.CLASSES);
+  }
+
+  @Test
+  void theReconcilerAndTheHandlesDoNotReachIntoTheEngine() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.kubedyn.reconcile..", "io.kubedyn.resource..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.kubedyn.apply.internal..")
+        .check(Codebase.CLASSES);
+  }
+
+  @Test
+  void plannersSendNoRequest() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("io.kubedyn.apply.internal.steps", "io.kubedyn.internal.order")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.kubedyn.cluster", "io.kubedyn.core.rest", "io.kubedyn.core.connection")
+        .check(Codebase.CLASSES);
+  }
+
+  @Test
   void nothingImportsKube() {
     noClasses()
         .that()

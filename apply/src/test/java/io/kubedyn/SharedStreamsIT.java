@@ -204,7 +204,7 @@ class SharedStreamsIT extends OnCluster {
                       () ->
                           kube.applier()
                               .apply(IntStream.range(0, 200).mapToObj(SmallHeap::large).toList()))
-                  .hasMessageContaining("raise -Xmx");
+                  .hasMessageContaining("at most 128 MiB");
         }
       }
       System.out.println("done: " + args[0]);

@@ -4,6 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.SetScope;
+import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.run.ApplyGroup;
+import io.kubedyn.apply.internal.run.DriftCheck;
+import io.kubedyn.apply.internal.run.PruneLimits;
+import io.kubedyn.apply.internal.run.Review;
+import io.kubedyn.apply.internal.run.RunSettings;
+import io.kubedyn.apply.internal.run.Uninstall;
+import io.kubedyn.apply.internal.write.ObjectApplier;
+import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.apply.internal.write.WriteContext;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
@@ -14,10 +25,13 @@ import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.FieldValidation;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.fields.FieldPattern;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Explainer;
@@ -26,14 +40,16 @@ import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -44,18 +60,20 @@ import java.util.stream.Stream;
  * ApplyReport report = kube.applier().fieldManager("shop").apply(Manifests.read(Path.of("deploy")));
  * }</pre>
  *
- * <p>Each configuration method returns a new {@code Applier}; this one is not changed.
+ * <p>Each configuration method returns a new {@code Applier}; this one is not changed. An option
+ * that cannot take effect in a call, such as {@link #pruneAtMost} in {@link #deleteSet}, makes that
+ * call throw {@link InvalidInputException} before its first request.
  */
 public final class Applier {
-  private final ApplySettings settings;
+  final Options options;
 
-  private Applier(ApplySettings settings) {
-    this.settings = settings;
+  Applier(Options options) {
+    this.options = options;
   }
 
   /** Returns an applier for a cluster, with the default settings. */
   public static Applier on(Cluster cluster) {
-    return new Applier(new ApplySettings(cluster));
+    return new Applier(new Options(cluster));
   }
 
   /**
@@ -65,19 +83,21 @@ public final class Applier {
    * @param name the manager's name; {@code kubedyn} by default
    */
   public Applier fieldManager(String name) {
-    return with(s -> s.fieldManager = Names.checkFieldManager(name));
+    return with(Option.FIELD_MANAGER, s -> s.fieldManager = Names.checkFieldManager(name));
   }
 
   /** Takes over the fields that other managers own with other values, instead of failing. */
   public Applier force() {
-    return with(s -> s.force = true);
+    return with(Option.FORCE);
   }
 
   /**
    * Sets the namespace for namespaced objects that name none. By default it is the connection's.
    */
   public Applier defaultNamespace(String namespace) {
-    return with(s -> s.namespace = Names.checkPathSegment("namespace", namespace));
+    return with(
+        Option.DEFAULT_NAMESPACE,
+        s -> s.namespace = Names.checkPathSegment("namespace", namespace));
   }
 
   /**
@@ -90,9 +110,9 @@ public final class Applier {
           Names.checkLabelKey(key);
           Names.checkLabelValue(key, value);
         });
-    Map<String, String> all = new TreeMap<>(settings.labels);
+    Map<String, String> all = new TreeMap<>(options.labels);
     all.putAll(labels);
-    return with(s -> s.labels = all);
+    return with(Option.COMMON_LABELS, s -> s.labels = all);
   }
 
   /**
@@ -100,7 +120,7 @@ public final class Applier {
    * {@linkplain ApplyReport#diff() diff}.
    */
   public Applier dryRun() {
-    return with(s -> s.dryRun = true);
+    return with(Option.DRY_RUN);
   }
 
   /**
@@ -112,7 +132,7 @@ public final class Applier {
    * @param name the name of the parent ConfigMap
    */
   public Applier prune(String namespace, String name) {
-    return with(s -> s.set = new ApplySet(namespace, name));
+    return with(Option.PRUNE, s -> s.set = new ApplySet(namespace, name));
   }
 
   /**
@@ -120,7 +140,7 @@ public final class Applier {
    * default.
    */
   public Applier ownership(OwnershipPolicy policy) {
-    return with(s -> s.ownership = requireNonNull(policy, "policy"));
+    return with(Option.OWNERSHIP, s -> s.ownership = requireNonNull(policy, "policy").ownership);
   }
 
   /**
@@ -134,9 +154,11 @@ public final class Applier {
    */
   public Applier leaveToOthers(ObjectMatcher objects, String fieldPath) {
     return with(
+        Option.LEAVE_TO_OTHERS,
         s ->
             s.leftFields =
-                Settings.plus(s.leftFields, Map.entry(objects, FieldPattern.parse(fieldPath))));
+                Settings.plus(
+                    s.leftFields, Map.entry(objects.match, FieldPattern.parse(fieldPath))));
   }
 
   /**
@@ -154,7 +176,9 @@ public final class Applier {
    * @param advice the end of the error message, which tells the user what to do
    */
   public Applier createOnly(ObjectMatcher objects, String advice) {
-    return with(s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects, advice)));
+    return with(
+        Option.CREATE_ONLY,
+        s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects.match, advice)));
   }
 
   /**
@@ -162,7 +186,9 @@ public final class Applier {
    * hold. This is for content that is new in each rendering, such as a chart's generated password.
    */
   public Applier createIfAbsent(ObjectMatcher objects) {
-    return with(s -> s.createdIfAbsent = Settings.plus(s.createdIfAbsent, objects));
+    return with(
+        Option.CREATE_IF_ABSENT,
+        s -> s.createdIfAbsent = Settings.plus(s.createdIfAbsent, objects.match));
   }
 
   /**
@@ -173,16 +199,17 @@ public final class Applier {
    * keep mark}, or if deleting it would also delete a protected object.
    */
   public Applier recreateIfImmutable(ObjectMatcher objects) {
-    return with(s -> s.recreated = Settings.plus(s.recreated, objects));
+    return with(
+        Option.RECREATE_IF_IMMUTABLE, s -> s.recreated = Settings.plus(s.recreated, objects.match));
   }
 
   /**
    * Adds a function that may change each object before it is sent.
    *
-   * @param hook runs after the functions that were added earlier
+   * @param amender runs after the functions that were added earlier
    */
-  public Applier amending(Amender hook) {
-    return with(s -> s.amenders = Settings.plus(s.amenders, hook));
+  public Applier amending(Amender amender) {
+    return with(Option.AMENDING, s -> s.amenders = Settings.plus(s.amenders, amender::amend));
   }
 
   /**
@@ -193,7 +220,9 @@ public final class Applier {
    * @param groupKind the kind and its group, such as {@code Cluster.postgresql.cnpg.io}
    */
   public Applier protect(String groupKind) {
-    return with(s -> s.protectedKinds = Settings.plus(s.protectedKinds, KindName.of(groupKind)));
+    return with(
+        Option.PROTECT,
+        s -> s.protectedKinds = Settings.plus(s.protectedKinds, KindName.of(groupKind)));
   }
 
   /**
@@ -207,12 +236,12 @@ public final class Applier {
     if (!(share >= 0 && share <= 1)) {
       throw new IllegalArgumentException("share must be from 0 to 1, but is " + share);
     }
-    return with(s -> s.largestPrunedShare = share);
+    return with(Option.PRUNE_AT_MOST, s -> s.largestPrunedShare = share);
   }
 
   /** Fails an object that is a member of another prune set, instead of taking it with a warning. */
   public Applier refuseMembersOfOtherSets() {
-    return with(s -> s.refusesOtherSets = true);
+    return with(Option.REFUSE_MEMBERS_OF_OTHER_SETS);
   }
 
   /**
@@ -223,7 +252,7 @@ public final class Applier {
    * kubedyn.io/prune: disabled} or {@code helm.sh/resource-policy: keep}.
    */
   public Applier allowDataLoss() {
-    return with(s -> s.allowDataLoss = true);
+    return with(Option.ALLOW_DATA_LOSS);
   }
 
   /**
@@ -235,7 +264,7 @@ public final class Applier {
    * the {@link #timeout}.
    */
   public Applier followAnnotations() {
-    return with(s -> s.followsAnnotations = true);
+    return with(Option.FOLLOW_ANNOTATIONS, s -> s.order = Preflight.Order.FOLLOWED);
   }
 
   /**
@@ -245,7 +274,7 @@ public final class Applier {
    * is not undone.
    */
   public Applier rollbackOnFailure() {
-    return with(s -> s.rollsBack = true);
+    return with(Option.ROLLBACK_ON_FAILURE);
   }
 
   /**
@@ -266,12 +295,12 @@ public final class Applier {
       throw new InvalidInputException(
           "the reviewed report is not that of a successful dry run; make one, and review it");
     }
-    return with(s -> s.reviewed = dryRun);
+    return with(Option.AS_REVIEWED, s -> s.reviewed = dryRun);
   }
 
   /** Continues after an object fails, and throws only at the end. */
   public Applier continueOnError() {
-    return with(s -> s.continueOnError = true);
+    return with(Option.CONTINUE_ON_ERROR);
   }
 
   /**
@@ -279,17 +308,18 @@ public final class Applier {
    * again.
    */
   public Applier alwaysSend() {
-    return with(s -> s.alwaysSend = true);
+    return with(Option.ALWAYS_SEND);
   }
 
   /** Sets what the server does about unknown fields; it refuses them by default. */
   public Applier fieldValidation(FieldValidation validation) {
-    return with(s -> s.validation = requireNonNull(validation, "validation"));
+    return with(
+        Option.FIELD_VALIDATION, s -> s.validation = requireNonNull(validation, "validation"));
   }
 
   /** Sets the time limit for applying or deleting the whole set; ten minutes by default. */
   public Applier timeout(Duration timeout) {
-    return with(s -> s.timeout = Durations.positive("timeout", timeout));
+    return with(Option.TIMEOUT, s -> s.timeout = Durations.positive("timeout", timeout));
   }
 
   /**
@@ -299,7 +329,7 @@ public final class Applier {
    * @param patience 30 seconds by default; zero means not to wait
    */
   public Applier patience(Duration patience) {
-    return with(s -> s.patience = Durations.notNegative("patience", patience));
+    return with(Option.PATIENCE, s -> s.patience = Durations.notNegative("patience", patience));
   }
 
   /**
@@ -310,14 +340,15 @@ public final class Applier {
    * @param timeout the time limit for the wait; zero checks once
    */
   public Applier awaitReady(Duration timeout) {
-    return with(s -> s.readyTimeout = Durations.notNegative("timeout", timeout));
+    return with(
+        Option.AWAIT_READY, s -> s.readyTimeout = Durations.notNegative("timeout", timeout));
   }
 
   /**
    * Sets the rules that decide whether an object is ready; {@link Readiness#standard()} by default.
    */
   public Applier readiness(Readiness readiness) {
-    return with(s -> s.readiness = requireNonNull(readiness, "readiness"));
+    return with(Option.READINESS, s -> s.readiness = requireNonNull(readiness, "readiness"));
   }
 
   /**
@@ -328,7 +359,11 @@ public final class Applier {
    */
   public Applier explaining(String groupKind, Explainer explainer) {
     var unused = KindName.of(groupKind); // Refused now, and not after the apply.
-    return waiting(waiter -> waiter.explaining(groupKind, explainer));
+    return with(
+        Option.EXPLAINING,
+        s ->
+            s.waiterSettings =
+                Settings.plus(s.waiterSettings, waiter -> waiter.explaining(groupKind, explainer)));
   }
 
   /**
@@ -338,7 +373,7 @@ public final class Applier {
    *     w.failingFast(grace).showingLogs(20)}
    */
   public Applier waiting(UnaryOperator<Waiter> settings) {
-    return with(s -> s.waiterSettings = Settings.plus(s.waiterSettings, settings));
+    return with(Option.WAITING, s -> s.waiterSettings = Settings.plus(s.waiterSettings, settings));
   }
 
   /**
@@ -349,7 +384,29 @@ public final class Applier {
    *     RuntimeException, that is logged; any other Throwable fails the call.
    */
   public Applier onProgress(Consumer<ApplyEvent> listener) {
-    return with(s -> s.listener = requireNonNull(listener, "listener"));
+    requireNonNull(listener, "listener");
+    return with(
+        Option.ON_PROGRESS, s -> s.listener = event -> listener.accept(new ApplyEvent(event)));
+  }
+
+  /**
+   * Adds rules for kinds that an integration knows, such as {@link #createOnly} or {@link
+   * #explaining}. Unlike the options that you set directly, they are not refused by a call that has
+   * no use for them.
+   *
+   * @param rules returns the changed applier. Any option for a whole call counts as set directly.
+   */
+  public Applier preset(UnaryOperator<Applier> rules) {
+    return new Applier(
+        rules
+            .apply(this)
+            .options
+            .with(
+                s ->
+                    s.given =
+                        s.given.stream()
+                            .filter(option -> options.has(option) || !option.isForKinds())
+                            .collect(Collectors.toUnmodifiableSet())));
   }
 
   /**
@@ -368,24 +425,34 @@ public final class Applier {
    * @throws IllegalStateException if {@link #pruneAtMost} sets a limit without {@link #prune}
    */
   public ApplyReport apply(Collection<KubeObject> objects) {
-    if (settings.set == null && settings.largestPrunedShare < 1) {
-      throw new IllegalStateException(
-          "pruneAtMost needs a set; name it with prune(namespace, name)");
-    }
-    if (objects.isEmpty() && settings.set != null) {
-      throw new ApplyException(
-          ApplyReport.empty(settings.dryRun),
-          new InvalidInputException(
-              "refusing to prune all of " + settings.set + ": the input is empty"));
-    }
+    checkForApply();
     List<KubeObject> input = List.copyOf(objects);
-    if (settings.reviewed == null) {
-      return ApplySession.applyAndPrune(settings, input);
-    }
-    Review review = new Review(settings.reviewed);
-    ApplySettings reviewing = settings.with(s -> s.review = review);
-    ApplyReport preview = review.check(reviewing, input);
-    return settings.dryRun ? preview : ApplySession.applyAndPrune(reviewing, input);
+    RunSettings settings = options.settings();
+    return ApplyReport.ofCall(
+        options.cluster,
+        settings.dryRun(),
+        "apply",
+        input.size() + " objects",
+        journal -> {
+          if (input.isEmpty() && options.set != null) {
+            throw new InvalidInputException(
+                "refusing to prune all of " + options.set + ": the input is empty");
+          }
+          if (options.reviewed == null) {
+            applyAndPrune(settings, input, Optional.empty(), journal);
+            return;
+          }
+          Review review =
+              new Review(
+                  settings,
+                  options.reviewed.changes().stream().map(change -> change.entry).toList());
+          review.check(
+              journal,
+              (preview, checked) -> applyAndPrune(preview, input, Optional.empty(), checked));
+          if (!settings.dryRun()) {
+            applyAndPrune(settings, input, Optional.of(review), journal);
+          }
+        });
   }
 
   /**
@@ -417,14 +484,29 @@ public final class Applier {
    * @throws ApplyException if the input is invalid, or the check could not be finished
    */
   public List<Drift> drift(Collection<KubeObject> objects) {
-    return new DriftCheck(settings).run(List.copyOf(objects));
+    Option.Call.DRIFT.check(options.given);
+    // Unless the user asks for patience, an object that cannot be checked now is reported at once.
+    RunSettings settings =
+        (options.has(Option.PATIENCE) ? this : patience(Duration.ZERO)).force().options.settings();
+    List<Drift> found = new ArrayList<>();
+    var unused =
+        ApplyReport.ofCall(
+            options.cluster,
+            true,
+            "apply",
+            objects.size() + " objects",
+            journal ->
+                DriftCheck.run(settings, options.inventory(true, ""), List.copyOf(objects), journal)
+                    .forEach(finding -> found.add(new Drift(finding))));
+    return List.copyOf(found);
   }
 
   /**
    * Uninstalls the given objects, in about the reverse order of an apply. Waits for each stage and
    * its dependents to be gone before it starts the next, so custom resources are deleted while
-   * their operator and CRD still exist. It does not delete other members of the {@linkplain #prune
-   * prune set}. {@linkplain #allowDataLoss() Protected objects} are skipped.
+   * their operator and CRD still exist. With a {@linkplain #prune prune set}, it skips the members
+   * of other sets, and deletes no member that is not given. {@linkplain #allowDataLoss() Protected
+   * objects} are skipped.
    *
    * <pre>{@code
    * DeleteReport report = kube.applier().delete(Manifests.read(Path.of("deploy")));
@@ -439,7 +521,12 @@ public final class Applier {
    *     or the {@link #timeout} passes
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
-    return new Uninstall(settings).of(List.copyOf(objects));
+    Option.Call.DELETE.check(options.given);
+    List<KubeObject> input = List.copyOf(objects);
+    return uninstall(
+        options.inventory(isDryRun(), ""),
+        input.size() + " objects",
+        uninstall -> uninstall.of(input));
   }
 
   /**
@@ -460,10 +547,9 @@ public final class Applier {
    *     passes
    */
   public DeleteReport deleteSet() {
-    if (settings.set == null) {
-      throw new IllegalStateException("name the set with prune(namespace, name)");
-    }
-    return new Uninstall(settings).of(settings.set);
+    String subject = requireSet().toString();
+    Option.Call.DELETE_SET.check(options.given);
+    return uninstall(options.inventoryToDelete(), subject, Uninstall::ofInventory);
   }
 
   /**
@@ -473,7 +559,7 @@ public final class Applier {
    */
   @Internal
   public Applier ignoringAnnotations() {
-    return with(s -> s.ignoresAnnotations = true);
+    return new Applier(options.with(s -> s.order = Preflight.Order.NOT_READ));
   }
 
   /**
@@ -488,10 +574,7 @@ public final class Applier {
    * @throws KubeException if discovery or the parent cannot be read at the start
    */
   public Watch watchSet() {
-    if (settings.set == null) {
-      throw new IllegalStateException("name the set with prune(namespace, name)");
-    }
-    return Watch.ofAll(new SetScope(settings.cluster, settings.set));
+    return Watch.ofAll(new SetScope(options.cluster, requireSet()));
   }
 
   /**
@@ -502,17 +585,19 @@ public final class Applier {
    */
   @Internal
   public Change applyOver(KubeObject object, Optional<KubeObject> live) {
-    if (settings.dryRun
-        || settings.set != null
-        || settings.readyTimeout != null
-        || settings.followsAnnotations
-        || settings.rollsBack
-        || settings.reviewed != null) {
-      throw new InvalidInputException(
-          "a component takes only an applier's rules for objects; it cannot use dryRun, prune, awaitReady, followAnnotations, rollbackOnFailure or asReviewed");
-    }
-    return new ObjectApplier(settings, settings.liveState(), new ObjectApplier.Run() {})
-        .applyOver(Desired.of(object, settings.labels), live);
+    return new Change(
+        new ObjectApplier(WriteContext.alone(options.cluster, false), options.writeRules())
+            .applyOver(Desired.of(object, options.labels), live));
+  }
+
+  /**
+   * Refuses the options that a component's applier cannot honour.
+   *
+   * @hidden
+   */
+  @Internal
+  public void checkForComponent() {
+    Option.Call.COMPONENT.check(options.given);
   }
 
   /**
@@ -522,7 +607,7 @@ public final class Applier {
    */
   @Internal
   public Cluster cluster() {
-    return settings.cluster;
+    return options.cluster;
   }
 
   /**
@@ -532,7 +617,7 @@ public final class Applier {
    */
   @Internal
   public Waiter waiter() {
-    return settings.waiter();
+    return options.waiter();
   }
 
   /**
@@ -542,7 +627,7 @@ public final class Applier {
    */
   @Internal
   public boolean isDryRun() {
-    return settings.dryRun;
+    return options.has(Option.DRY_RUN);
   }
 
   /**
@@ -552,38 +637,78 @@ public final class Applier {
    */
   @Internal
   public boolean prunes() {
-    return settings.set != null;
+    return options.set != null;
   }
 
-  /**
-   * Applies as one part of a session, which prunes when all its parts are done.
-   *
-   * @hidden
-   */
-  @Internal
-  public ApplyReport applyIn(
-      ApplySession session, Collection<KubeObject> objects, UnaryOperator<Applier> forThisPart) {
-    ApplySettings own =
-        requireNonNull(forThisPart.apply(this), "the applier's settings returned null").settings;
-    if (own.reviewed != null) {
-      throw new InvalidInputException(
-          "asReviewed works only for a single apply, and not for a plan");
+  void checkForApply() {
+    if (options.set == null && options.largestPrunedShare < 1) {
+      throw new IllegalStateException(
+          "pruneAtMost needs a set; name it with prune(namespace, name)");
     }
-    if (own.dryRun != settings.dryRun
-        || !Objects.equals(own.set, settings.set)
-        || !own.cluster.equals(settings.cluster)) {
-      throw new InvalidInputException(
-          "a phase cannot have its own dry run, prune set or cluster; set those on the plan");
+  }
+
+  private void applyAndPrune(
+      RunSettings settings, List<KubeObject> input, Optional<Review> review, Journal journal) {
+    try (ApplyGroup group =
+        new ApplyGroup(
+            options.inventory(
+                settings.dryRun(), options.set == null ? "" : UUID.randomUUID().toString()))) {
+      group.apply(
+          settings,
+          review.<Precondition>map(saved -> saved::confirm).orElse(Precondition.NONE),
+          input,
+          journal);
+      if (group.isDueToPrune(List.of(group))) {
+        var unused =
+            options
+                .cluster
+                .connection()
+                .operations()
+                .run(
+                    "prune",
+                    group.toString(),
+                    () -> {
+                      group.prune(
+                          settings,
+                          new PruneLimits(options.largestPrunedShare, review),
+                          List.of(group),
+                          journal);
+                      return journal;
+                    });
+      }
     }
-    session.pruneWith(settings);
-    return session.apply(own, List.copyOf(objects));
   }
 
-  ApplySettings settings() {
-    return settings;
+  private DeleteReport uninstall(Inventory inventory, String subject, Consumer<Uninstall> work) {
+    try (inventory) {
+      DeleteRun deletes =
+          new DeleteRun(options.cluster, DeleteOptions.defaults(), new Journal(isDryRun()));
+      return DeleteReport.ofCall(
+          deletes,
+          subject,
+          options.timeout,
+          () -> work.accept(new Uninstall(options.settings(), inventory, deletes)));
+    }
   }
 
-  private Applier with(Consumer<ApplySettings> change) {
-    return new Applier(settings.with(change));
+  private ApplySet requireSet() {
+    if (options.set == null) {
+      throw new IllegalStateException("name the set with prune(namespace, name)");
+    }
+    return options.set;
+  }
+
+  private Applier with(Option option) {
+    return with(option, s -> {});
+  }
+
+  private Applier with(Option option, Consumer<Options> change) {
+    return new Applier(
+        options.with(
+            change.andThen(
+                s ->
+                    s.given =
+                        Stream.concat(s.given.stream(), Stream.of(option))
+                            .collect(Collectors.toUnmodifiableSet()))));
   }
 }

@@ -1,8 +1,8 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.run.Progress;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Optional;
-import javax.annotation.Nullable;
 
 /** One step of a running apply, as reported to {@link Applier#onProgress}. */
 public final class ApplyEvent {
@@ -23,45 +23,37 @@ public final class ApplyEvent {
     READINESS
   }
 
-  private final Type type;
-  private final String message;
-  @Nullable private final Change change;
-  private final int done;
-  private final int total;
+  private final Progress.Event event;
 
-  ApplyEvent(Type type, String message, @Nullable Change change, int done, int total) {
-    this.type = type;
-    this.message = message;
-    this.change = change;
-    this.done = done;
-    this.total = total;
+  ApplyEvent(Progress.Event event) {
+    this.event = event;
   }
 
   public Type type() {
-    return type;
+    return Type.valueOf(event.type().name());
   }
 
   /** The step in words, for people to read. */
   public String message() {
-    return message;
+    return change().map(Change::toString).orElse(event.message());
   }
 
   public Optional<Change> change() {
-    return Optional.ofNullable(change);
+    return event.entry().map(Change::new);
   }
 
   /** How many objects are finished. */
   public int done() {
-    return done;
+    return event.done();
   }
 
   /** How many objects there are. */
   public int total() {
-    return total;
+    return event.total();
   }
 
   @Override
   public String toString() {
-    return Printable.of("[" + done + "/" + total + "] " + message);
+    return Printable.of("[" + done() + "/" + total() + "] " + message());
   }
 }

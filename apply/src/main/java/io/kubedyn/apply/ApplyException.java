@@ -1,6 +1,5 @@
 package io.kubedyn.apply;
 
-import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.KubeException;
 
@@ -16,14 +15,6 @@ public final class ApplyException extends KubeException {
   public ApplyException(ApplyReport report, KubeException cause) {
     super("[" + report.summary() + "] " + cause.getMessage(), cause);
     this.report = report.endedBy(String.valueOf(cause.getMessage()));
-  }
-
-  /** This failure, with a report that begins with what was done before. */
-  ApplyException after(ApplyReport earlier) {
-    return earlier.changes().isEmpty()
-        ? this
-        : new ApplyException(
-            earlier.followedBy(report), (KubeException) requireNonNull(getCause()));
   }
 
   public ApplyReport report() {

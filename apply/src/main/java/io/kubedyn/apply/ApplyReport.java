@@ -1,17 +1,22 @@
 package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.text.Printable;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.sweep.Gap;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
@@ -28,14 +33,6 @@ public final class ApplyReport {
       boolean dryRun,
       List<Change> changes,
       List<ObjectRef> notAttempted,
-      Collection<String> warnings) {
-    this(dryRun, changes, notAttempted, warnings, "", null);
-  }
-
-  private ApplyReport(
-      boolean dryRun,
-      List<Change> changes,
-      List<ObjectRef> notAttempted,
       Collection<String> warnings,
       String failure,
       @Nullable ApplyReport rollback) {
@@ -49,11 +46,47 @@ public final class ApplyReport {
 
   /** A report for a stub to return. {@link #fromJson} makes one with every detail. */
   public static ApplyReport of(List<Change> changes) {
-    return new ApplyReport(false, changes, List.of(), List.of());
+    return new ApplyReport(false, changes, List.of(), List.of(), "", null);
   }
 
-  static ApplyReport empty(boolean dryRun) {
-    return new ApplyReport(dryRun, List.of(), List.of(), List.of());
+  /**
+   * Runs one call, and makes its report from its journal. Throws {@link ApplyException} if the work
+   * throws.
+   */
+  static ApplyReport ofCall(
+      Cluster cluster, boolean dryRun, String name, String subject, Consumer<Journal> work) {
+    Journal journal = new Journal(dryRun);
+    return cluster
+        .connection()
+        .operations()
+        .run(
+            name,
+            subject,
+            () -> {
+              try {
+                work.accept(journal);
+                return from(journal);
+              } catch (KubeException e) {
+                throw new ApplyException(from(journal), e);
+              }
+            });
+  }
+
+  static ApplyReport from(Journal journal) {
+    List<Entry> entries = journal.entries();
+    return new ApplyReport(
+        journal.isDryRun(),
+        entries.stream()
+            .filter(entry -> entry.outcome() != Outcome.NOT_ATTEMPTED)
+            .map(Change::new)
+            .toList(),
+        entries.stream()
+            .filter(entry -> entry.outcome() == Outcome.NOT_ATTEMPTED)
+            .map(Entry::ref)
+            .toList(),
+        Stream.concat(journal.warnings().stream(), Gap.describe(journal.gaps()).stream()).toList(),
+        journal.firstFailure().map(KubeException::getMessage).orElse(""),
+        journal.rollback().map(ApplyReport::from).orElse(null));
   }
 
   /**
@@ -67,38 +100,8 @@ public final class ApplyReport {
     return ReportJson.read(json);
   }
 
-  /** Where an object was unchanged and later had to be written after all, only that is kept. */
-  ApplyReport followedBy(ApplyReport later) {
-    Set<ObjectRef> written = later.changes.stream().map(Change::ref).collect(toSet());
-    return new ApplyReport(
-        dryRun,
-        Stream.concat(
-                changes.stream()
-                    .filter(
-                        change ->
-                            change.action() != Action.UNCHANGED || !written.contains(change.ref())),
-                later.changes.stream())
-            .toList(),
-        Stream.concat(notAttempted.stream(), later.notAttempted.stream()).toList(),
-        Stream.concat(warnings.stream(), later.warnings.stream()).toList(),
-        "",
-        later.rollback);
-  }
-
-  ApplyReport withoutUnchanged() {
-    return new ApplyReport(
-        dryRun,
-        changes.stream().filter(change -> change.action() != Action.UNCHANGED).toList(),
-        notAttempted,
-        warnings);
-  }
-
   ApplyReport endedBy(String failure) {
     return new ApplyReport(dryRun, changes, notAttempted, warnings, failure, rollback);
-  }
-
-  ApplyReport withRollback(@Nullable ApplyReport undone) {
-    return new ApplyReport(dryRun, changes, notAttempted, warnings, failure, undone);
   }
 
   /**
@@ -145,7 +148,10 @@ public final class ApplyReport {
 
   /** The objects that the wait counted as ready only because nothing showed that they are not. */
   public List<ObjectRef> unverified() {
-    return changes.stream().filter(Change::isUnverified).map(Change::ref).toList();
+    return changes.stream()
+        .filter(change -> change.entry.is(Entry.Flag.UNVERIFIED))
+        .map(Change::ref)
+        .toList();
   }
 
   /** How many objects were created, configured or pruned. */

@@ -2,6 +2,7 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.apply.internal.run.DriftCheck;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -22,11 +23,11 @@ public final class Drift {
   private final List<FieldChange> fields;
   @Nullable private final KubeException failure;
 
-  Drift(ObjectRef ref, boolean absent, List<FieldChange> fields, @Nullable KubeException failure) {
-    this.ref = ref;
-    this.absent = absent;
-    this.fields = fields;
-    this.failure = failure;
+  Drift(DriftCheck.Finding finding) {
+    this.ref = finding.ref();
+    this.absent = finding.absent();
+    this.fields = finding.fields().stream().map(FieldChange::new).toList();
+    this.failure = finding.failure().orElse(null);
   }
 
   /** A result for a stub to return, in which every difference between the two objects counts. */
@@ -34,12 +35,7 @@ public final class Drift {
     List<Diff.Field> fields =
         live.map(found -> new Diff(manifest.ref(), found, manifest).fields()).orElse(List.of());
     return new Drift(
-        manifest.ref(),
-        live.isEmpty(),
-        fields.stream()
-            .map(field -> new FieldChange(field.path(), field.before(), field.after()))
-            .toList(),
-        null);
+        new DriftCheck.Finding(manifest.ref(), live.isEmpty(), fields, Optional.empty()));
   }
 
   public ObjectRef ref() {

@@ -2,44 +2,30 @@ package io.kubedyn.apply;
 
 import com.google.gson.JsonElement;
 import io.kubedyn.core.FieldPath;
+import io.kubedyn.internal.fields.Diff;
 import java.util.List;
 import java.util.Optional;
-import javax.annotation.Nullable;
 
 /** A field whose value an apply changed. A Secret's values are masked. */
 public final class FieldChange {
-  private final FieldPath path;
-  @Nullable private final JsonElement before;
-  @Nullable private final JsonElement after;
-  private final List<String> managers;
+  private final Diff.Field field;
 
-  FieldChange(FieldPath path, @Nullable JsonElement before, @Nullable JsonElement after) {
-    this(path, before, after, List.of());
-  }
-
-  FieldChange(
-      FieldPath path,
-      @Nullable JsonElement before,
-      @Nullable JsonElement after,
-      List<String> managers) {
-    this.managers = managers;
-    this.path = path;
-    this.before = before;
-    this.after = after;
+  FieldChange(Diff.Field field) {
+    this.field = field;
   }
 
   public FieldPath path() {
-    return path;
+    return field.path();
   }
 
   /** Empty if the field is new. */
   public Optional<JsonElement> before() {
-    return Optional.ofNullable(before).map(JsonElement::deepCopy);
+    return Optional.ofNullable(field.before()).map(JsonElement::deepCopy);
   }
 
   /** Empty if the field was removed. */
   public Optional<JsonElement> after() {
-    return Optional.ofNullable(after).map(JsonElement::deepCopy);
+    return Optional.ofNullable(field.after()).map(JsonElement::deepCopy);
   }
 
   /**
@@ -47,16 +33,11 @@ public final class FieldChange {
    * apply.
    */
   public List<String> managers() {
-    return managers;
+    return field.managers();
   }
 
   @Override
   public String toString() {
-    return path
-        + ": "
-        + (before == null ? "(none)" : before)
-        + " -> "
-        + (after == null ? "(none)" : after)
-        + (managers.isEmpty() ? "" : " (by " + String.join(", ", managers) + ")");
+    return field.toString();
   }
 }

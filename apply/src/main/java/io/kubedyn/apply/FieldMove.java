@@ -1,36 +1,33 @@
 package io.kubedyn.apply;
 
 import io.kubedyn.core.FieldPath;
+import io.kubedyn.internal.fields.ManagedFields;
 import java.util.List;
 
 /** A field whose managers an apply changed. This includes a field that becomes shared. */
 public final class FieldMove {
-  private final FieldPath path;
-  private final List<String> from;
-  private final List<String> to;
+  private final ManagedFields.Move move;
 
-  FieldMove(FieldPath path, List<String> from, List<String> to) {
-    this.path = path;
-    this.from = from;
-    this.to = to;
+  FieldMove(ManagedFields.Move move) {
+    this.move = move;
   }
 
   public FieldPath path() {
-    return path;
+    return move.path();
   }
 
   /** The managers before the apply. */
   public List<String> from() {
-    return from;
+    return move.from();
   }
 
   /** The managers after it. */
   public List<String> to() {
-    return to;
+    return move.to();
   }
 
   @Override
   public String toString() {
-    return path + ": " + from + " -> " + to;
+    return move.toString();
   }
 }

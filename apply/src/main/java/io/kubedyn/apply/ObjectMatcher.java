@@ -2,6 +2,7 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.KindName;
@@ -15,12 +16,10 @@ import java.util.function.Predicate;
  * }</pre>
  */
 public final class ObjectMatcher {
-  private final Predicate<KubeObject> test;
-  private final boolean byName;
+  final Match match;
 
   private ObjectMatcher(Predicate<KubeObject> test, boolean byName) {
-    this.test = test;
-    this.byName = byName;
+    this.match = new Match(test, byName);
   }
 
   public static ObjectMatcher any() {
@@ -55,14 +54,5 @@ public final class ObjectMatcher {
    */
   public static ObjectMatcher where(Predicate<KubeObject> test) {
     return new ObjectMatcher(requireNonNull(test, "test"), false);
-  }
-
-  boolean matches(KubeObject object) {
-    return test.test(object);
-  }
-
-  /** Whether it matches, and does so by naming the kind or the object. */
-  boolean names(KubeObject object) {
-    return byName && matches(object);
   }
 }

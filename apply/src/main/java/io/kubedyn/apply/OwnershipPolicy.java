@@ -1,16 +1,9 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.core.ApiStatus;
-import io.kubedyn.core.ConflictException;
-import io.kubedyn.core.FieldPath;
+import io.kubedyn.apply.internal.write.Ownership;
 import io.kubedyn.core.InvalidInputException;
-import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
-import io.kubedyn.internal.fields.Adoption;
-import io.kubedyn.internal.fields.ManagedFields;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -18,17 +11,11 @@ import java.util.stream.Stream;
  * Applier#ownership}.
  */
 public final class OwnershipPolicy {
-  private static final FieldPath LABELS = FieldPath.of("metadata", "labels");
-  private static final FieldPath ANNOTATIONS = FieldPath.of("metadata", "annotations");
 
-  private final List<String> refusedPrefixes;
-  private final boolean adopts;
-  private final List<String> adopted;
+  final Ownership ownership;
 
-  private OwnershipPolicy(List<String> refusedPrefixes, boolean adopts, List<String> adopted) {
-    this.adopted = adopted;
-    this.refusedPrefixes = refusedPrefixes;
-    this.adopts = adopts;
+  private OwnershipPolicy(Ownership ownership) {
+    this.ownership = ownership;
   }
 
   /**
@@ -36,7 +23,7 @@ public final class OwnershipPolicy {
    * value is a conflict, unless the apply is forced. This is the default.
    */
   public static OwnershipPolicy share() {
-    return new OwnershipPolicy(List.of(), false, List.of());
+    return new OwnershipPolicy(Ownership.SHARE);
   }
 
   /**
@@ -47,9 +34,10 @@ public final class OwnershipPolicy {
    */
   public static OwnershipPolicy refuse(String... managerPrefixes) {
     return new OwnershipPolicy(
-        managerPrefixes.length == 0 ? List.of("kubectl") : List.of(managerPrefixes),
-        false,
-        List.of());
+        new Ownership(
+            managerPrefixes.length == 0 ? List.of("kubectl") : List.of(managerPrefixes),
+            List.of(),
+            false));
   }
 
   /**
@@ -58,7 +46,7 @@ public final class OwnershipPolicy {
    * later, are removed.
    */
   public static OwnershipPolicy adopt() {
-    return new OwnershipPolicy(List.of(), true, List.of("helm"));
+    return new OwnershipPolicy(new Ownership(List.of(), List.of("helm"), true));
   }
 
   /**
@@ -80,52 +68,6 @@ public final class OwnershipPolicy {
       throw new InvalidInputException(
           "adopting \"*\" would remove controllers' fields too; name the managers");
     }
-    return new OwnershipPolicy(List.of(), false, names);
-  }
-
-  boolean forces() {
-    return adopts;
-  }
-
-  Adoption adoption(String manager) {
-    return new Adoption(
-        manager,
-        name ->
-            adopted.stream()
-                .anyMatch(
-                    given ->
-                        given.endsWith("*")
-                            ? name.startsWith(given.substring(0, given.length() - 1))
-                            : name.equals(given)),
-        adopts);
-  }
-
-  void check(KubeObject desired, KubeObject live, String manager) {
-    if (refusedPrefixes.isEmpty()) {
-      return;
-    }
-    Set<String> rivals = new TreeSet<>();
-    ManagedFields.of(live)
-        .forEach(
-            (field, managers) -> {
-              if (!field.startsWith(LABELS)
-                  && !field.startsWith(ANNOTATIONS)
-                  && !field.startsWith(FieldPath.of("status"))) {
-                managers.stream()
-                    .filter(
-                        name ->
-                            !name.equals(manager)
-                                && refusedPrefixes.stream().anyMatch(name::startsWith))
-                    .forEach(rivals::add);
-              }
-            });
-    if (!rivals.isEmpty()) {
-      String message =
-          desired
-              + " is managed by "
-              + String.join(", ", rivals)
-              + ", and the ownership policy refuses to share it; adopt it, or leave it out";
-      throw new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
-    }
+    return new OwnershipPolicy(new Ownership(List.of(), names, false));
   }
 }

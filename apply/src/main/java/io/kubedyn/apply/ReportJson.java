@@ -12,7 +12,11 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.internal.fields.Diff;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.journal.Entry;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -55,13 +59,12 @@ final class ReportJson {
               + "\"");
     }
     return new ApplyReport(
-            Json.isTrue(json, "dryRun"),
-            Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
-            Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
-            Json.strings(json, "warnings"))
-        .endedBy(Json.text(json, "failure"))
-        .withRollback(
-            Json.at(json, "rollback") instanceof JsonObject rollback ? read(rollback) : null);
+        Json.isTrue(json, "dryRun"),
+        Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
+        Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
+        Json.strings(json, "warnings"),
+        Json.text(json, "failure"),
+        Json.at(json, "rollback") instanceof JsonObject rollback ? read(rollback) : null);
   }
 
   private static JsonObject write(Change change) {
@@ -76,10 +79,10 @@ final class ReportJson {
             });
     change.message().ifPresent(message -> json.addProperty("message", message));
     change.hook().ifPresent(event -> json.addProperty("hook", event));
-    addUnless(json, "secretDigest", change.secretDigest(), "");
+    addUnless(json, "secretDigest", change.entry.secretDigest(), "");
     addUnless(json, "validated", change.isValidated(), true);
     addUnless(json, "recreated", change.wasRecreated(), false);
-    addUnless(json, "unverified", change.isUnverified(), false);
+    addUnless(json, "unverified", change.entry.is(Entry.Flag.UNVERIFIED), false);
     addUnless(json, "generationRose", change.generationRose(), false);
     addUnless(json, "warnings", change.warnings(), List.of());
     addUnless(json, "repairs", change.repairs(), List.of());
@@ -98,15 +101,20 @@ final class ReportJson {
             .orElseThrow(
                 () ->
                     new InvalidInputException("the report has an unknown action \"" + name + "\""));
-    Change change =
-        Change.of(
-                readRef(json),
+    String message = Json.text(json, "message");
+    Entry entry =
+        Entry.of(readRef(json), Change.outcomeOf(action))
+            .withOrigin(
                 json.has("file")
-                    ? Origin.of(Json.text(json, "file"), (int) Json.integer(json, "line").orElse(0))
-                    : null,
-                action)
-            .withMessage(Json.text(json, "message"))
-            .withGenerationRose(Json.isTrue(json, "generationRose"))
+                    ? Optional.of(
+                        Origin.of(
+                            Json.text(json, "file"), (int) Json.integer(json, "line").orElse(0)))
+                    : Optional.empty())
+            .withMessage(message)
+            .with(Entry.Flag.GENERATION_ROSE, Json.isTrue(json, "generationRose"))
+            .with(Entry.Flag.UNVALIDATED, Json.text(json, "validated").equals("false"))
+            .with(Entry.Flag.UNVERIFIED, Json.isTrue(json, "unverified"))
+            .with(Entry.Flag.RECREATED, Json.isTrue(json, "recreated"))
             .withWarnings(Json.strings(json, "warnings"))
             .withRepairs(Json.strings(json, "repairs"))
             .asHook(Json.text(json, "hook"))
@@ -115,7 +123,7 @@ final class ReportJson {
                 Json.objects(json, "moves").stream()
                     .map(
                         move ->
-                            new FieldMove(
+                            new ManagedFields.Move(
                                 readPath(move),
                                 Json.strings(move, "from"),
                                 Json.strings(move, "to")))
@@ -124,17 +132,15 @@ final class ReportJson {
                 Json.objects(json, "fields").stream()
                     .map(
                         field ->
-                            new FieldChange(
-                                readPath(field), field.get("before"), field.get("after")))
+                            new Diff.Field(
+                                readPath(field),
+                                field.get("before"),
+                                field.get("after"),
+                                List.of()))
                     .toList(),
                 Json.text(json, "diff"));
-    change =
-        action == Action.FAILED
-            ? change.withFailure(new KubeException(Json.text(json, "message")))
-            : change;
-    change = Json.text(json, "validated").equals("false") ? change.unvalidated() : change;
-    change = Json.isTrue(json, "unverified") ? change.unverified() : change;
-    return Json.isTrue(json, "recreated") ? change.recreated() : change;
+    return new Change(
+        action == Action.FAILED ? entry.withFailure(new KubeException(message)) : entry);
   }
 
   private static JsonObject write(FieldChange field) {

@@ -3,10 +3,13 @@ package io.kubedyn.delete;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.sweep.Gap;
-import java.util.Collection;
+import java.time.Duration;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -19,18 +22,51 @@ public final class DeleteReport {
   private final List<KubeObject> remaining;
   private final List<Gap> gaps;
 
-  @Internal
-  public DeleteReport(
+  private DeleteReport(
       boolean dryRun,
-      Collection<Deletion> deletions,
-      Collection<ObjectRef> dependents,
-      Collection<KubeObject> remaining,
-      Collection<Gap> gaps) {
+      List<Deletion> deletions,
+      List<ObjectRef> dependents,
+      List<KubeObject> remaining,
+      List<Gap> gaps) {
     this.dryRun = dryRun;
     this.deletions = List.copyOf(deletions);
-    this.dependents = List.copyOf(dependents);
-    this.remaining = List.copyOf(remaining);
-    this.gaps = List.copyOf(gaps);
+    this.dependents = dependents;
+    this.remaining = remaining;
+    this.gaps = gaps;
+  }
+
+  /**
+   * Runs the work of one call under its deadline.
+   *
+   * @throws DeleteException with the report, if the work throws
+   * @hidden
+   */
+  @Internal
+  public static DeleteReport ofCall(
+      DeleteRun run, String subject, Duration timeout, Runnable work) {
+    return run.cluster
+        .connection()
+        .operations()
+        .run(
+            "delete",
+            subject,
+            () -> {
+              try {
+                run.within(subject, timeout, work);
+                return from(run.journal);
+              } catch (KubeException e) {
+                throw new DeleteException(from(run.journal), e);
+              }
+            });
+  }
+
+  private static DeleteReport from(Journal journal) {
+    return new DeleteReport(
+        journal.isDryRun(),
+        journal.entries().stream().map(Deletion::from).toList(),
+        journal.dependents(),
+        journal.remaining(),
+        journal.gaps());
   }
 
   /** A report for a stub to return. */

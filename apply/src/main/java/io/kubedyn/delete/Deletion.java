@@ -2,6 +2,7 @@ package io.kubedyn.delete;
 
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
+import io.kubedyn.internal.journal.Entry;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -16,7 +17,9 @@ public final class Deletion {
     ABSENT,
     /** It was left alone on purpose; {@link Deletion#reason()} says why. */
     SKIPPED,
-    FAILED;
+    FAILED,
+    /** It is a delete hook, and has run, or would in a dry run. */
+    RAN;
 
     /** In lower case. */
     @Override
@@ -36,6 +39,24 @@ public final class Deletion {
     this.reason = reason;
   }
 
+  static Deletion from(Entry entry) {
+    Outcome outcome =
+        switch (entry.outcome()) {
+          case DELETED -> Outcome.DELETED;
+          case DELETING -> Outcome.DELETING;
+          case ABSENT -> Outcome.ABSENT;
+          case SKIPPED -> Outcome.SKIPPED;
+          case CREATED, CONFIGURED, UNCHANGED -> Outcome.RAN;
+          case NOT_ATTEMPTED, STARTED, FAILED -> Outcome.FAILED;
+        };
+    return new Deletion(
+        entry.ref(),
+        outcome,
+        entry.hook().isEmpty()
+            ? entry.message()
+            : entry.describeHook() + (entry.message().isEmpty() ? "" : ": " + entry.message()));
+  }
+
   public ObjectRef ref() {
     return ref;
   }
@@ -44,7 +65,7 @@ public final class Deletion {
     return outcome;
   }
 
-  /** Why it was skipped or failed. */
+  /** Why it was skipped or failed, or how a hook ended. */
   public Optional<String> reason() {
     return reason.isEmpty() ? Optional.empty() : Optional.of(reason);
   }

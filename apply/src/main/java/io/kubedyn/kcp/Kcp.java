@@ -146,7 +146,7 @@ public final class Kcp {
    * Workspace gets its owner annotation, and one that is not ready is explained.
    */
   public Applier applier(String path) {
-    return withRules(Applier.on(workspace(path)));
+    return Applier.on(workspace(path)).preset(this::withRules);
   }
 
   /**

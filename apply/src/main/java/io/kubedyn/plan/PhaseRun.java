@@ -119,7 +119,7 @@ final class PhaseRun {
     }
     List<GroupVersionKind> missing =
         kinds.stream()
-            .filter(gvk -> !site().session().wouldDefine(gvk) && !isServed(mapper, gvk))
+            .filter(gvk -> !site().session().group().wouldDefine(gvk) && !isServed(mapper, gvk))
             .toList();
     if (!missing.isEmpty()) {
       throw new NotEvaluatedException("its target does not serve " + missing);
@@ -140,7 +140,7 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().applier().applyIn(site().session(), objects, this::withOwnSettings);
+      applied = site().session().apply(site().applier(), this::withOwnSettings, objects);
     } catch (ApplyException e) {
       applied = e.report();
       throw e;

@@ -101,10 +101,10 @@ final class PlanRun {
     step = "pruning in " + address;
     stopIfInterrupted();
     try {
-      ApplyReport report = session.prune(targets.sessions().values());
-      if (!report.changes().isEmpty()) {
-        pruned.put(address, report);
-      }
+      session
+          .prune(targets.sessions().values())
+          .filter(report -> !report.changes().isEmpty())
+          .ifPresent(report -> pruned.put(address, report));
     } catch (ApplyException e) {
       pruned.put(address, e.report());
       throw e;
@@ -134,7 +134,7 @@ final class PlanRun {
             .orElseGet(
                 () ->
                     emptied.entrySet().stream()
-                        .filter(e -> e.getValue().isEmpty())
+                        .filter(e -> e.getValue().group().isEmpty())
                         .map(e -> "nothing is pruned in " + e.getKey() + ", as its input is empty")
                         .collect(joining("; ")));
     return secrets.strikeFrom(

@@ -88,7 +88,7 @@ final class Targets {
    */
   void failIfDown(Site site) {
     if (site.address().equals(Key.of(base).address())
-        || sessions.values().stream().allMatch(ApplySession::isEmpty)) {
+        || sessions.values().stream().allMatch(session -> session.group().isEmpty())) {
       try {
         var unused = site.cluster().mapper().types();
       } catch (StatusException | KindNotServedException e) {
@@ -100,12 +100,14 @@ final class Targets {
   private Site site(Cluster cluster) {
     return sites.computeIfAbsent(
         Key.of(cluster),
-        key ->
-            new Site(
-                key.address(),
-                cluster,
-                applier(cluster),
-                sessions.computeIfAbsent(key.address(), address -> new ApplySession(runId))));
+        key -> {
+          Applier applier = applier(cluster);
+          return new Site(
+              key.address(),
+              cluster,
+              applier,
+              sessions.computeIfAbsent(key.address(), address -> new ApplySession(applier, runId)));
+        });
   }
 
   private Applier applier(Cluster cluster) {

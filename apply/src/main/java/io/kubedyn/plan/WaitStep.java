@@ -107,7 +107,7 @@ final class WaitStep {
         !dryRun
             ? given
             : object ->
-                object.filter(live -> site.session().wouldRecreate(live.ref())).isPresent()
+                object.filter(live -> site.session().group().wouldRecreate(live.ref())).isPresent()
                     ? Verdict.pending("it would be recreated")
                     : given.evaluate(object);
     if (wait.subject instanceof Wait.Selected selected) {

@@ -48,6 +48,16 @@ public final class Component {
     boolean runsOnce;
     List<UnaryOperator<Applier>> applierSettings = List.of();
     @Nullable BiFunction<KubeObject, List<KubeObject>, KubeObject> build;
+
+    /** Throws if the component's settings have an option that it cannot honour. */
+    Applier applier(Applier base) {
+      Applier applier = base;
+      for (UnaryOperator<Applier> setting : applierSettings) {
+        applier = setting.apply(applier);
+      }
+      applier.checkForComponent();
+      return applier;
+    }
   }
 
   final KubeObject object;
@@ -173,8 +183,9 @@ public final class Component {
   }
 
   /**
-   * Applies this component with an applier's rules for objects. A dry run, pruning, waiting, hooks,
-   * rollback and review are not allowed, and make the component fail.
+   * Applies this component with an applier's rules for objects. An option for a whole call, such as
+   * a dry run, pruning or a timeout, makes the pass throw {@link InvalidInputException} before its
+   * first request.
    *
    * @param settings returns the changed applier, as in {@code a ->
    *     a.createIfAbsent(ObjectMatcher.any())}

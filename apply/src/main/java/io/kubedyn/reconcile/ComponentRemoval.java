@@ -1,6 +1,5 @@
 package io.kubedyn.reconcile;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
@@ -9,22 +8,21 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.Deletion;
+import io.kubedyn.delete.internal.guard.DeletePolicy;
+import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
-import io.kubedyn.delete.internal.guard.Removal;
-import io.kubedyn.delete.internal.guard.RemovalSettings;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
-import io.kubedyn.delete.internal.run.DeleteLog;
-import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.order.Stage;
+import io.kubedyn.internal.retry.Races;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.sweep.Gap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import javax.annotation.Nullable;
 
@@ -87,7 +85,7 @@ final class ComponentRemoval {
     // The garbage collector would take it with its owner.
     if (owner.object.isBeingDeleted()) {
       reads.writing(
-          live.ref(), () -> Edits.write(client, live, Owner.unmarked(live)), Optional::of);
+          live.ref(), () -> Edits.write(client, live, OwnerMarks.unmarked(live)), Optional::of);
     }
     return result(Outcome.SKIPPED, true, why + ", but " + reason, live);
   }
@@ -116,45 +114,40 @@ final class ComponentRemoval {
           if (isOwnerStale()) {
             return staleOwner();
           }
-          AtomicReference<DeleteLog.Entry> last = new AtomicReference<>();
-          DeleteLog log = new DeleteLog(false, last::set);
-          RemovalSettings rules = new RemovalSettings(protection, RemovalSettings.Await.NOTHING);
-          rules.objection =
-              object ->
-                  owner.owns(object)
-                      ? Optional.empty()
-                      : Optional.of("it is no longer this owner's");
-          reads.writing(
-              live.ref(),
-              () -> {
-                new Removal(
-                        new DeleteRun(settings.cluster, options, log),
-                        rules,
-                        List.of(live),
-                        staying)
-                    .removeAll();
-                return log;
-              },
-              done -> Optional.empty());
-          String gaps = Gap.describe(log.gaps()).stream().map(gap -> "; " + gap).collect(joining());
-          DeleteLog.Entry entry = requireNonNull(last.get());
-          return entry.outcome() == Deletion.Outcome.SKIPPED
-              ? kept(live, entry.reason())
-              : result(
-                  Outcome.DELETED, entry.outcome() != Deletion.Outcome.DELETING, why + gaps, null);
+          Journal journal = new Journal(false);
+          DeletePolicy policy =
+              DeletePolicy.of(protection)
+                  .unless(
+                      object ->
+                          owner.marks.owns(object)
+                              ? Optional.empty()
+                              : Optional.of("it is no longer this owner's"));
+          Entry entry =
+              reads.writing(
+                  live.ref(),
+                  () ->
+                      Deleter.deleteOne(settings.cluster, options, journal, live, staying, policy),
+                  done -> Optional.empty());
+          String gaps =
+              Gap.describe(journal.gaps()).stream().map(gap -> "; " + gap).collect(joining());
+          return switch (entry.outcome()) {
+            case SKIPPED -> kept(live, entry.message());
+            case DELETING -> result(Outcome.DELETED, false, why + gaps, null);
+            default -> result(Outcome.DELETED, true, why + gaps, null);
+          };
         });
   }
 
   private ComponentResult remove(Function<KubeObject, ComponentResult> ours) {
-    return Edits.retryingConflicts(
+    return Races.retry(
         settings.cluster.connection(),
         () -> {
           KubeObject live =
-              reads.componentForSure(client, wanted, owner::owns, outlasted).orElse(null);
+              reads.componentForSure(client, wanted, owner.marks::owns, outlasted).orElse(null);
           if (live == null) {
             return result(Outcome.UNCHANGED, true, why, null);
           }
-          if (!owner.owns(live)) {
+          if (!owner.marks.owns(live)) {
             return result(
                 Outcome.SKIPPED, true, why + ", and the live object is not this owner's", null);
           }

@@ -6,12 +6,14 @@ import io.kubedyn.apply.Change;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.SemanticEquality;
+import io.kubedyn.internal.retry.Races;
 import io.kubedyn.internal.retry.TransientFailure;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.wait.readiness.Assessment;
@@ -56,7 +58,7 @@ final class Convergence {
    */
   ComponentResult run() {
     try {
-      return Edits.retryingConflicts(
+      return Races.retry(
           settings.cluster.connection(),
           () -> reads.component(client, wanted).map(this::update).orElseGet(this::create));
     } catch (TransientFailure e) {
@@ -83,8 +85,8 @@ final class Convergence {
   }
 
   private ComponentResult update(KubeObject found) {
-    boolean ours = owner.owns(found);
-    Optional<Owner.Rival> rival = owner.rivalOf(found);
+    boolean ours = owner.marks.owns(found);
+    Optional<OwnerMarks.Rival> rival = owner.marks.rivalOf(found);
     if (rival.isPresent() && !(component.adopts && owner.isGone(rival.get()))) {
       return result(Outcome.REFUSED, false, "it is controlled by " + rival.get());
     }
@@ -98,14 +100,15 @@ final class Convergence {
       return result(
           Outcome.REFUSED, false, "it exists and nobody owns it; ask for adoption to take it over");
     }
-    KubeObject live = rival.isEmpty() ? found : edit(found, owner.mark(Owner.unmarked(found)));
+    KubeObject live =
+        rival.isEmpty() ? found : edit(found, owner.marks.mark(OwnerMarks.unmarked(found)));
     if (component.runsOnce) {
       return updateJob(new JobRun(wanted, owner), live);
     }
     KubeObject next =
-        component.update == null ? owner.mark(wanted) : updated(live, component.update);
+        component.update == null ? owner.marks.mark(wanted) : updated(live, component.update);
     Outcome atLeast = rival.isEmpty() ? Outcome.UNCHANGED : Outcome.UPDATED;
-    if (owner.mark(live).equals(live)
+    if (owner.marks.mark(live).equals(live)
         && (component.equality != null
             ? component.equality.test(live, next)
             : component.update != null && SemanticEquality.equal(live, next))) {
@@ -130,7 +133,7 @@ final class Convergence {
   }
 
   private ComponentResult updateJob(JobRun job, KubeObject live) {
-    boolean ended = JobRun.outcomeOf(live).isPresent();
+    boolean ended = JobOutcome.of(live).isPresent();
     if (!job.isOfThisVersion(live)) {
       if (!ended) {
         return result(Outcome.BLOCKED, false, "an earlier version of it is still running");
@@ -159,15 +162,11 @@ final class Convergence {
   }
 
   private ComponentResult apply(KubeObject desired, @Nullable KubeObject live) {
-    KubeObject marked = owner.mark(desired);
+    KubeObject marked = owner.marks.mark(desired);
     if (live != null && reads.wasSent(marked, live)) {
       return assessed(Outcome.UNCHANGED, live);
     }
-    Applier given = Applier.on(settings.cluster).fieldManager(manager).force();
-    for (UnaryOperator<Applier> setting : component.applierSettings) {
-      given = setting.apply(given);
-    }
-    Applier applier = given;
+    Applier applier = component.applier(Applier.on(settings.cluster).fieldManager(manager).force());
     Change change =
         reads.writing(
             wanted.ref(),
@@ -175,7 +174,7 @@ final class Convergence {
             Change::object);
     KubeObject applied = change.object().orElseThrow();
     // A rule may leave the content alone, but the object must still be marked as ours.
-    KubeObject stored = edit(applied, owner.mark(applied));
+    KubeObject stored = edit(applied, owner.marks.mark(applied));
     // A rule may also hold a hook, which can give another object each time.
     if (component.applierSettings.isEmpty()) {
       reads.noteSent(marked, stored);
@@ -202,7 +201,7 @@ final class Convergence {
     if (!next.ref().equals(current.ref())) {
       throw new InvalidInputException("the update of " + wanted + " turned it into " + next.ref());
     }
-    return owner.mark(SemanticEquality.asStored(next));
+    return owner.marks.mark(SemanticEquality.asStored(next));
   }
 
   private ComponentResult assessed(Outcome outcome, KubeObject live) {

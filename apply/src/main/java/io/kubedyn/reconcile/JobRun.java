@@ -12,7 +12,7 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.core.internal.status.StatusCondition;
+import io.kubedyn.core.internal.status.JobOutcome;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -59,15 +59,6 @@ final class JobRun {
     return version.equals(live.annotations().get(VERSION));
   }
 
-  /** Complete or Failed; empty while it may still be at work. */
-  static Optional<String> outcomeOf(KubeObject job) {
-    return Stream.of("Complete", "Failed")
-        .filter(
-            type ->
-                StatusCondition.of(job).stream().anyMatch(condition -> condition.is(type, "True")))
-        .findFirst();
-  }
-
   void record(KubeObject ended) {
     if (!ended.annotations().containsKey(VERSION)) {
       return;
@@ -75,7 +66,8 @@ final class JobRun {
     owner.edit(
         live -> {
           Map<String, String> outcomes = new TreeMap<>(outcomes(live));
-          String entry = ended.annotations().get(VERSION) + " " + outcomeOf(ended).orElseThrow();
+          String entry =
+              ended.annotations().get(VERSION) + " " + JobOutcome.of(ended).orElseThrow();
           outcomes.put(
               name,
               Stream.concat(Stream.of(entry), entries(live))
@@ -98,7 +90,7 @@ final class JobRun {
                 new ComponentResult(
                     wanted,
                     ComponentResult.Outcome.UNCHANGED,
-                    outcome.equals("Complete"),
+                    outcome.equals(JobOutcome.COMPLETE.toString()),
                     "it ended as " + outcome + ", and has been removed",
                     null,
                     null));

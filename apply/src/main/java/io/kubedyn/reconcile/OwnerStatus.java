@@ -10,6 +10,7 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.retry.Races;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ final class OwnerStatus {
     }
     PassReads reads = new PassReads(settings, owner.ref());
     try {
-      Edits.retryingConflicts(
+      Races.retry(
           settings.cluster.connection(),
           () -> {
             Optional<KubeObject> live =

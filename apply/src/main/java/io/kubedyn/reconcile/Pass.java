@@ -1,22 +1,19 @@
 package io.kubedyn.reconcile;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-
+import io.kubedyn.apply.Applier;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.order.Dag;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.State;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -32,7 +29,7 @@ final class Pass {
   private final PassReads reads;
   private final Owner owner;
   private final List<Component> components;
-  private final Graph graph;
+  private final ComponentOrder order;
   private final AtomicReferenceArray<ComponentResult> results;
   private final Attempts attempts;
   private final Teardown teardown;
@@ -42,10 +39,11 @@ final class Pass {
     this.reads = new PassReads(settings, owner.ref());
     this.owner = new Owner(settings, reads, owner);
     this.components = components;
-    this.graph = new Graph(components, this.owner.namespace());
+    components.forEach(component -> component.fields.applier(Applier.on(settings.cluster)));
+    this.order = new ComponentOrder(components, this.owner.namespace());
     this.results = new AtomicReferenceArray<>(components.size());
     this.attempts = new Attempts(settings, reads, this.owner);
-    this.teardown = new Teardown(settings, reads, this.owner, attempts, components, graph);
+    this.teardown = new Teardown(settings, reads, this.owner, attempts, components, order);
   }
 
   ReconcileResult run() {
@@ -53,20 +51,8 @@ final class Pass {
     if (!teardown.finalizing) {
       recordOnOwner(wanted);
     }
-    Map<Integer, AtomicInteger> unfinished =
-        wanted.stream()
-            .collect(
-                toMap(
-                    i -> i,
-                    i ->
-                        new AtomicInteger(
-                            (int)
-                                graph.needs(i).stream()
-                                    .filter(needed -> !teardown.removes(needed))
-                                    .count())));
-    convergeAll(
-        wanted.stream().filter(i -> requireNonNull(unfinished.get(i)).get() == 0).toList(),
-        unfinished);
+    Dag<Integer>.Walk walk = new Dag<>(wanted, order.graph::needsOf).walk();
+    convergeAll(walk.first(), walk);
     teardown.run(wanted.stream().map(results::get).toList());
     positions().filter(teardown::removes).forEach(i -> results.set(i, teardown.resultOf(i)));
     List<ComponentResult> all =
@@ -90,7 +76,7 @@ final class Pass {
   /**
    * Whoever finishes a component's last dependency goes on with it, so no thread waits its turn.
    */
-  private void convergeAll(List<Integer> due, Map<Integer, AtomicInteger> unfinished) {
+  private void convergeAll(List<Integer> due, Dag<Integer>.Walk walk) {
     settings
         .cluster
         .connection()
@@ -99,14 +85,7 @@ final class Pass {
             due,
             i -> {
               results.set(i, converge(i));
-              convergeAll(
-                  graph.dependentsOf(i).stream()
-                      .filter(
-                          next ->
-                              unfinished.containsKey(next)
-                                  && unfinished.get(next).decrementAndGet() == 0)
-                      .toList(),
-                  unfinished);
+              convergeAll(walk.finish(i), walk);
             });
   }
 
@@ -175,7 +154,7 @@ final class Pass {
 
   /** A dependency's live object if it is there and ready. Otherwise says why not. */
   private Optional<KubeObject> ready(Component.Dependency dependency, Consumer<String> obstacles) {
-    Integer position = graph.positionOf(dependency.ref()).orElse(null);
+    Integer position = order.positionOf(dependency.ref()).orElse(null);
     if (position != null && teardown.removes(position)) {
       obstacles.accept(dependency.ref() + ": it is disabled");
       return Optional.empty();

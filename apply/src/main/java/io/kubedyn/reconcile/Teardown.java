@@ -29,8 +29,9 @@ final class Teardown {
   private final Owner owner;
   private final Attempts attempts;
   private final List<Component> components;
-  private final Graph graph;
+  private final ComponentOrder order;
   private final ComponentRecord record;
+  private final Map<Integer, Integer> depths;
 
   /** Whether the owner is being deleted, and its finalizer is ours to manage. */
   final boolean finalizing;
@@ -44,35 +45,35 @@ final class Teardown {
       Owner owner,
       Attempts attempts,
       List<Component> components,
-      Graph graph) {
+      ComponentOrder order) {
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
     this.attempts = attempts;
     this.components = components;
-    this.graph = graph;
+    this.order = order;
     this.record =
         settings.prunes
             ? ComponentRecord.readFrom(owner.object)
             : ComponentRecord.of(Stream.empty());
     this.finalizing = settings.finalizer != null && owner.object.isBeingDeleted();
+    // One that goes keeps its recorded depth, since what it depended on may no longer be declared.
+    this.depths =
+        order.graph.depths(
+            i ->
+                Optional.ofNullable(record.entries().get(Identity.of(components.get(i).ref())))
+                    .filter(entry -> removes(i))
+                    .map(ComponentRecord.Entry::depth)
+                    .orElse(0));
   }
 
   boolean removes(int component) {
     return finalizing || !components.get(component).fields.enabled;
   }
 
-  /**
-   * One that goes keeps its recorded depth, since what it depended on may no longer be declared.
-   */
+  /** Greater than that of each dependency. */
   int depthOf(int component) {
-    return graph.depthOf(
-        component,
-        i ->
-            Optional.ofNullable(record.entries().get(Identity.of(components.get(i).ref())))
-                .filter(entry -> removes(i))
-                .map(ComponentRecord.Entry::depth)
-                .orElse(0));
+    return requireNonNull(depths.get(component));
   }
 
   ComponentResult resultOf(int component) {
@@ -131,13 +132,16 @@ final class Teardown {
   private ComponentResult removeDeclared(int position, List<ComponentResult> deeperFormer) {
     List<ComponentResult> dependents =
         Stream.concat(
-                graph.dependentsOf(position).stream().filter(this::removes).map(this::resultOf),
+                order.graph.dependentsOf(position).stream()
+                    .filter(this::removes)
+                    .map(this::resultOf),
                 deeperFormer.stream())
             .toList();
     boolean outlasted =
         finalizing
-            || graph.needs(position).stream().anyMatch(this::removes)
-            || graph.needs(position).size() < components.get(position).fields.dependencies.size();
+            || order.graph.needsOf(position).stream().anyMatch(this::removes)
+            || order.graph.needsOf(position).size()
+                < components.get(position).fields.dependencies.size();
     return attempts.attempt(
         components.get(position).object,
         false,
@@ -228,7 +232,7 @@ final class Teardown {
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */
   private boolean isDeclared(ObjectRef ref) {
-    return graph.positionOf(ref).isPresent()
+    return order.positionOf(ref).isPresent()
         || (components.stream()
                 .anyMatch(
                     component ->

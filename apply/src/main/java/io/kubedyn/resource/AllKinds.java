@@ -19,11 +19,12 @@ import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.delete.internal.guard.DeletePolicy;
+import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
-import io.kubedyn.delete.internal.guard.Removal;
-import io.kubedyn.delete.internal.guard.RemovalSettings;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.SweepResult;
 import io.kubedyn.sweep.Watch;
@@ -257,26 +258,30 @@ public final class AllKinds {
     if (scope.selector().isEmpty()) {
       throw new InvalidInputException("refusing to delete " + scope + ": give a selector");
     }
-    DeleteRun run = new DeleteRun(scope.cluster(), fields.options, fields.dryRun);
-    return run.run(
+    DeleteRun run = new DeleteRun(scope.cluster(), fields.options, new Journal(fields.dryRun));
+    return DeleteReport.ofCall(
+        run,
         scope.toString(),
         timeout,
         () -> {
           AllKindsList lists = AllKindsList.of(scope, "delete");
-          run.log.addGaps(lists.gaps());
-          RemovalSettings rules =
-              new RemovalSettings(
-                  new Protection(
-                      KeepMarks.Purpose.UNINSTALL, fields.allowDataLoss, fields.protectedKinds),
-                  await ? RemovalSettings.Await.DEPENDENTS : RemovalSettings.Await.NOTHING);
-          rules.objection =
-              object ->
-                  scope.selects(object)
-                      ? Optional.empty()
-                      : Optional.of("it no longer matches the selector");
-          rules.collections =
-              objects -> fields.byCollection ? collections(lists, objects) : List.of();
-          new Removal(run, rules, lists.objects(), List.of()).removeAll();
+          run.journal.addGaps(lists.gaps());
+          DeletePolicy policy =
+              DeletePolicy.of(
+                      new Protection(
+                          KeepMarks.Purpose.UNINSTALL, fields.allowDataLoss, fields.protectedKinds))
+                  .unless(
+                      object ->
+                          scope.selects(object)
+                              ? Optional.empty()
+                              : Optional.of("it no longer matches the selector"))
+                  .byCollection(
+                      objects -> fields.byCollection ? collections(lists, objects) : List.of());
+          new Deleter(run)
+              .delete(
+                  lists.objects(),
+                  List.of(),
+                  await ? policy.awaitingDependents(DeletePolicy.DEFAULT_PATIENCE) : policy);
         });
   }
 

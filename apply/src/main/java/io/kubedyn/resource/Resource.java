@@ -23,6 +23,7 @@ import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.edit.CheckedWrites;
 import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.WaitFailedException;
@@ -350,8 +351,9 @@ public sealed class Resource permits ObjectResource {
    *     what remains
    */
   public final DeleteReport deleteAndAwait(DeleteOptions options, Duration timeout) {
-    DeleteRun run = new DeleteRun(whole("delete").cluster, options, settings.dryRun);
-    return run.run(
+    DeleteRun run = new DeleteRun(whole("delete").cluster, options, new Journal(settings.dryRun));
+    return DeleteReport.ofCall(
+        run,
         toString(),
         Durations.positive("timeout", timeout),
         () -> {

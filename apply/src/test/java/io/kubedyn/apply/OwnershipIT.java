@@ -254,7 +254,7 @@ class OwnershipIT extends OnCluster {
   }
 
   @Test
-  void aHookSeesTheLiveObjectAndCannotRedirectTheApply() {
+  void anAmenderSeesTheLiveObjectAndCannotRedirectTheApply() {
     Applier counting =
         kube.applier()
             .amending(
@@ -270,7 +270,7 @@ class OwnershipIT extends OnCluster {
                 kube.applier()
                     .amending((desired, live) -> desired.withName("b"))
                     .apply(configMap("a")))
-        .hasMessageContaining("a hook turned");
+        .hasMessageContaining("an amender turned");
     assertThatThrownBy(
             () ->
                 kube.applier()

@@ -129,7 +129,7 @@ class SkippedWritesIT extends OnCluster {
             .namespace(namespace)
             .connection(c -> c.maxInFlight(1))
             .connect()) {
-      ApplySettings settings =
+      Options options =
           inTurn
               .applier()
               .amending(
@@ -139,11 +139,10 @@ class SkippedWritesIT extends OnCluster {
                     }
                     return desired;
                   })
-              .settings()
+              .options
               .with(s -> s.listLife = Duration.ZERO);
 
-      assertThat(new ApplySession("").apply(settings, set).summary())
-          .isEqualTo("2 created, 10 unchanged");
+      assertThat(new Applier(options).apply(set).summary()).isEqualTo("2 created, 10 unchanged");
     }
   }
 

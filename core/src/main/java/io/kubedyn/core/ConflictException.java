@@ -1,23 +1,35 @@
 package io.kubedyn.core;
 
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The request conflicts with the stored object (HTTP 409): the object exists already, has changed
  * since it was read, or has fields that another manager owns.
  */
 public final class ConflictException extends StatusException {
-  private static final Pattern MANAGER = Pattern.compile("conflicts? with \"(.*?)\"(?= |:|$)");
 
   @Internal
   public ConflictException(String message, ApiStatus status) {
     super(message, status);
+  }
+
+  /**
+   * A conflict that the library has found itself. Reading the object again does not resolve it, so
+   * nothing retries it.
+   *
+   * @param causes the contested fields, if that is what the conflict is about
+   * @hidden
+   */
+  @Internal
+  public static ConflictException refused(String message, ApiStatus.Cause... causes) {
+    return new ConflictException(
+        message,
+        new ApiStatus(409, causes.length == 0 ? "Refused" : "Conflict", message, List.of(causes)));
   }
 
   /** Whether a create found its name taken. */
@@ -43,10 +55,11 @@ public final class ConflictException extends StatusException {
     for (ApiStatus.Cause cause : status.causes()) {
       if (cause.reason().equals("FieldManagerConflict")) {
         // The server names the manager nowhere but in the message.
-        Matcher manager = MANAGER.matcher(cause.message());
+
         fields
             .computeIfAbsent(
-                manager.find() ? manager.group(1) : cause.message(), m -> new ArrayList<>())
+                ServerMessages.conflictingManager(cause.message()).orElse(cause.message()),
+                m -> new ArrayList<>())
             .add(cause.field());
       }
     }

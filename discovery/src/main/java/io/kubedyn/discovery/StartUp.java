@@ -6,6 +6,7 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.http.ApiRequest;
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
@@ -63,7 +64,7 @@ final class StartUp {
       if (e.status().filter(status -> status.code() == 500).isEmpty()) {
         throw e;
       }
-      return e.status().get().message().contains("[-]poststarthook/");
+      return ServerMessages.isStarting(e.status().get().message());
     } catch (StatusException e) {
       return false;
     }

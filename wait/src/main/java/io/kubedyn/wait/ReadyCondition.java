@@ -1,7 +1,7 @@
 package io.kubedyn.wait;
 
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.internal.status.StatusCondition;
+import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.wait.internal.Evidence;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
@@ -22,10 +22,7 @@ record ReadyCondition(Readiness readiness, @Nullable Evidence evidence) implemen
 
   private Verdict judge(KubeObject object) {
     // A Job that cleans itself up is being deleted from the moment it ends, and still has ended.
-    boolean ended =
-        object.gvk().groupKind().equals("Job.batch")
-            && StatusCondition.of(object).stream()
-                .anyMatch(c -> c.is("Complete", "True") || c.is("Failed", "True"));
+    boolean ended = JobOutcome.of(object).isPresent();
     KubeObject judged = ended ? object.without("metadata.deletionTimestamp") : object;
     Assessment assessment =
         evidence == null ? readiness.assess(judged) : evidence.assess(readiness, judged);

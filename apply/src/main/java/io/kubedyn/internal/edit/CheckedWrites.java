@@ -3,7 +3,6 @@ package io.kubedyn.internal.edit;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
@@ -13,7 +12,7 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
-import java.util.List;
+import io.kubedyn.internal.retry.Races;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -99,7 +98,7 @@ public final class CheckedWrites {
       read(client, this::emptyPatch).ifPresent(this::requireSame);
       return send(patch, pinned);
     }
-    return Edits.retryingConflicts(
+    return Races.retry(
         connection,
         () -> {
           KubeObject live =
@@ -215,7 +214,7 @@ public final class CheckedWrites {
             + " is no longer the object with UID "
             + uid
             + ", so nothing was written; to write to whatever has the name, use a handle by name";
-    return new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
+    return ConflictException.refused(message);
   }
 
   @Override

@@ -6,33 +6,28 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ApiStatus;
-import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.connection.Connection;
-import io.kubedyn.core.internal.Backoff;
-import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
-import java.time.Duration;
+import io.kubedyn.internal.retry.Races;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Read, change, write: sends only what a function changed. */
 public final class Edits {
-  private static final Duration LONGEST_PAUSE = Duration.ofMillis(400);
 
   private Edits() {}
 
   /** Edits an object, starting over on each conflict for as long as a request may take. */
   public static KubeObject untilWritten(
       Connection connection, ResourceClient client, String name, UnaryOperator<KubeObject> change) {
-    return retryingConflicts(
+    return Races.retry(
         connection,
         () -> {
           KubeObject live = client.get(name).orElseThrow(() -> notFound(client, name));
@@ -40,31 +35,9 @@ public final class Edits {
         });
   }
 
-  /** Whether someone else wrote or created the object first, so that reading it again will help. */
-  public static boolean isLostRace(ConflictException conflict) {
-    return conflict.isAlreadyExists()
-        || (conflict.status().reason().equals("Conflict") && conflict.fieldsByManager().isEmpty());
-  }
-
   static NotFoundException notFound(ResourceClient client, String name) {
     String message = "edit " + name + " among " + client + ": not found";
     return new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
-  }
-
-  public static <T> T retryingConflicts(Connection connection, Supplier<T> attempt) {
-    Deadline deadline = connection.operations().deadline(connection.transport().timeout());
-    Backoff backoff = new Backoff(LONGEST_PAUSE);
-    while (true) {
-      try {
-        return attempt.get();
-      } catch (ConflictException e) {
-        Duration pause = backoff.next();
-        if (!isLostRace(e) || pause.compareTo(deadline.remaining()) >= 0) {
-          throw e;
-        }
-        connection.operations().pause("edit", pause);
-      }
-    }
   }
 
   /**

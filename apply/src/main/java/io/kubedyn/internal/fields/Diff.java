@@ -27,7 +27,26 @@ import javax.annotation.Nullable;
 public final class Diff {
 
   /** A value that differs. Null stands for a field that does not exist. */
-  public record Field(FieldPath path, @Nullable JsonElement before, @Nullable JsonElement after) {}
+  public record Field(
+      FieldPath path,
+      @Nullable JsonElement before,
+      @Nullable JsonElement after,
+      List<String> managers) {
+    /** Without the other managers of the earlier value, which only a drift check names. */
+    public Field(FieldPath path, @Nullable JsonElement before, @Nullable JsonElement after) {
+      this(path, before, after, List.of());
+    }
+
+    @Override
+    public String toString() {
+      return path
+          + ": "
+          + (before == null ? "(none)" : before)
+          + " -> "
+          + (after == null ? "(none)" : after)
+          + (managers.isEmpty() ? "" : " (by " + String.join(", ", managers) + ")");
+    }
+  }
 
   private final ObjectRef ref;
   private final JsonObject before;

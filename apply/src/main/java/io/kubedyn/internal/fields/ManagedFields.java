@@ -21,7 +21,12 @@ public final class ManagedFields {
   private static final FieldPath PATH = FieldPath.of("metadata", "managedFields");
 
   /** A field with its managers before and after an apply. */
-  public record Move(FieldPath path, List<String> from, List<String> to) {}
+  public record Move(FieldPath path, List<String> from, List<String> to) {
+    @Override
+    public String toString() {
+      return path + ": " + from + " -> " + to;
+    }
+  }
 
   /** What one manager owns through one kind of write. */
   public static final class Entry {

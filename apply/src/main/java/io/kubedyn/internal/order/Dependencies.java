@@ -2,13 +2,14 @@ package io.kubedyn.internal.order;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.partitioningBy;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
-import java.util.ArrayDeque;
+import io.kubedyn.core.ObjectRef;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,7 +35,7 @@ public final class Dependencies {
   private final Map<Identity, Set<Identity>> needs = new HashMap<>();
 
   /** The length of the longest chain of dependencies below each object that is on no cycle. */
-  private final Map<Identity, Integer> depths = new HashMap<>();
+  private final Map<Identity, Integer> depths;
 
   private final List<Remark> faults = new ArrayList<>();
 
@@ -77,7 +79,17 @@ public final class Dependencies {
                                     + ", which is in a later wave, so they form a cycle"));
                       }
                     }));
-    measureDepths();
+    Dag<Identity> graph = new Dag<>(objects.keySet(), this::needsOf);
+    this.depths = graph.depths(object -> 0);
+    List<Identity> cycle = graph.cycle();
+    if (!cycle.isEmpty()) {
+      faults.add(
+          new Remark(
+              requireNonNull(objects.get(cycle.get(0))),
+              "its dependencies form a cycle: "
+                  + cycle.stream().map(Identity::toString).collect(joining(" -> "))
+                  + "; remove one of them"));
+    }
   }
 
   /** No order at all, for an apply that does not follow annotations. */
@@ -125,12 +137,28 @@ public final class Dependencies {
         .thenComparingInt(object -> depths.getOrDefault(object, 0));
   }
 
+  /**
+   * The groups in which these objects are deleted: the last wave first, and within a wave the
+   * deepest dependents first. What holds other objects is in the last group, whatever its wave.
+   */
+  public List<List<ObjectRef>> backwards(Collection<ObjectRef> refs) {
+    Map<Boolean, List<ObjectRef>> holdsOthers =
+        refs.stream().collect(partitioningBy(ref -> Stage.of(ref.gvk()) == Stage.FOUNDATIONS));
+    TreeMap<Identity, List<ObjectRef>> groups = new TreeMap<>(order().reversed());
+    requireNonNull(holdsOthers.get(false))
+        .forEach(
+            ref -> groups.computeIfAbsent(Identity.of(ref), first -> new ArrayList<>()).add(ref));
+    List<ObjectRef> last = groups.isEmpty() ? new ArrayList<>() : groups.pollLastEntry().getValue();
+    last.addAll(requireNonNull(holdsOthers.get(true)));
+    return Stream.concat(groups.values().stream(), Stream.of(last)).toList();
+  }
+
   /** An object needs its namespace and its CRD. Those come no later than it does, as in Argo CD. */
   private void addContainers(Bundle bundle) {
     objects.forEach(
         (identity, object) ->
             Stream.concat(
-                    Stream.of(new Identity("Namespace", "", identity.namespace())),
+                    Stream.of(identity.home()),
                     bundle.crdOf(object.gvk()).map(crd -> Identity.of(crd.ref())).stream())
                 .filter(objects::containsKey)
                 .forEach(
@@ -142,56 +170,5 @@ public final class Dependencies {
                             .add(container);
                       }
                     }));
-  }
-
-  private void measureDepths() {
-    Map<Identity, List<Identity>> dependents = new HashMap<>();
-    Map<Identity, Integer> open = new HashMap<>();
-    Deque<Identity> free = new ArrayDeque<>();
-    for (Identity object : objects.keySet()) {
-      List<Identity> needed = needsOf(object).stream().filter(objects::containsKey).toList();
-      needed.forEach(
-          other -> dependents.computeIfAbsent(other, key -> new ArrayList<>()).add(object));
-      open.put(object, needed.size());
-      if (needed.isEmpty()) {
-        free.add(object);
-      }
-    }
-    for (Identity next = free.poll(); next != null; next = free.poll()) {
-      depths.put(
-          next,
-          needsOf(next).stream()
-              .mapToInt(needed -> depths.getOrDefault(needed, -1) + 1)
-              .max()
-              .orElse(0));
-      dependents.getOrDefault(next, List.of()).stream()
-          .filter(dependent -> open.merge(dependent, -1, Integer::sum) == 0)
-          .forEach(free::add);
-    }
-    objects.keySet().stream()
-        .filter(object -> !depths.containsKey(object))
-        .findFirst()
-        .ifPresent(this::reportCycleBelow);
-  }
-
-  private void reportCycleBelow(Identity start) {
-    Set<Identity> seen = new LinkedHashSet<>();
-    Identity next = start;
-    while (seen.add(next)) {
-      next =
-          needsOf(next).stream()
-              .filter(needed -> objects.containsKey(needed) && !depths.containsKey(needed))
-              .findFirst()
-              .orElseThrow();
-    }
-    List<Identity> path = List.copyOf(seen);
-    String cycle =
-        path.subList(path.indexOf(next), path.size()).stream()
-            .map(Identity::toString)
-            .collect(joining(" -> "));
-    faults.add(
-        new Remark(
-            requireNonNull(objects.get(next)),
-            "its dependencies form a cycle: " + cycle + " -> " + next + "; remove one of them"));
   }
 }

@@ -12,4 +12,9 @@ public record Identity(String groupKind, String namespace, String name) {
   public String toString() {
     return groupKind + " " + (namespace.isEmpty() ? "" : namespace + "/") + name;
   }
+
+  /** The Namespace that holds the object. */
+  public Identity home() {
+    return new Identity("Namespace", "", namespace);
+  }
 }

@@ -80,6 +80,17 @@ public final class Operations {
         "the call", () -> in(new Scope(current(), deadline.earlier(deadline())), work));
   }
 
+  /** As {@link #within}, for work with no result. */
+  public void runWithin(Deadline deadline, Runnable work) {
+    var unused =
+        within(
+            deadline,
+            () -> {
+              work.run();
+              return true;
+            });
+  }
+
   /** Runs work under this deadline alone: for what outlives the call, or explains its timeout. */
   public <T> T detached(Deadline deadline, Supplier<T> work) {
     return in(new Scope(current(), deadline), work);

@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
-import io.kubedyn.core.ObjectRef;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.normalize.SetMarks;
-import io.kubedyn.internal.order.Identity;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
@@ -31,15 +29,6 @@ public record ApplySet(String namespace, String name) {
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }
-  }
-
-  public boolean isParent(ObjectRef ref) {
-    return Identity.of(ref).equals(new Identity("ConfigMap", namespace, name));
-  }
-
-  /** Whether this is the parent's namespace. */
-  public boolean isHome(ObjectRef ref) {
-    return ref.gvk().groupKind().equals("Namespace") && ref.name().equals(namespace);
   }
 
   /** A label alone proves nothing: controllers copy labels to the objects that they make. */

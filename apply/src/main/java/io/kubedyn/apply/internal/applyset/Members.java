@@ -19,25 +19,26 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Finds the members of a set, in the kinds and namespaces that its parent records. */
-public final class Members {
+final class Members {
   private final Cluster cluster;
-  private final SetParent parent;
+  private final SetContents contents;
   private final ApplySet set;
 
-  public Members(Cluster cluster, SetParent parent) {
+  Members(Cluster cluster, ApplySet set, SetContents contents) {
     this.cluster = cluster;
-    this.parent = parent;
-    this.set = parent.set;
+    this.set = set;
+    this.contents = contents;
   }
 
-  /** Their metadata, without the parent. One that is served under two groups comes twice. */
-  public List<KubeObject> list() {
-    Inventory inventory = parent.inventory();
+  /**
+   * The metadata of all that has the set's label. One that is served under two groups comes twice.
+   */
+  List<KubeObject> list() {
     List<TypeInNamespace> places =
-        new TreeSet<>(inventory.groupKinds())
+        new TreeSet<>(contents.groupKinds())
             .stream()
                 .flatMap(kind -> typeOf(kind).stream())
-                .flatMap(type -> inventory.places(set, type))
+                .flatMap(type -> contents.places(set, type))
                 .toList();
     return SmallKinds.read(
             cluster.connection(),
@@ -47,8 +48,6 @@ public final class Members {
             place -> list(client(place)))
         .stream()
         .flatMap(List::stream)
-        .filter(
-            object -> !set.isParent(object.ref()) && set.hasMember(object, inventory.managers()))
         .toList();
   }
 
@@ -58,16 +57,6 @@ public final class Members {
         .metadataOnly()
         .withoutWarnings()
         .selecting(Selector.of(SetMarks.PART_OF, set.id()));
-  }
-
-  /** Why an object that was listed as a member is not the set's to delete. */
-  public Optional<String> objection(KubeObject object) {
-    if (!set.hasMember(object, parent.inventory().managers())) {
-      return Optional.of("it has left the set meanwhile");
-    }
-    return object.labels().containsKey(SetMarks.ID)
-        ? Optional.of("it is the parent of another set")
-        : Optional.empty();
   }
 
   private List<KubeObject> list(ResourceClient client) {

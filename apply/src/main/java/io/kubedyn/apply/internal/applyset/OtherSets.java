@@ -21,7 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class OtherSets {
   private static final List<ResourceType> PARENT_TYPES =
       List.of(
-          SetParent.CONFIG_MAPS,
+          PruneSet.CONFIG_MAPS,
           ResourceType.namespaced(GroupVersionKind.of("v1", "Secret"), "secrets"));
 
   private final Connection connection;

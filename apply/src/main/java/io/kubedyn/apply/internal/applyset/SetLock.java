@@ -2,7 +2,7 @@ package io.kubedyn.apply.internal.applyset;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kubedyn.core.ApiStatus;
+import io.kubedyn.apply.internal.inventory.OvertakenException;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
@@ -11,6 +11,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
@@ -19,8 +20,8 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.retry.Races;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -38,14 +39,9 @@ import javax.annotation.Nullable;
  * a lease. A run that sees it unchanged for a whole lease takes it over, so no clocks need agree.
  */
 final class SetLock implements AutoCloseable {
-  private static final Duration LEASE = Duration.ofSeconds(10);
 
-  /** The rest of a lease is the time that a write has to arrive. */
-  private static final Duration TRUSTED_FOR = Duration.ofSeconds(6);
-
-  private static final Duration RENEW_EVERY = Duration.ofSeconds(2);
   private static final Duration LONGEST_RELEASE = Duration.ofSeconds(3);
-  private static final int MOST_TRIES = 8;
+
   private static final FieldPath ANNOTATION =
       FieldPath.of("metadata", "annotations", SetMarks.LOCK);
 
@@ -61,7 +57,9 @@ final class SetLock implements AutoCloseable {
 
   private final ApplySet set;
   private final ResourceClient client;
+  private final Connection connection;
   private final Operations operations;
+  private final Duration lease;
   private final String holder;
 
   /** Guards the fields below, and is held while the parent is written. */
@@ -74,10 +72,13 @@ final class SetLock implements AutoCloseable {
   private volatile Deadline trusted = Deadline.after(Duration.ZERO);
 
   /** Runs with the same {@code holder} do not wait for each other. */
-  SetLock(ApplySet set, ResourceClient client, Operations operations, String holder) {
+  SetLock(
+      ApplySet set, ResourceClient client, Connection connection, String holder, Duration lease) {
+    this.connection = connection;
+    this.lease = lease;
     this.set = set;
     this.client = client;
-    this.operations = operations;
+    this.operations = connection.operations();
     this.holder = holder;
   }
 
@@ -112,7 +113,7 @@ final class SetLock implements AutoCloseable {
       }
       if (!entry.equals(last)) {
         last = entry;
-        expiry = Deadline.after(LEASE);
+        expiry = Deadline.after(lease);
       }
       Duration pause = backoff.next();
       if (pause.multipliedBy(2).compareTo(operations.deadline().remaining()) >= 0) {
@@ -128,7 +129,7 @@ final class SetLock implements AutoCloseable {
   /**
    * Takes the lock, or confirms that it is still held.
    *
-   * @throws SetChangedException if another run has written since {@link #awaitFree}
+   * @throws OvertakenException if another run has written since {@link #awaitFree}
    * @throws ConflictException if the lock was lost
    */
   void hold() {
@@ -147,7 +148,8 @@ final class SetLock implements AutoCloseable {
   KubeObject update(UnaryOperator<KubeObject> change) {
     exclusively(
         () -> {
-          Deadline renewed = Deadline.after(TRUSTED_FOR);
+          // The rest of a lease is the time that a write has to arrive.
+          Deadline renewed = Deadline.after(lease.multipliedBy(3).dividedBy(5));
           write(base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes), false);
           trusted = renewed;
           state = State.HELD;
@@ -198,7 +200,7 @@ final class SetLock implements AutoCloseable {
                 }
                 return state;
               });
-    } catch (KubeException | SetChangedException e) {
+    } catch (KubeException | OvertakenException e) {
       Callbacks.log().debug("The lock of {} is left to expire: {}", set, e.getMessage());
     } finally {
       state = State.LOST;
@@ -210,34 +212,39 @@ final class SetLock implements AutoCloseable {
   }
 
   private void write(UnaryOperator<KubeObject> change, boolean releasing) {
-    boolean unanswered = false;
-    for (int tries = 1; ; tries++) {
-      throwIfGivenUp();
-      KubeObject base = parent;
-      try {
-        parent =
-            base == null
-                ? client.create(change.apply(KubeObject.of("v1", "ConfigMap", set.name())))
-                : Edits.write(client, base, change.apply(base));
-        return;
-      } catch (ConflictException | NotFoundException | UnavailableException e) {
-        unanswered |= e instanceof UnavailableException;
-        if (unanswered && state == State.FREE) {
-          state = State.MAYBE_HELD;
-        }
-        if (tries == MOST_TRIES || (base == null && e instanceof NotFoundException)) {
-          throw e;
-        }
-        KubeObject live = client.get(set.name()).orElse(null);
-        if (releasing && unanswered && (live == null || !isOurs(entryOf(live)))) {
-          return; // Only the answer was lost.
-        }
-        checkAgainst(live);
-        parent = live;
-      } catch (CancelledException | DeadlineException e) {
-        state = state == State.FREE ? State.MAYBE_HELD : state;
-        throw e;
-      }
+    var unused =
+        Races.retry(
+            connection,
+            failure ->
+                failure instanceof UnavailableException
+                    || (failure instanceof NotFoundException && parent != null),
+            failures -> {
+              if (!failures.isEmpty()) {
+                KubeObject live = client.get(set.name()).orElse(null);
+                if (releasing
+                    && failures.stream().anyMatch(UnavailableException.class::isInstance)
+                    && (live == null || !isOurs(entryOf(live)))) {
+                  return state; // Only the answer was lost.
+                }
+                checkAgainst(live);
+                parent = live;
+              }
+              throwIfGivenUp();
+              send(change);
+              return state;
+            });
+  }
+
+  private void send(UnaryOperator<KubeObject> change) {
+    KubeObject base = parent;
+    try {
+      parent =
+          base == null
+              ? client.create(change.apply(KubeObject.of("v1", "ConfigMap", set.name())))
+              : Edits.write(client, base, change.apply(base));
+    } catch (UnavailableException | CancelledException | DeadlineException e) {
+      state = state == State.FREE ? State.MAYBE_HELD : state;
+      throw e;
     }
   }
 
@@ -251,10 +258,10 @@ final class SetLock implements AutoCloseable {
 
   private void throwIfGivenUp() {
     if (state == State.OUTDATED) {
-      throw new SetChangedException(set);
+      throw new OvertakenException(set.toString());
     }
     if (state == State.LOST) {
-      throw overtaken(
+      throw ConflictException.refused(
           "this run has lost the lock of " + set + " and has stopped writing; run it again");
     }
   }
@@ -267,21 +274,19 @@ final class SetLock implements AutoCloseable {
   }
 
   private boolean keepRenewing() {
+    Duration interval = lease.dividedBy(5);
     while (isHeld()) {
-      operations.pause("renew the lock of " + set, RENEW_EVERY);
+      operations.pause("renew the lock of " + set, interval);
       try {
-        var unused =
-            operations.within(
-                Deadline.after(RENEW_EVERY),
-                () -> {
-                  exclusively(
-                      () -> {
-                        if (isHeld()) {
-                          update(UnaryOperator.identity());
-                        }
-                      });
-                  return state;
-                });
+        operations.runWithin(
+            Deadline.after(interval),
+            () ->
+                exclusively(
+                    () -> {
+                      if (isHeld()) {
+                        update(UnaryOperator.identity());
+                      }
+                    }));
       } catch (KubeException e) {
         // The run's next write renews the lock itself if it has to, and reports any failure.
       }
@@ -306,11 +311,6 @@ final class SetLock implements AutoCloseable {
 
   private boolean isOurs(String entry) {
     return entry.startsWith(holder + " ");
-  }
-
-  /** A conflict that reading the object again does not resolve, so that nothing retries it. */
-  static ConflictException overtaken(String message) {
-    return new ConflictException(message, new ApiStatus(409, "Refused", message, List.of()));
   }
 
   static String entryOf(KubeObject parent) {

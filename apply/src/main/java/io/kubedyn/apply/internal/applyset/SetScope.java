@@ -18,7 +18,7 @@ public final class SetScope implements WatchScope {
   private final ApplySet set;
 
   /** Only grows, so that a member's deletion is seen although the parent has shrunk by then. */
-  private volatile Inventory inventory = Inventory.EMPTY;
+  private volatile SetContents contents = SetContents.EMPTY;
 
   public SetScope(Cluster cluster, ApplySet set) {
     this.cluster = cluster;
@@ -37,9 +37,10 @@ public final class SetScope implements WatchScope {
 
   @Override
   public List<TypeInNamespace> sources(ServedTypes served) {
-    Inventory known =
-        inventory.plus(parents().get(set.name()).map(Inventory::readFrom).orElse(Inventory.EMPTY));
-    inventory = known;
+    SetContents known =
+        contents.plus(
+            parents().get(set.name()).map(SetContents::readFrom).orElse(SetContents.EMPTY));
+    contents = known;
     return served.types().stream()
         .filter(type -> known.groupKinds().contains(type.gvk().groupKind()))
         .flatMap(type -> known.places(set, type))
@@ -51,7 +52,7 @@ public final class SetScope implements WatchScope {
     return served.gaps().stream()
         .filter(
             gap ->
-                inventory.groupKinds().stream().anyMatch(kind -> kind.endsWith("." + gap.group())))
+                contents.groupKinds().stream().anyMatch(kind -> kind.endsWith("." + gap.group())))
         .toList();
   }
 
@@ -72,7 +73,7 @@ public final class SetScope implements WatchScope {
   }
 
   private ResourceClient parents() {
-    return ResourceClient.of(cluster.connection(), SetParent.CONFIG_MAPS)
+    return ResourceClient.of(cluster.connection(), PruneSet.CONFIG_MAPS)
         .inNamespace(set.namespace());
   }
 }

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An object that is run at an event of a release, and is no part of it.
+ * An object that is run at an event in a bundle's life, and is no part of it.
  *
  * @param order Helm's weight, or Argo CD's wave
  */
@@ -82,7 +82,7 @@ public record Hook(
                   + " ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress APIService")
               .split(" ", -1));
 
-  static final Comparator<Hook> ORDER =
+  public static final Comparator<Hook> ORDER =
       Comparator.comparingInt(Hook::order)
           .thenComparing(hook -> hook.ofArgo() ? "" : hook.object().name())
           .thenComparingInt(

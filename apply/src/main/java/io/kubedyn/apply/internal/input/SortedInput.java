@@ -1,9 +1,7 @@
 package io.kubedyn.apply.internal.input;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toList;
 
 import io.kubedyn.apply.internal.input.Hook.Event;
 import io.kubedyn.core.InvalidInputException;
@@ -12,11 +10,9 @@ import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Remark;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -96,22 +92,6 @@ public final class SortedInput {
   /** Why a hook that is not run is left out. */
   public static String reasonToSkip(Set<Event> events) {
     return "it is a hook only for " + events.stream().map(Event::toString).collect(joining(", "));
-  }
-
-  /**
-   * The hooks of some events in groups that run one after another: Helm's singly, and Argo CD's by
-   * wave.
-   */
-  public static List<List<Hook>> inOrder(List<Hook> hooks, Set<Event> events) {
-    List<Hook> due =
-        hooks.stream()
-            .filter(hook -> !Collections.disjoint(hook.events(), events))
-            .sorted(Hook.ORDER)
-            .toList();
-    return due.stream().anyMatch(Hook::ofArgo)
-        ? List.copyOf(
-            due.stream().collect(groupingBy(Hook::order, TreeMap::new, toList())).values())
-        : due.stream().map(List::of).toList();
   }
 
   private void sort(KubeObject object, boolean argoRules) {

@@ -13,6 +13,7 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.Collections;
 import java.util.Locale;
@@ -44,7 +45,7 @@ public final class Blockers {
         webhook.isPresent()
             ? configurations.computeIfAbsent(webhook.get(), this::configurationOf)
             : object.gvk().groupKind().equals("Service")
-                    && String.valueOf(failure.getMessage()).contains("is already allocated")
+                    && ServerMessages.isAllocated(String.valueOf(failure.getMessage()))
                 ? holderOf(object)
                 : Optional.empty();
     return blocker

@@ -5,23 +5,20 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Finds the objects of an input that could bring one of its webhooks back to life. */
 public final class OwnWebhooks {
-  private static final Pattern FAILED = Pattern.compile("failed calling webhook \"([^\"]*)\"");
 
   private OwnWebhooks() {}
 
   /** The name of the webhook that could not be reached. */
   public static Optional<String> failedIn(KubeException failure) {
-    Matcher name = FAILED.matcher(String.valueOf(failure.getMessage()));
-    return name.find() ? Optional.of(name.group(1)) : Optional.empty();
+    return ServerMessages.deadWebhook(String.valueOf(failure.getMessage()));
   }
 
   /** The webhook's configuration, then its Service, then the workloads that this selects. */

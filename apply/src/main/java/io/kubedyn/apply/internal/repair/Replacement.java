@@ -1,15 +1,15 @@
 package io.kubedyn.apply.internal.repair;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubernetes.client.custom.Quantity;
@@ -20,19 +20,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Checks that an object can be created once the live one of its name is gone. */
 public final class Replacement {
-  private static final Pattern QUOTA =
-      Pattern.compile("exceeded quota: ([^,]+), requested: (\\S+), used: (\\S+), limited: (\\S+)");
 
   private static final ResourceType QUOTAS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ResourceQuota"), "resourcequotas");
 
   private Replacement() {}
+
+  /** Whether a write was refused for changing an immutable field. */
+  public static boolean isNeeded(StatusException refusal) {
+    return ServerMessages.isImmutable(refusal.status().code(), refusal.status().message());
+  }
 
   /**
    * Throws unless the server would create the replacement. It finds the name taken only after
@@ -49,7 +50,7 @@ public final class Replacement {
     KubeObject old =
         withoutAllocationsOf(live, ServerSetFields.withoutServerFields(live).without("status"));
     boolean fits =
-        QUOTA.matcher(refusal.status().message()).find()
+        ServerMessages.quotaRefusal(refusal.status().message()).isPresent()
             && !Set.of("Succeeded", "Failed").contains(live.string("status.phase").orElse(""))
             && tryCreate(client, old)
                 .filter(
@@ -90,23 +91,23 @@ public final class Replacement {
 
   /** Whether a create may only have come before the server freed what the deleted object held. */
   public static boolean isNotFreedYet(String message) {
-    return message.contains("exceeded quota") || message.contains("is already allocated");
+    return ServerMessages.quotaRefusal(message).isPresent() || ServerMessages.isAllocated(message);
   }
 
   /** Whether a quota has room for the new object after the old, by its refusals of both. */
   static boolean fitsOnceFreed(String ofNew, String ofOld) {
-    Matcher wanted = QUOTA.matcher(ofNew);
-    Matcher freed = QUOTA.matcher(ofOld);
-    if (!wanted.find() || !freed.find() || !wanted.group(1).equals(freed.group(1))) {
+    ServerMessages.QuotaRefusal wanted = ServerMessages.quotaRefusal(ofNew).orElse(null);
+    ServerMessages.QuotaRefusal freed = ServerMessages.quotaRefusal(ofOld).orElse(null);
+    if (wanted == null || freed == null || !wanted.quota().equals(freed.quota())) {
       return false;
     }
-    return amounts(wanted.group(2)).keySet().stream()
+    return wanted.requested().keySet().stream()
         .allMatch(
             resource ->
-                amount(wanted.group(3), resource)
-                        .subtract(amount(freed.group(2), resource))
-                        .add(amount(wanted.group(2), resource))
-                        .compareTo(amount(wanted.group(4), resource))
+                amount(wanted.used(), resource)
+                        .subtract(amount(freed.requested(), resource))
+                        .add(amount(wanted.requested(), resource))
+                        .compareTo(amount(wanted.limit(), resource))
                     <= 0);
   }
 
@@ -213,15 +214,7 @@ public final class Replacement {
     return Json.objects(service.get("spec.ports").orElse(null));
   }
 
-  private static BigDecimal amount(String list, String resource) {
-    return new Quantity(amounts(list).getOrDefault(resource, "0")).getNumber();
-  }
-
-  /** From {@code pods=1,requests.cpu=500m}. */
-  private static Map<String, String> amounts(String list) {
-    return Stream.of(list.split(",", -1))
-        .map(pair -> pair.split("=", 2))
-        .filter(pair -> pair.length == 2)
-        .collect(toMap(pair -> pair[0], pair -> pair[1]));
+  private static BigDecimal amount(Map<String, String> amounts, String resource) {
+    return new Quantity(amounts.getOrDefault(resource, "0")).getNumber();
   }
 }

@@ -21,7 +21,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
 /** The live state of many objects of one kind and namespace, read with a list. */
-public final class Listing {
+final class Listing {
   /** Up to this many gets go out at once, and cost no more time than a list. */
   static final int FEW = 8;
 

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads what is stored before an apply. The one read serves hooks, policies and the report. */
-public final class LiveState {
+final class LiveState {
   private static final ResourceType NAMESPACES =
       ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
 
@@ -33,7 +33,7 @@ public final class LiveState {
   private final Map<ObjectRef, Listing> listings = new ConcurrentHashMap<>();
   private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
 
-  public LiveState(Cluster cluster, String defaultNamespace, Duration listLife) {
+  LiveState(Cluster cluster, String defaultNamespace, Duration listLife) {
     this.cluster = cluster;
     this.defaultNamespace = defaultNamespace;
     this.listLife = listLife;
@@ -43,7 +43,7 @@ public final class LiveState {
    * The live object. Throws if it is on its way out: the server would accept the apply all the
    * same.
    */
-  public Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
+  Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
     Listing listing = listings.remove(desired.ref());
     Optional<KubeObject> live =
         listing == null
@@ -66,7 +66,7 @@ public final class LiveState {
    * Has these objects read with one list for each kind and namespace, where that is cheaper than
    * gets.
    */
-  public void expect(List<KubeObject> objects) {
+  void expect(List<KubeObject> objects) {
     objects.stream()
         // CRDs are few and huge, so a list would mostly fetch other people's schemas.
         .filter(object -> !object.gvk().groupKind().equals(Bundle.CRD))
@@ -92,7 +92,7 @@ public final class LiveState {
     }
   }
 
-  public static void refuseIfBeingDeleted(KubeObject desired, KubeObject live) {
+  static void refuseIfBeingDeleted(KubeObject desired, KubeObject live) {
     if (live.isBeingDeleted()) {
       String holders =
           live.finalizers().isEmpty()

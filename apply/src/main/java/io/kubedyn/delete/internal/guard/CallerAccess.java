@@ -11,6 +11,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
@@ -18,8 +19,7 @@ import io.kubedyn.internal.order.Identity;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the bindings, roles and account that a removal itself runs on. */
 public final class CallerAccess {
@@ -29,11 +29,6 @@ public final class CallerAccess {
       ResourceType.clusterScoped(
           GroupVersionKind.of("authorization.k8s.io/v1", "SelfSubjectAccessReview"),
           "selfsubjectaccessreviews");
-
-  /** How RBAC explains a yes. A namespaced object is written as name/namespace. */
-  private static final Pattern REASON =
-      Pattern.compile(
-          "allowed by (\\w+) \"([^\"/]+)/?([^\"]*)\" of (\\w+) \"([^\"]+)\" to (\\w+) \"([^\"/]*)/?([^\"]*)\"");
 
   private CallerAccess() {}
 
@@ -69,21 +64,20 @@ public final class CallerAccess {
         .collect(toSet());
   }
 
-  static List<Identity> namedIn(String reason) {
-    Matcher named = REASON.matcher(reason);
-    if (!named.find()) {
-      return List.of();
-    }
-    String namespace = named.group(3);
-    Identity binding = new Identity(named.group(1) + "." + RBAC, namespace, named.group(2));
-    Identity role =
-        new Identity(
-            named.group(4) + "." + RBAC,
-            named.group(4).equals("Role") ? namespace : "",
-            named.group(5));
-    return named.group(6).equals("ServiceAccount")
-        ? List.of(binding, role, new Identity("ServiceAccount", named.group(8), named.group(7)))
-        : List.of(binding, role);
+  private static List<Identity> namedIn(String reason) {
+    return ServerMessages.permission(reason).stream()
+        .flatMap(
+            given ->
+                Stream.concat(
+                    Stream.of(given.binding(), given.role())
+                        .map(
+                            named ->
+                                new Identity(
+                                    named.kind() + "." + RBAC, named.namespace(), named.name())),
+                    Stream.of(given.subject())
+                        .filter(named -> named.kind().equals("ServiceAccount"))
+                        .map(named -> new Identity(named.kind(), named.namespace(), named.name()))))
+        .toList();
   }
 
   /**

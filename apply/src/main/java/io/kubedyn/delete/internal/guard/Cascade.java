@@ -10,18 +10,14 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.order.Bundle;
-import java.util.ArrayDeque;
+import io.kubedyn.internal.order.Dag;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -74,7 +70,7 @@ final class Cascade {
     while (true) {
       Set<String> staying = provenToStay(taken);
       Set<String> next =
-          reach(
+          Dag.reach(
               deleted,
               uid ->
                   Stream.concat(
@@ -122,7 +118,7 @@ final class Cascade {
    */
   private Set<String> provenToStay(Set<String> taken) {
     Predicate<String> alive = uid -> !taken.contains(uid) && !get(uid).isBeingDeleted();
-    return reach(
+    return Dag.reach(
         objects.keySet().stream().filter(alive).filter(uid -> !isCollectable(get(uid))).toList(),
         uid -> dependentsOf(uid).filter(alive));
   }
@@ -196,16 +192,6 @@ final class Cascade {
     return later.isMetadataOnly() && !earlier.isMetadataOnly()
         ? earlier.with("metadata", later.get("metadata").orElse(null))
         : later;
-  }
-
-  private static Set<String> reach(
-      Collection<String> start, Function<String, Stream<String>> next) {
-    Set<String> reached = new LinkedHashSet<>(start);
-    Deque<String> queue = new ArrayDeque<>(start);
-    for (String uid = queue.poll(); uid != null; uid = queue.poll()) {
-      next.apply(uid).filter(reached::add).forEach(queue::add);
-    }
-    return reached;
   }
 
   private static void add(Map<String, List<String>> lists, String key, String uid) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
@@ -16,12 +15,12 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteRun;
-import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.retry.Races;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -33,17 +32,16 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Deletes the objects of one step, each only in a state that has been judged. */
 final class GuardedDeletes {
-  private static final int MOST_TRIES = 8;
 
   private final DeleteRun run;
-  private final RemovalSettings settings;
+  private final DeletePolicy policy;
   private final Set<String> going;
   private final Map<String, String> keptMeanwhile = new ConcurrentHashMap<>();
 
   /** {@code going} is all that the removal deletes, in any step. */
-  GuardedDeletes(DeleteRun run, RemovalSettings settings, List<KubeObject> going) {
+  GuardedDeletes(DeleteRun run, DeletePolicy policy, List<KubeObject> going) {
     this.run = run;
-    this.settings = settings;
+    this.policy = policy;
     this.going = going.stream().map(OwnerIndex::uid).collect(toSet());
   }
 
@@ -55,11 +53,11 @@ final class GuardedDeletes {
   /** Throws the first failure, once all were tried. */
   void send(List<KubeObject> objects) {
     Operations operations = run.cluster.connection().operations();
-    objects.forEach(object -> run.log.put(object.ref(), Deletion.Outcome.FAILED, "not attempted"));
+    objects.forEach(object -> run.journal.expect(object.ref(), ""));
     Set<ObjectRef> done = new HashSet<>();
     for (List<KubeObject> deleted :
-        operations.map(settings.collections.apply(objects), this::deleteCollection)) {
-      deleted.forEach(object -> run.log.add(object, Deletion.Outcome.DELETING, ""));
+        operations.map(policy.fields.collections.apply(objects), this::deleteCollection)) {
+      deleted.forEach(object -> run.record(object, Outcome.DELETING, ""));
       deleted.forEach(object -> done.add(object.ref()));
     }
     operations
@@ -93,7 +91,7 @@ final class GuardedDeletes {
     for (KubeObject object : access) {
       if (run.options.propagation() != Propagation.ORPHAN
           && CallerAccess.handOver(client(object), object, last)) {
-        run.log.add(object, Deletion.Outcome.DELETING, "");
+        run.record(object, Outcome.DELETING, "");
       } else {
         send(List.of(object));
       }
@@ -103,7 +101,7 @@ final class GuardedDeletes {
 
   private List<KubeObject> deleteCollection(ResourceClient client) {
     try {
-      return (run.log.isDryRun() ? client.dryRun() : client).deleteCollection(run.options);
+      return (run.journal.isDryRun() ? client.dryRun() : client).deleteCollection(run.options);
     } catch (StatusException | KindNotServedException e) {
       return List.of(); // Its objects are then deleted one by one, which tells what is wrong.
     }
@@ -115,58 +113,53 @@ final class GuardedDeletes {
         run.options.propagation() != Propagation.ORPHAN
             && !owners.isEmpty()
             && owners.stream().allMatch(owner -> going.contains(owner.uid()));
-    Deletion.Outcome outcome;
+    Outcome outcome;
     try {
       outcome = delete(object);
     } catch (KubeException e) {
       if (!(e instanceof ForbiddenException && goesWithOwners)) {
-        run.log.addFailure(object, e);
+        run.recordFailure(object, e);
         return Optional.of(e);
       }
-      outcome = Deletion.Outcome.DELETING; // It inherited the labels, and the collector takes it.
+      outcome = Outcome.DELETING; // It inherited the labels, and the collector takes it.
     }
-    run.log.add(
+    run.record(
         object,
-        outcome == Deletion.Outcome.ABSENT && goesWithOwners ? Deletion.Outcome.DELETED : outcome,
+        outcome == Outcome.ABSENT && goesWithOwners ? Outcome.DELETED : outcome,
         keptMeanwhile.getOrDefault(OwnerIndex.uid(object), ""));
     return Optional.empty();
   }
 
   /** After a conflict or a lost answer, reads the object again and judges it anew. */
-  private Deletion.Outcome delete(KubeObject listed) {
-    Deletion.Outcome ifGone = Deletion.Outcome.ABSENT;
-    KubeObject state = listed;
-    for (int tries = 1; ; tries++) {
-      KubeObject judged = state;
-      try {
-        return run.send(
-            judged, () -> ConditionalDelete.ifUnchanged(client(judged), judged, run.options));
-      } catch (ConflictException | UnavailableException e) {
-        boolean refused =
-            e instanceof ConflictException conflict
-                ? !Edits.isLostRace(conflict)
-                : ((UnavailableException) e)
-                    .status()
-                    .filter(status -> status.code() == 429)
-                    .isPresent();
-        if (tries == MOST_TRIES || refused) {
-          throw e;
-        }
-        ifGone = e instanceof ConflictException ? ifGone : Deletion.Outcome.DELETED;
-      }
-      state = NamedReads.again(client(listed).metadataOnly(), listed).orElse(null);
-      if (state == null) {
-        return ifGone;
-      }
-      Optional<String> reason = settings.reasonToKeep(state);
-      if (reason.isPresent()) {
-        keptMeanwhile.put(OwnerIndex.uid(listed), reason.get());
-        return Deletion.Outcome.SKIPPED;
-      }
-    }
+  private Outcome delete(KubeObject listed) {
+    return Races.retry(
+        run.cluster.connection(),
+        GuardedDeletes::mayHaveArrived,
+        failures -> {
+          KubeObject state =
+              failures.isEmpty()
+                  ? listed
+                  : NamedReads.again(client(listed).metadataOnly(), listed).orElse(null);
+          if (state == null) {
+            return failures.stream().allMatch(Races::isLost) ? Outcome.ABSENT : Outcome.DELETED;
+          }
+          Optional<String> reason =
+              failures.isEmpty() ? Optional.empty() : policy.reasonToKeep(state);
+          if (reason.isPresent()) {
+            keptMeanwhile.put(OwnerIndex.uid(listed), reason.get());
+            return Outcome.SKIPPED;
+          }
+          return run.send(
+              state, () -> ConditionalDelete.ifUnchanged(client(state), state, run.options));
+        });
+  }
+
+  private static boolean mayHaveArrived(KubeException failure) {
+    return failure instanceof UnavailableException outage
+        && outage.status().filter(status -> status.code() == 429).isEmpty();
   }
 
   private ResourceClient client(KubeObject object) {
-    return run.client(object).beforeEachWrite(settings.beforeWrite);
+    return run.client(object).beforeEachWrite(policy.fields.beforeWrite);
   }
 }

@@ -30,13 +30,7 @@ interface PendingStep {
     return new PendingStep() {
       @Override
       public void await(Duration timeout) {
-        var unused =
-            operations.within(
-                Deadline.after(timeout),
-                () -> {
-                  tracker.awaitGone();
-                  return tracker;
-                });
+        operations.runWithin(Deadline.after(timeout), tracker::awaitGone);
       }
 
       @Override

@@ -1,20 +1,23 @@
 package io.kubedyn.delete.internal.guard;
 
+import static java.util.stream.Collectors.toCollection;
+
 import com.google.gson.JsonElement;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Dag;
 import io.kubedyn.internal.order.Stage;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Decides what must outlive an object whose deletion is stuck, so that all else can go. */
 final class Prerequisites {
@@ -31,15 +34,11 @@ final class Prerequisites {
 
   /** Those of the remaining objects that must wait. */
   static Set<ObjectRef> of(List<KubeObject> stuck, List<KubeObject> remaining) {
-    Set<ObjectRef> held = new LinkedHashSet<>();
-    Deque<KubeObject> queue = new ArrayDeque<>(stuck);
-    for (KubeObject next = queue.poll(); next != null; next = queue.poll()) {
-      remaining.stream()
-          .filter(needs(next))
-          .filter(object -> held.add(object.ref()))
-          .forEach(queue::add);
-    }
-    return held;
+    Function<KubeObject, Stream<KubeObject>> needed =
+        user -> remaining.stream().filter(needs(user));
+    return Dag.reach(stuck.stream().flatMap(needed).distinct().toList(), needed).stream()
+        .map(KubeObject::ref)
+        .collect(toCollection(LinkedHashSet::new));
   }
 
   /** Whether an object's content tells what it needs, so that its metadata will not do. */

@@ -41,6 +41,11 @@ public record Protection(
           "Endpoints",
           "ReplicaSet.apps");
 
+  /** The same protection, for another kind of deletion. */
+  public Protection during(KeepMarks.Purpose other) {
+    return new Protection(other, allowDataLoss, addedKinds);
+  }
+
   /** The usual kinds that hold data, and those that the user added. */
   List<KindName> kinds() {
     return Stream.concat(LOSSES.keySet().stream().sorted().map(KindName::of), addedKinds.stream())

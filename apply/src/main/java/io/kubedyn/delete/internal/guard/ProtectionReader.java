@@ -65,13 +65,10 @@ final class ProtectionReader {
   private List<DiscoveryGap> brokenApis = List.of();
 
   ProtectionReader(
-      Cluster cluster,
-      RemovalSettings settings,
-      List<KubeObject> candidates,
-      List<KubeObject> staying) {
+      Cluster cluster, DeletePolicy policy, List<KubeObject> candidates, List<KubeObject> staying) {
     this.cluster = cluster;
-    this.protection = settings.protection;
-    this.furtherKinds = settings.furtherKinds;
+    this.protection = policy.protection;
+    this.furtherKinds = policy.fields.furtherKinds;
     this.candidates = candidates;
     this.staying = staying;
   }

@@ -14,12 +14,12 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Operations;
-import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
-import io.kubedyn.internal.order.Stage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,11 +29,11 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -43,7 +43,7 @@ import java.util.stream.Stream;
  */
 public final class Removal {
   private final DeleteRun run;
-  private final RemovalSettings settings;
+  private final DeletePolicy policy;
   private final Operations operations;
   private final Map<String, String> kept = new HashMap<>();
 
@@ -59,31 +59,27 @@ public final class Removal {
   private RemovalPlan.Facts facts;
   private RemovalPlan plan;
 
-  /**
-   * Makes the plan and logs what it spares. Deletes nothing.
-   *
-   * @param staying the objects that must outlive the removal
-   * @throws KubeException if it cannot find out what is safe; every candidate is then logged as
-   *     failed
-   */
-  public Removal(
-      DeleteRun run,
-      RemovalSettings settings,
-      List<KubeObject> candidates,
-      List<KubeObject> staying) {
+  Removal(
+      DeleteRun run, DeletePolicy policy, List<KubeObject> candidates, List<KubeObject> staying) {
     this.run = run;
-    this.settings = settings;
+    this.policy = policy;
     this.operations = run.cluster.connection().operations();
     run.expect(candidates);
     for (KubeObject candidate : candidates) {
       open.put(uid(candidate), candidate);
-      settings.objection.apply(candidate).ifPresent(reason -> kept.put(uid(candidate), reason));
+      policy
+          .fields
+          .objection
+          .apply(candidate)
+          .ifPresent(reason -> kept.put(uid(candidate), reason));
     }
     this.facts = read(candidates, staying, candidates);
     this.order =
-        settings.order.apply(Stream.concat(candidates.stream(), staying.stream()).toList());
+        policy.fields.order.apply(Stream.concat(candidates.stream(), staying.stream()).toList());
     this.plan = replan();
-    this.deletes = new GuardedDeletes(run, settings, plan.going());
+    this.deletes = new GuardedDeletes(run, policy, plan.going());
+    absent.addAll(policy.fields.absent);
+    absent.forEach(ref -> run.journal.put(Entry.of(ref, Outcome.ABSENT)));
   }
 
   /** The candidates that may be deleted. */
@@ -91,43 +87,46 @@ public final class Removal {
     return plan.going();
   }
 
-  /** Also waits for what is left of these objects, which were asked for and do not exist. */
-  public void alsoFollow(List<ObjectRef> refs) {
-    refs.forEach(ref -> run.log.put(ref, Deletion.Outcome.ABSENT, ""));
-    absent.addAll(refs);
-  }
-
-  /** Spares a candidate after all, and whatever would take it along. */
-  public void keep(KubeObject candidate, String reason) {
-    kept.put(uid(candidate), reason);
-    plan = replan();
-  }
-
   /** Carries out the whole plan. */
-  public void removeAll() {
+  public void run() {
     removeAllButLast();
+    policy.fields.deleteRecord.run();
+    policy
+        .fields
+        .record
+        .filter(record -> run.journal.is(record, Outcome.SKIPPED))
+        .ifPresent(
+            record -> {
+              open.values().stream()
+                  .filter(object -> Identity.of(object.ref()).equals(Identity.of(record).home()))
+                  .forEach(home -> kept.put(uid(home), "it holds the set's parent"));
+              plan = replan();
+            });
     removeLast();
   }
 
   /** Carries out the plan up to {@link RemovalStep#LAST}. */
-  public void removeAllButLast() {
-    settings.parent.map(Identity::of).ifPresent(neededToTheEnd::add);
+  private void removeAllButLast() {
+    policy.fields.record.map(Identity::of).ifPresent(neededToTheEnd::add);
     List<ObjectRef> late =
         open.values().stream()
             .map(KubeObject::ref)
             .filter(ref -> stepOf(ref).compareTo(RemovalStep.NAMESPACED_ACCESS) >= 0)
             .toList();
-    if (!run.log.isDryRun()
+    if (!run.journal.isDryRun()
         && late.stream().anyMatch(ref -> !ref.gvk().kind().equals(Protection.NAMESPACE))) {
       neededToTheEnd.addAll(
           CallerAccess.behind(
-              run.cluster, Stream.concat(late.stream(), settings.parent.stream()).toList()));
+              run.cluster, Stream.concat(late.stream(), policy.fields.record.stream()).toList()));
     }
-    if (run.log.isDryRun()) {
+    if (run.journal.isDryRun()) {
       preview(step -> step != RemovalStep.LAST);
       return;
     }
-    for (Set<ObjectRef> later : groupsToHoldBack()) {
+    Set<ObjectRef> later =
+        open.values().stream().map(KubeObject::ref).collect(toCollection(LinkedHashSet::new));
+    for (List<ObjectRef> group : order.backwards(later)) {
+      group.forEach(later::remove);
       for (List<PendingStep> stuck = removeAround(later);
           !stuck.isEmpty();
           stuck = removeAround(later)) {
@@ -138,46 +137,19 @@ public final class Removal {
   }
 
   /** Carries out the rest. */
-  public void removeLast() {
+  private void removeLast() {
     List<KubeObject> objects = stillSafe(due(step -> step == RemovalStep.LAST));
-    if (run.log.isDryRun()) {
+    if (run.journal.isDryRun()) {
       preview(step -> true);
     } else if (objects.stream()
         .anyMatch(object -> neededToTheEnd.contains(Identity.of(object.ref())))) {
       // Nothing is waited for, since the caller may then be unable to look.
-      settings.beforeStep.accept(RemovalStep.LAST);
+      policy.fields.beforeStep.accept(RemovalStep.LAST.description);
       deletes.sendOwnAccess(objects);
     } else {
       send(RemovalStep.LAST, objects)
           .ifPresent(pending -> pending.await(operations.deadline().remaining()));
     }
-  }
-
-  /**
-   * For each wave and depth of dependencies, from the last to the first, the objects that go after
-   * it.
-   */
-  private List<Set<ObjectRef>> groupsToHoldBack() {
-    // What holds other objects goes last, whatever its wave.
-    Predicate<ObjectRef> holdsOthers = ref -> Stage.of(ref.gvk()) == Stage.FOUNDATIONS;
-    List<ObjectRef> all = open.values().stream().map(KubeObject::ref).toList();
-    TreeSet<Identity> ranks =
-        all.stream()
-            .filter(holdsOthers.negate())
-            .map(Identity::of)
-            .collect(toCollection(() -> new TreeSet<>(order.order().reversed())));
-    ranks.pollLast();
-    return Stream.concat(
-            ranks.stream()
-                .map(
-                    rank ->
-                        all.stream()
-                            .filter(
-                                holdsOthers.or(
-                                    ref -> order.order().compare(Identity.of(ref), rank) < 0))
-                            .collect(toSet())),
-            Stream.of(Set.<ObjectRef>of()))
-        .toList();
   }
 
   /** Goes through the steps once, leaving out what must outlive a stuck one. Returns those. */
@@ -198,7 +170,7 @@ public final class Removal {
           // Half of the time is kept for the objects that need not wait.
           pending.await(
               Collections.min(
-                  List.of(settings.patience, operations.deadline().remaining().dividedBy(2))));
+                  List.of(policy.fields.patience, operations.deadline().remaining().dividedBy(2))));
         }
       } catch (DeadlineException e) {
         stuck.add(pending);
@@ -215,7 +187,7 @@ public final class Removal {
     try {
       for (PendingStep pending : stuck) {
         pending.await(
-            settings.await == RemovalSettings.Await.OBJECTS
+            policy.fields.await == DeletePolicy.Await.OBJECTS
                 ? Duration.ZERO
                 : operations.deadline().remaining());
       }
@@ -229,9 +201,9 @@ public final class Removal {
       open.values()
           .forEach(
               object ->
-                  run.log.add(
+                  run.record(
                       object,
-                      Deletion.Outcome.SKIPPED,
+                      Outcome.SKIPPED,
                       "it must outlive what is still being deleted: " + names));
       throw e;
     }
@@ -258,23 +230,23 @@ public final class Removal {
       return Optional.empty();
     }
     if (!objects.isEmpty()) {
-      settings.beforeStep.accept(step);
+      policy.fields.beforeStep.accept(step.description);
     }
-    if (settings.await == RemovalSettings.Await.DEPENDENTS) {
+    if (policy.fields.await == DeletePolicy.Await.DEPENDENTS) {
       return Optional.of(
           PendingStep.ofDependents(
               run.follow(objects, lingering, step != RemovalStep.LAST, () -> delete(objects)),
               operations));
     }
     delete(objects);
-    return settings.await == RemovalSettings.Await.NOTHING || open.isEmpty()
+    return policy.fields.await == DeletePolicy.Await.NOTHING || open.isEmpty()
         ? Optional.empty()
         : Optional.of(
             PendingStep.ofObjects(
                 objects.stream()
-                    .filter(object -> run.log.is(object.ref(), Deletion.Outcome.DELETING))
+                    .filter(object -> run.journal.is(object.ref(), Outcome.DELETING))
                     .toList(),
-                settings.waiter.apply(run.cluster)));
+                policy.fields.waiter.apply(run.cluster)));
   }
 
   /** In one round, since in a dry run no step clears the way for the next. */
@@ -287,7 +259,7 @@ public final class Removal {
                     .thenComparing(object -> stepOf(object.ref())))
             .toList();
     List<ObjectRef> lingering = takeAbsent(steps);
-    if (settings.await == RemovalSettings.Await.OBJECTS
+    if (policy.fields.await == DeletePolicy.Await.OBJECTS
         || (objects.isEmpty() && lingering.isEmpty())) {
       delete(objects);
     } else {
@@ -307,7 +279,7 @@ public final class Removal {
 
   /** Earlier steps take time, in which a claim or a keep mark may have come. */
   private List<KubeObject> stillSafe(List<KubeObject> due) {
-    if (due.isEmpty() || sent.isEmpty() || run.log.isDryRun()) {
+    if (due.isEmpty() || sent.isEmpty() || run.journal.isDryRun()) {
       return due;
     }
     facts =
@@ -321,7 +293,7 @@ public final class Removal {
 
   private RemovalPlan.Facts read(
       List<KubeObject> candidates, List<KubeObject> staying, List<KubeObject> due) {
-    ProtectionReader reader = new ProtectionReader(run.cluster, settings, candidates, staying);
+    ProtectionReader reader = new ProtectionReader(run.cluster, policy, candidates, staying);
     try {
       return reader.read(kept, due);
     } catch (UnavailableException | StatusException | DeadlineException e) {
@@ -335,22 +307,22 @@ public final class Removal {
               : e instanceof DeadlineException
                   ? new DeadlineException(message, e)
                   : new KubeException(message, e);
-      open.values().forEach(candidate -> run.log.addFailure(candidate, failure));
+      open.values().forEach(candidate -> run.recordFailure(candidate, failure));
       throw failure;
     } finally {
-      run.log.addGaps(reader.gaps());
+      run.journal.addGaps(reader.gaps());
     }
   }
 
   private RemovalPlan replan() {
-    RemovalPlan next = new RemovalPlan(facts, settings.protection, kept);
+    RemovalPlan next = new RemovalPlan(facts, policy.protection, kept);
     for (KubeObject candidate : List.copyOf(open.values())) {
       next.whySpared(candidate)
           .ifPresent(
               reason -> {
                 open.remove(uid(candidate));
                 kept.put(uid(candidate), reason);
-                run.log.add(candidate, Deletion.Outcome.SKIPPED, reason);
+                run.record(candidate, Outcome.SKIPPED, reason);
               });
     }
     Set<Identity> needed =

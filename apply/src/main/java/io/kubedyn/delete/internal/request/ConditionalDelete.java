@@ -2,6 +2,7 @@ package io.kubedyn.delete.internal.request;
 
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
@@ -23,7 +24,7 @@ public final class ConditionalDelete {
           object.name(),
           options.uid().isPresent() ? options : object.uid().map(options::ifUid).orElse(options));
     } catch (ConflictException e) {
-      if (options.hasPreconditions() || !e.status().message().contains("UID")) {
+      if (options.hasPreconditions() || !ServerMessages.isOtherUid(e.status().message())) {
         throw e;
       }
       return DeleteOutcome.ABSENT;

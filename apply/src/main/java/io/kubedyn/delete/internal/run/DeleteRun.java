@@ -15,13 +15,13 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.DeleteException;
-import io.kubedyn.delete.DeleteReport;
-import io.kubedyn.delete.Deletion;
 import io.kubedyn.delete.internal.owners.CascadeTracker;
 import io.kubedyn.delete.internal.owners.Orphans;
 import io.kubedyn.delete.internal.owners.OwnershipSnapshot;
 import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,17 +30,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
-/** One call that deletes objects: its deadline, the dependents that it follows, and its report. */
+/** One call that deletes objects: what it sends, and the dependents that it follows. */
 public final class DeleteRun {
   private static final int REMAINING_IN_MESSAGE = 20;
 
   public final Cluster cluster;
   public final DeleteOptions options;
-  public final DeleteLog log;
+  public final Journal journal;
+  private final BiConsumer<KubeObject, Entry> listener;
 
   /** What the call is to delete, for a timeout that comes before any of it is followed. */
   private final List<KubeObject> targets = new ArrayList<>();
@@ -52,56 +54,61 @@ public final class DeleteRun {
 
   private final List<ObjectRef> unconfirmed = new ArrayList<>();
 
-  public DeleteRun(Cluster cluster, DeleteOptions options, boolean dryRun) {
-    this(cluster, options, new DeleteLog(dryRun, entry -> {}));
+  public DeleteRun(Cluster cluster, DeleteOptions options, Journal journal) {
+    this(cluster, options, journal, (object, entry) -> {});
   }
 
-  public DeleteRun(Cluster cluster, DeleteOptions options, DeleteLog log) {
+  /** The listener hears of each object's outcome once the journal has it. */
+  public DeleteRun(
+      Cluster cluster,
+      DeleteOptions options,
+      Journal journal,
+      BiConsumer<KubeObject, Entry> listener) {
     this.cluster = cluster;
     this.options = options;
-    this.log = log;
+    this.journal = journal;
+    this.listener = listener;
   }
 
-  /**
-   * Runs the work under one deadline.
-   *
-   * @throws DeleteException with the report, if it throws
-   */
-  public DeleteReport run(String subject, Duration timeout, Runnable work) {
+  public void record(KubeObject object, Outcome outcome, String reason) {
+    record(object, Entry.about(object, outcome).withMessage(reason));
+  }
+
+  public void recordFailure(KubeObject object, KubeException failure) {
+    record(object, Entry.failed(object, failure));
+  }
+
+  private void record(KubeObject object, Entry entry) {
+    journal.put(entry);
+    listener.accept(object, entry);
+  }
+
+  /** Runs the work under one deadline, and completes the journal. A timeout names what remains. */
+  public void within(String subject, Duration timeout, Runnable work) {
     Operations operations = cluster.connection().operations();
     Deadline deadline = operations.deadline(timeout);
-    return operations.run(
-        "delete",
-        subject,
-        () -> {
-          try {
-            return operations.within(
-                deadline,
-                () -> {
-                  work.run();
-                  return report();
-                });
-          } catch (KubeException e) {
-            DeleteReport report = report();
-            List<KubeObject> left =
-                !report.remaining().isEmpty() || log.isDryRun()
-                    ? report.remaining()
-                    : targets.stream()
-                        .filter(
-                            object ->
-                                Stream.of(
-                                        Deletion.Outcome.DELETED,
-                                        Deletion.Outcome.ABSENT,
-                                        Deletion.Outcome.SKIPPED)
-                                    .noneMatch(outcome -> log.is(object.ref(), outcome)))
-                        .toList();
-            throw new DeleteException(
-                report,
-                e instanceof DeadlineException && !left.isEmpty()
-                    ? timedOut(subject, deadline, left, e)
-                    : e);
-          }
-        });
+    try {
+      operations.runWithin(
+          deadline,
+          () -> {
+            work.run();
+            complete();
+          });
+    } catch (KubeException e) {
+      complete();
+      List<KubeObject> left =
+          !journal.remaining().isEmpty() || journal.isDryRun()
+              ? journal.remaining()
+              : targets.stream()
+                  .filter(
+                      object ->
+                          Stream.of(Outcome.DELETED, Outcome.ABSENT, Outcome.SKIPPED)
+                              .noneMatch(outcome -> journal.is(object.ref(), outcome)))
+                  .toList();
+      throw e instanceof DeadlineException && !left.isEmpty()
+          ? timedOut(subject, deadline, left, e)
+          : e;
+    }
   }
 
   /** Takes note of objects that are to go, so that a timeout can name them. */
@@ -114,7 +121,7 @@ public final class DeleteRun {
     List<KubeObject> objects = live.stream().toList();
     expect(objects);
     if (live.isEmpty()) {
-      log.put(ref, Deletion.Outcome.ABSENT, "");
+      journal.put(Entry.of(ref, Outcome.ABSENT));
     }
     CascadeTracker tracker =
         follow(
@@ -122,7 +129,7 @@ public final class DeleteRun {
             live.isEmpty() ? List.of(ref) : List.of(),
             false,
             () -> live.ifPresent(this::deleteNamed));
-    if (!log.isDryRun()) {
+    if (!journal.isDryRun()) {
       tracker.awaitGone();
     }
   }
@@ -149,7 +156,7 @@ public final class DeleteRun {
                 cluster,
                 Stream.concat(places.stream(), targets.stream().map(KubeObject::ref)).toList(),
                 Set.of());
-        log.addGaps(atStart.gaps());
+        journal.addGaps(atStart.gaps());
         first = atStart;
       }
       kinds =
@@ -167,12 +174,12 @@ public final class DeleteRun {
             first == null ? new OwnershipSnapshot(cluster, places, kinds) : first,
             kinds);
     ownersByTracker.put(tracker, objects);
-    if (orphaning && !log.isDryRun()) {
+    if (orphaning && !journal.isDryRun()) {
       Orphans.release(cluster, tracker.first(), objects, options);
     }
     deletes.run();
     objects.stream()
-        .filter(object -> !log.is(object.ref(), Deletion.Outcome.SKIPPED))
+        .filter(object -> !journal.is(object.ref(), Outcome.SKIPPED))
         .forEach(tracker::follow);
     absent.forEach(tracker::followAbsent);
     tracker.preview();
@@ -195,53 +202,53 @@ public final class DeleteRun {
   /** A client for an object's type and namespace, which stores nothing in a dry run. */
   public ResourceClient client(KubeObject object) {
     ResourceClient client = cluster.client(object.ref());
-    return log.isDryRun() ? client.dryRun() : client;
+    return journal.isDryRun() ? client.dryRun() : client;
   }
 
   /** Sends a delete, unless that would do harm, and translates the answer. */
-  public Deletion.Outcome send(KubeObject object, Supplier<DeleteOutcome> delete) {
+  public Outcome send(KubeObject object, Supplier<DeleteOutcome> delete) {
     // Repeating a foreground delete can put back the finalizer that the collector has removed.
     if (object.isBeingDeleted()
         && options.propagation() == Propagation.FOREGROUND
         && options.isPropagationAlone()) {
-      return Deletion.Outcome.DELETING;
+      return Outcome.DELETING;
     }
     try {
       return switch (delete.get()) {
-        case DELETED -> Deletion.Outcome.DELETED;
-        case DELETING -> log.isDryRun() ? Deletion.Outcome.DELETED : Deletion.Outcome.DELETING;
-        case ABSENT -> Deletion.Outcome.ABSENT;
+        case DELETED -> Outcome.DELETED;
+        case DELETING -> journal.isDryRun() ? Outcome.DELETED : Outcome.DELETING;
+        case ABSENT -> Outcome.ABSENT;
       };
     } catch (KindNotServedException removedMeanwhile) {
-      return Deletion.Outcome.ABSENT;
+      return Outcome.ABSENT;
     }
   }
 
   private void deleteNamed(KubeObject object) {
     try {
-      log.add(
+      record(
           object, send(object, () -> ConditionalDelete.byUid(client(object), object, options)), "");
     } catch (KubeException e) {
-      log.addFailure(object, e);
+      recordFailure(object, e);
       throw e;
     }
   }
 
-  private DeleteReport report() {
+  private void complete() {
     List<KubeObject> remaining = new ArrayList<>();
     ownersByTracker.forEach(
         (tracker, owners) -> {
-          log.addGaps(tracker.gaps());
-          log.addDependents(tracker.dependents(log.isDryRun()));
+          journal.addGaps(tracker.gaps());
+          journal.addDependents(tracker.dependents(journal.isDryRun()));
           remaining.addAll(tracker.remaining());
           owners.stream()
               .filter(
                   owner ->
-                      log.is(owner.ref(), Deletion.Outcome.DELETING)
-                          && (log.isDryRun() || tracker.sawGo(owner)))
-              .forEach(owner -> log.put(owner.ref(), Deletion.Outcome.DELETED, ""));
+                      journal.is(owner.ref(), Outcome.DELETING)
+                          && (journal.isDryRun() || tracker.sawGo(owner)))
+              .forEach(owner -> journal.put(Entry.about(owner, Outcome.DELETED)));
         });
-    return log.report(log.isDryRun() ? List.of() : remaining);
+    journal.setRemaining(journal.isDryRun() ? List.of() : remaining);
   }
 
   private static DeadlineException timedOut(

@@ -3,6 +3,7 @@ package io.kubedyn.core.internal.http;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.ApiStatus;
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ final class InvalidFields {
   private static final int MOST_CAUSES = 4;
   private static final int LONGEST_VALUE = 60;
   private static final int LONGEST_CAUSE = 320;
-  private static final String INVALID = "Invalid value: ";
+  private static final String INVALID = ServerMessages.INVALID_VALUE;
 
   private InvalidFields() {}
 

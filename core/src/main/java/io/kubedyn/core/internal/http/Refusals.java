@@ -12,21 +12,12 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /** Turns the server's refusals into the exception that says what to do next. */
 public final class Refusals {
-  /** The 500s that may pass. The rest, such as an apply's unknown field, would only come again. */
-  private static final Pattern PASSING =
-      Pattern.compile(
-          "failed calling webhook|conversion webhook for .* failed|etcdserver:|rpc error:");
-
-  /** etcd's limits on an object's size, which are worded like its passing faults. */
-  private static final Pattern TOO_LARGE = Pattern.compile("request is too large|larger than max");
-
-  private static final String NO_SUCH_PATH = "the server could not find the requested resource";
 
   private Refusals() {}
 
@@ -63,8 +54,8 @@ public final class Refusals {
     String message = Json.text(json, "message");
     String reason = Json.text(json, "reason");
     boolean noSuchPath =
-        Json.text(json, "details", "name").isEmpty() && message.startsWith(NO_SUCH_PATH);
-    boolean passing = reason.equals("ServerTimeout") || PASSING.matcher(message).find();
+        Json.text(json, "details", "name").isEmpty() && ServerMessages.isUnknownPath(message);
+    boolean passing = reason.equals("ServerTimeout") || ServerMessages.mayPass(message);
     return classify(
         request, new ApiStatus(code, reason, redact.apply(message), causes), noSuchPath, passing);
   }
@@ -88,7 +79,7 @@ public final class Refusals {
       case 409 -> conflict(request, status);
       case 429, 502, 503, 504 -> new UnavailableException(status, message);
       case 500 ->
-          passing && !TOO_LARGE.matcher(status.message()).find()
+          passing && !ServerMessages.isTooLarge(status.message())
               ? new UnavailableException(status, message)
               : new StatusException(message, status);
       default -> new StatusException(message, status);

@@ -1,0 +1,105 @@
+package io.kubedyn.apply;
+
+import static java.util.stream.Collectors.joining;
+
+import io.kubedyn.core.InvalidInputException;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Each option of an {@link Applier}, with the calls besides {@code apply} in which it takes effect.
+ * The others refuse it, because to ignore a limit or a rule would do what the user has forbidden.
+ * In a {@code delete}, the options for writing and waiting are for its hooks.
+ */
+enum Option {
+  FIELD_MANAGER(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
+  FORCE(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  DEFAULT_NAMESPACE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  COMMON_LABELS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  DRY_RUN(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  PRUNE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  OWNERSHIP(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  LEAVE_TO_OTHERS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  CREATE_ONLY(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  CREATE_IF_ABSENT(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  RECREATE_IF_IMMUTABLE(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  AMENDING(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  PROTECT(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
+  PRUNE_AT_MOST,
+  REFUSE_MEMBERS_OF_OTHER_SETS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  ALLOW_DATA_LOSS(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
+  FOLLOW_ANNOTATIONS(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  ROLLBACK_ON_FAILURE,
+  AS_REVIEWED,
+  CONTINUE_ON_ERROR(Call.DRIFT),
+  ALWAYS_SEND(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  FIELD_VALIDATION(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  TIMEOUT(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  PATIENCE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
+  AWAIT_READY(Call.DELETE),
+  READINESS(Call.DELETE),
+  EXPLAINING(Call.DELETE),
+  WAITING(Call.DELETE),
+  ON_PROGRESS(Call.DELETE, Call.DELETE_SET, Call.DRIFT);
+
+  /** A call that does not take every option. */
+  enum Call {
+    DELETE("delete"),
+    DELETE_SET("deleteSet"),
+    DRIFT("drift"),
+    COMPONENT("a component");
+
+    private final String description;
+
+    Call(String description) {
+      this.description = description;
+    }
+
+    /** Throws {@link InvalidInputException} if any of these options would have no effect. */
+    void check(Set<Option> given) {
+      String refused =
+          given.stream()
+              .filter(option -> !option.calls.contains(this))
+              .sorted()
+              .map(Option::toString)
+              .collect(joining(", "));
+      if (!refused.isEmpty()) {
+        throw new InvalidInputException(
+            description
+                + " cannot honour "
+                + refused
+                + ", so nothing was done; use an applier without that");
+      }
+    }
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+  private final Set<Call> calls;
+
+  Option(Call... calls) {
+    this.calls = Set.of(calls);
+  }
+
+  /** Whether it says how to treat some objects, and nothing about the call as a whole. */
+  boolean isForKinds() {
+    return EnumSet.of(
+            LEAVE_TO_OTHERS,
+            CREATE_ONLY,
+            CREATE_IF_ABSENT,
+            RECREATE_IF_IMMUTABLE,
+            AMENDING,
+            READINESS,
+            EXPLAINING)
+        .contains(this);
+  }
+
+  /** The name of the method that sets it. */
+  @Override
+  public String toString() {
+    return Pattern.compile("_(.)")
+        .matcher(name().toLowerCase(Locale.ROOT))
+        .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+  }
+}

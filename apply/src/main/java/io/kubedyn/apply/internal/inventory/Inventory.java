@@ -1,0 +1,95 @@
+package io.kubedyn.apply.internal.inventory;
+
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.order.Identity;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * What knows a bundle's members, as one call sees it. It covers a member before that is written and
+ * lets it go only after it is deleted, so it misses nothing wherever the process dies. In a dry run
+ * it only reads.
+ */
+public interface Inventory extends AutoCloseable {
+  /** For objects that are recorded nowhere. */
+  Inventory NONE = new NoInventory();
+
+  /** The object that holds the record, whether or not it exists yet. */
+  Optional<ObjectRef> location();
+
+  /** That object as it was last read; empty if there is no record. */
+  Optional<KubeObject> stored();
+
+  /** The object with the marks of a member. */
+  KubeObject mark(KubeObject member);
+
+  boolean hasMember(KubeObject live);
+
+  /** Whether the marks of a live object say that it is another bundle's. */
+  boolean isOfAnother(KubeObject live);
+
+  /** The kinds that members may have. */
+  Set<String> kinds();
+
+  /**
+   * Waits until no other run is writing, and records where members are about to be written.
+   *
+   * @param writeHome applies the input's part of what the record is stored in, if it has to exist
+   *     first
+   * @throws OvertakenException if another run has written since an earlier call of this method
+   */
+  void cover(
+      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome);
+
+  /** After {@link #cover}, whether this is an install and no upgrade; empty if it cannot tell. */
+  Optional<Boolean> isInstall();
+
+  /** Waits for the lock and takes it. Returns false, with no lock, if there is no record. */
+  boolean lock(Consumer<String> waiting);
+
+  /**
+   * To be called before each write to a member. Takes the lock the first time.
+   *
+   * @throws OvertakenException if what the run has read may be out of date
+   * @throws ConflictException if the run has lost the lock
+   */
+  void beforeWrite();
+
+  /** Throws if someone else has written the record: they may be applying what we would prune. */
+  void checkUnchanged();
+
+  /** The metadata of the live members. One that is served under two groups comes twice. */
+  List<KubeObject> members();
+
+  /** Why an object that was listed as a member is not this bundle's to delete. */
+  Optional<String> objection(KubeObject member);
+
+  /**
+   * Records the members that are left after a prune, and gives up the lock.
+   *
+   * @param spared the former members that stay
+   * @param fieldManagers who applied the others
+   */
+  void settle(List<Entry> applied, Set<ObjectRef> spared, Set<String> fieldManagers);
+
+  /** Has the record deleted under the lock, which ends with it. */
+  void delete(Runnable request);
+
+  /** Gives up the lock. */
+  @Override
+  void close();
+
+  default boolean isRecord(ObjectRef ref) {
+    return location().map(Identity::of).equals(Optional.of(Identity.of(ref)));
+  }
+
+  /** Whether this is the namespace that holds the record. */
+  default boolean isHome(ObjectRef ref) {
+    return location().map(at -> Identity.of(at).home()).equals(Optional.of(Identity.of(ref)));
+  }
+}

@@ -1,0 +1,166 @@
+package io.kubedyn.apply.internal.run;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.apply.internal.write.WriteRules;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.FieldPath;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.secret.SecretMask;
+import io.kubedyn.internal.fields.Diff;
+import io.kubedyn.internal.fields.FieldPattern;
+import io.kubedyn.internal.fields.IgnoredFields;
+import io.kubedyn.internal.fields.LocalApply;
+import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.OwnedValue;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.normalize.EmptyValues;
+import io.kubedyn.internal.normalize.ServerSetFields;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds drift by a forced dry run, whose results are compared with what it read. */
+public final class DriftCheck {
+  /** How one object differs, or why that is not known. */
+  public record Finding(
+      ObjectRef ref, boolean absent, List<Diff.Field> fields, Optional<KubeException> failure) {}
+
+  private static final Pattern CONTROL_PLANE =
+      Pattern.compile(
+          "kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|clusterrole-aggregation-controller|kubedyn-applyset");
+
+  private final Cluster cluster;
+  private final WriteRules rules;
+  private final Journal journal;
+
+  private DriftCheck(RunSettings settings, Journal journal) {
+    this.cluster = settings.cluster();
+    this.rules = settings.writes();
+    this.journal = journal;
+  }
+
+  /**
+   * Throws if the input is invalid, or the check could not be finished. The rules must force the
+   * apply.
+   */
+  public static List<Finding> run(
+      RunSettings given, Inventory inventory, List<KubeObject> objects, Journal journal) {
+    // Hooks are no members, and no wave may hold up the check of another.
+    List<KubeObject> members =
+        given.order() == Preflight.Order.FOLLOWED
+            ? objects.stream().filter(object -> !Hook.isAnnotated(object)).toList()
+            : objects;
+    RunSettings settings =
+        new RunSettings(
+            given.cluster(),
+            true,
+            given.timeout(),
+            Preflight.Order.NOT_FOLLOWED,
+            given.writes(),
+            given.waits(),
+            true,
+            false,
+            given.listener(),
+            given.listLife());
+    try (ApplyGroup group = new ApplyGroup(inventory)) {
+      group.apply(settings, Precondition.NONE, members, journal);
+    } catch (KubeException e) {
+      if (journal.entries().stream().anyMatch(entry -> entry.outcome() == Outcome.NOT_ATTEMPTED)
+          || journal.entries().stream().allMatch(entry -> journal.readOf(entry.ref()).isEmpty())) {
+        throw e;
+      }
+    }
+    return journal.entries().stream()
+        .filter(Entry::isOfMember)
+        .map(new DriftCheck(settings, journal)::finding)
+        .toList();
+  }
+
+  private Finding finding(Entry entry) {
+    Journal.Read read = journal.readOf(entry.ref()).orElse(null);
+    if (read == null || read.live().isEmpty()) {
+      boolean absent = read != null || entry.outcome() == Outcome.CREATED;
+      return new Finding(
+          entry.ref(),
+          absent,
+          List.of(),
+          absent
+              ? Optional.empty()
+              : entry
+                  .failure()
+                  .or(
+                      () ->
+                          Optional.of(
+                              new KubeException(
+                                  entry.ref() + " could not be checked: " + entry.message()))));
+    }
+    KubeObject live = ManagedFields.withStringDataAsData(read.live().get());
+    return new Finding(
+        entry.ref(),
+        false,
+        rules.objects().isOnlyCreatedIfAbsent(read.desired())
+            ? List.of()
+            : fields(read.desired(), live, entry),
+        entry.failure());
+  }
+
+  private List<Diff.Field> fields(KubeObject desired, KubeObject live, Entry entry) {
+    ResourceType type = cluster.mapper().resolve(live.gvk());
+    List<FieldPattern> left = rules.objects().leftFields(desired);
+    KubeObject asked = IgnoredFields.leave(desired, live, left, rules.fieldManager());
+    JsonObject meant = asked.toJsonTree();
+    EmptyValues.remove(meant);
+    LocalApply ofInput = new LocalApply(KubeObject.owning(meant), live, rules.fieldManager(), type);
+    // The server's answer spells values as they are stored. Without one, the input must do.
+    KubeObject expected =
+        entry.object().map(answer -> answer.without("metadata.managedFields")).orElse(asked);
+    Map<FieldPath, Set<String>> managers = new LinkedHashMap<>();
+    new LocalApply(ServerSetFields.withoutServerFields(expected), live, rules.fieldManager(), type)
+        .differences()
+        .forEach(difference -> managers.put(difference.path(), difference.managers()));
+    Set<FieldPath> differing = Set.copyOf(managers.keySet());
+    KubeObject checked = IgnoredFields.blanked(live, desired, left);
+    ofInput.dropped().forEach(field -> managers.putIfAbsent(field.path(), Set.of()));
+    ofInput.leftovers().stream()
+        .map(LocalApply.Leftover::value)
+        .flatMap(OwnedValue::partsOfOthers)
+        .filter(
+            part ->
+                !part.others().stream().allMatch(CONTROL_PLANE.asMatchPredicate())
+                    && checked.get(part.path()).filter(value -> !value.isJsonNull()).isPresent())
+        .forEach(part -> managers.putIfAbsent(part.path(), part.others()));
+    if (managers.isEmpty()) {
+      return entry.changes(); // What no single field shows, such as another order in a list.
+    }
+    JsonObject before = live.toJsonTree();
+    JsonObject after = expected.toJsonTree();
+    if (live.gvk().groupKind().equals("Secret")) {
+      SecretMask.maskBoth(before, after);
+    }
+    KubeObject shownBefore = KubeObject.owning(before);
+    KubeObject shownAfter = KubeObject.owning(after);
+    return managers.entrySet().stream()
+        .map(
+            field ->
+                new Diff.Field(
+                    field.getKey(),
+                    shownBefore.get(field.getKey()).orElse(null),
+                    differing.contains(field.getKey())
+                        ? shownAfter.get(field.getKey()).orElse(null)
+                        : null,
+                    List.copyOf(field.getValue())))
+        .toList();
+  }
+}

@@ -1,0 +1,127 @@
+package io.kubedyn.apply.internal.run;
+
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.Input;
+import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.steps.Executor;
+import io.kubedyn.apply.internal.steps.HookPlanner;
+import io.kubedyn.apply.internal.steps.Step;
+import io.kubedyn.apply.internal.steps.StepGraph;
+import io.kubedyn.apply.internal.write.WriteContext;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.internal.journal.Journal;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What the steps of one install, rollback or uninstall share. For one thread, apart from its
+ * journal and its progress.
+ */
+final class Execution {
+  final RunSettings settings;
+  final Cluster cluster;
+  final Journal journal;
+  final Inventory inventory;
+  final Progress progress;
+  final WriteContext writes;
+  private final List<Hook> hooks;
+  private Deadline deadline;
+
+  /** {@code members} are where the input's objects go, and those of a plan's earlier phases. */
+  Execution(
+      RunSettings settings,
+      Input input,
+      List<ObjectRef> members,
+      Inventory inventory,
+      Journal journal,
+      Deadline deadline) {
+    this.settings = settings;
+    this.cluster = settings.cluster();
+    this.journal = journal;
+    this.inventory = inventory;
+    this.deadline = deadline;
+    this.hooks = input.hooks();
+    this.progress = settings.progress(0);
+    this.writes =
+        new WriteContext(
+            cluster,
+            journal,
+            inventory,
+            members,
+            input.bundle(),
+            progress::waiting,
+            settings.listLife());
+  }
+
+  Deadline deadline() {
+    return deadline;
+  }
+
+  /**
+   * Runs requests under the deadline. Waits are kept outside, so that they have time to explain a
+   * timeout.
+   */
+  void within(Runnable work) {
+    settings.operations().runWithin(deadline, work);
+  }
+
+  /** Runs a wait that has a time of its own, so that what follows gets what was left before it. */
+  void besideTheDeadline(Runnable wait) {
+    Duration left = deadline.remaining();
+    wait.run();
+    deadline = Deadline.after(left);
+  }
+
+  /** What follows a failure has the whole time again, since the failure may be that it ran out. */
+  void renewDeadline() {
+    deadline = Deadline.after(settings.timeout());
+  }
+
+  /** Whether the call may still send requests after this failure. */
+  boolean mayGoOnAfter(KubeException failure) {
+    return !journal.isDryRun()
+        && !(failure instanceof CancelledException)
+        && !Thread.currentThread().isInterrupted()
+        && !settings.operations().isClosed();
+  }
+
+  /** Reports the hooks that the graph does not run as skipped. */
+  void skipOtherHooks(StepGraph graph) {
+    new HookRunner(this, hooks).skipAllBut(graph.steps(Step.RunHook.class));
+  }
+
+  /**
+   * Runs a graph. If it fails, its hooks are deleted as their policies say.
+   *
+   * @param executor has the handlers for all but the hooks
+   * @throws KubeException the first failure
+   */
+  void run(StepGraph graph, Executor executor) {
+    HookRunner runner = new HookRunner(this, hooks);
+    executor.on(Step.RunHook.class, runner::run).on(Step.DeleteHook.class, runner::delete);
+    progress.add(graph.steps(Step.RunHook.class).size());
+    boolean hadFailed = journal.firstFailure().isPresent();
+    try {
+      executor.run(graph);
+      if (!hadFailed) {
+        journal.throwFirstFailure();
+      }
+    } catch (KubeException e) {
+      if (mayGoOnAfter(e)) {
+        renewDeadline();
+        try {
+          new Executor()
+              .on(Step.DeleteHook.class, runner::delete)
+              .run(HookPlanner.cleanUp(graph, journal));
+        } catch (KubeException second) {
+          journal.warn("the hooks were not all cleaned up: " + second.getMessage());
+        }
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,229 @@
+package io.kubedyn.apply.internal.run;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.apply.internal.input.Hook;
+import io.kubedyn.apply.internal.input.Input;
+import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.steps.Executor;
+import io.kubedyn.apply.internal.steps.HookPlanner;
+import io.kubedyn.apply.internal.steps.InstallPlanner;
+import io.kubedyn.apply.internal.steps.Step;
+import io.kubedyn.apply.internal.steps.StepGraph;
+import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.order.Identity;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * One install or upgrade, without its prune: check the input, record it in the inventory, plan, run
+ * the plan, and after a failure undo it.
+ */
+final class Install {
+  private final RunSettings settings;
+  private final Inventory inventory;
+  private final Journal journal;
+  private final List<Entry> earlier;
+  private final Input input;
+  private final List<ObjectRef> members;
+  private final Execution run;
+  private final MemberWriter writer;
+
+  /**
+   * Checks the input.
+   *
+   * @param earlier the members that a plan's earlier phases applied in the same target
+   * @throws KubeException if the input has a fault
+   */
+  Install(
+      RunSettings settings,
+      List<KubeObject> objects,
+      Inventory inventory,
+      Precondition precondition,
+      List<Entry> earlier,
+      DryRunState dryRunState,
+      Journal journal,
+      Deadline deadline) {
+    this.settings = settings;
+    this.inventory = inventory;
+    this.journal = journal;
+    this.earlier = earlier;
+    this.input = check(objects, deadline);
+    this.members = Stream.concat(earlier.stream().map(Entry::ref), input.refs().stream()).toList();
+    this.run = new Execution(settings, input, members, inventory, journal, deadline);
+    this.writer =
+        new MemberWriter(
+            run,
+            input.members(),
+            (desired, live) -> {
+              if (settings.dryRun() || settings.rollsBack()) {
+                journal.noteRead(new Journal.Read(desired, live));
+              }
+              return precondition.check(desired, live);
+            },
+            dryRunState);
+    run.progress.add(input.members().size());
+  }
+
+  /** Returns only if every member was applied. */
+  void run() {
+    try {
+      run.within(
+          () ->
+              inventory.cover(
+                  input.refs(),
+                  settings.writes().fieldManager(),
+                  run.progress::waiting,
+                  this::writeHome));
+      StepGraph graph =
+          InstallPlanner.plan(
+              input,
+              inventory.isInstall(),
+              missingFoundations(),
+              settings.waits().readyTimeout().isPresent());
+      announce(graph);
+      ReadyWait waits = new ReadyWait(run, earlier);
+      run.run(
+          graph,
+          new Executor()
+              .on(
+                  Step.Apply.class,
+                  batch -> writer.apply(batch.stream().map(Step.Apply::member).toList()))
+              .onSome(
+                  Step.Await.class,
+                  batch ->
+                      waits.await(
+                          batch,
+                          batch.get(0).reason() == Step.Await.Reason.END
+                              ? run.deadline().remaining()
+                              : settings.waits().limit(run.deadline())))
+              .onlyIf(step -> step instanceof Step.Apply || journal.firstFailure().isEmpty()));
+      journal.entries().stream()
+          .filter(entry -> entry.outcome() == Outcome.NOT_ATTEMPTED)
+          .findFirst()
+          .ifPresent(
+              entry -> {
+                throw new KubeException("the apply ended with no outcome for " + entry.ref());
+              });
+    } catch (KubeException e) {
+      input.refs().forEach(ref -> journal.expect(ref, ""));
+      if (run.mayGoOnAfter(e)
+          && journal.entries().stream()
+              .map(Entry::outcome)
+              .anyMatch(outcome -> outcome.isApplied() || outcome.isFailure())) {
+        afterFailure();
+      }
+      throw e;
+    }
+  }
+
+  private Input check(List<KubeObject> objects, Deadline deadline) {
+    Input checked;
+    try {
+      checked =
+          settings
+              .operations()
+              .within(
+                  deadline,
+                  () ->
+                      Preflight.check(
+                          settings.cluster(),
+                          objects,
+                          settings.order(),
+                          settings.writes(),
+                          inventory::mark,
+                          earlier.stream().map(entry -> Identity.of(entry.ref())).collect(toSet()),
+                          journal));
+    } catch (KubeException e) {
+      objects.forEach(object -> journal.expect(object.ref(), ""));
+      throw e;
+    }
+    if (journal.firstFailure().isPresent()) {
+      checked.refs().forEach(ref -> journal.expect(ref, ""));
+      journal.throwFirstFailure();
+    }
+    return checked;
+  }
+
+  /** Applies the input's part of what the inventory is stored in. */
+  private void writeHome() {
+    for (Predicate<ObjectRef> part :
+        List.<Predicate<ObjectRef>>of(inventory::isHome, inventory::isRecord)) {
+      writer.apply(input.members().stream().filter(member -> part.test(member.ref())).toList());
+    }
+    journal.throwFirstFailure();
+  }
+
+  private List<Member> missingFoundations() {
+    return settings
+        .operations()
+        .within(
+            run.deadline(),
+            () ->
+                settings
+                    .operations()
+                    .map(
+                        InstallPlanner.foundations(input, inventory.isInstall()),
+                        member ->
+                            Optional.of(member)
+                                .filter(
+                                    wanted ->
+                                        run.cluster
+                                            .client(wanted.ref())
+                                            .metadataOnly()
+                                            .get(wanted.ref().name())
+                                            .isEmpty()))
+                    .stream()
+                    .flatMap(Optional::stream)
+                    .toList());
+  }
+
+  /** Gives the report the order of the work. */
+  private void announce(StepGraph graph) {
+    for (Step step : graph.steps()) {
+      if (step instanceof Step.Apply apply) {
+        journal.expect(apply.member().ref(), "");
+      } else if (step instanceof Step.RunHook hook) {
+        journal.expect(hook.hook().object().ref(), hook.event());
+      }
+    }
+    run.skipOtherHooks(graph);
+  }
+
+  /**
+   * Runs Argo CD's SyncFail hooks, and the rollback. Their own failures are in the report, and do
+   * not replace the first.
+   */
+  private void afterFailure() {
+    try {
+      run.renewDeadline();
+      run.run(HookPlanner.plan(input.hooks(), Set.of(Hook.Event.SYNC_FAIL)), new Executor());
+    } catch (KubeException e) {
+      journal.warn("after the failure: " + e.getMessage());
+    }
+    if (settings.rollsBack()) {
+      Execution undo =
+          new Execution(
+              settings,
+              input,
+              members,
+              inventory,
+              journal.beginRollback(),
+              Deadline.after(settings.timeout()));
+      new Rollback(undo, journal)
+          .run(inventory.isInstall().orElse(false) ? List.of() : input.hooks());
+    }
+  }
+}

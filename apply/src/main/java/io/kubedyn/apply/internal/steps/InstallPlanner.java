@@ -1,0 +1,91 @@
+package io.kubedyn.apply.internal.steps;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.apply.internal.input.Hook.Event;
+import io.kubedyn.apply.internal.input.Input;
+import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.apply.internal.steps.Step.RunHook;
+import io.kubedyn.internal.order.Dependencies;
+import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+
+/** The order of an install or upgrade: hooks, each wave in stages, the wait, and hooks again. */
+public final class InstallPlanner {
+  private InstallPlanner() {}
+
+  /**
+   * Like Helm, an install creates namespaces and CRDs before any hook, and changes those that exist
+   * only after. These are the members for which that matters.
+   *
+   * @param isInstall empty if it is not known, so that the hooks of both run
+   */
+  public static List<Member> foundations(Input input, Optional<Boolean> isInstall) {
+    Dependencies order = input.dependencies();
+    return HookPlanner.due(input.hooks(), before(isInstall)).isEmpty()
+        ? List.of()
+        : input.members().stream()
+            .filter(
+                member ->
+                    member.stage() == Stage.FOUNDATIONS
+                        && order.needsOf(member.identity()).isEmpty()
+                        && order.waveOf(member.identity()) <= 0)
+            .toList();
+  }
+
+  /**
+   * Plans the work up to the prune.
+   *
+   * @param missing those of the {@link #foundations} that do not exist
+   * @param awaitsReady whether the user asked to wait for the members
+   */
+  public static StepGraph plan(
+      Input input, Optional<Boolean> isInstall, List<Member> missing, boolean awaitsReady) {
+    StepGraph.Builder steps = new StepGraph.Builder();
+    Waves.inStages(steps, missing, Step.Apply::new);
+    HookPlanner.run(steps, input.hooks(), before(isInstall));
+
+    Set<Identity> early = missing.stream().map(Member::identity).collect(toSet());
+    NavigableMap<Integer, List<Member>> waves = Waves.of(input.members(), input.dependencies());
+    List<RunHook> sync = HookPlanner.due(input.hooks(), Set.of(Event.SYNC));
+    sync.forEach(run -> waves.putIfAbsent(run.hook().order(), List.of()));
+    waves.forEach(
+        (wave, members) -> {
+          Waves.write(
+              steps,
+              members.stream().filter(member -> !early.contains(member.identity())).toList(),
+              input.dependencies()::needsOf,
+              Step.Apply::new);
+          steps.then(sync.stream().filter(run -> run.hook().order() == wave).toList());
+          if (!wave.equals(waves.lastKey())) {
+            Waves.await(steps, members, Step.Await.Reason.WAVE);
+          }
+        });
+    HookPlanner.deleteSucceeded(steps, sync);
+
+    if (awaitsReady || !HookPlanner.due(input.hooks(), Set.of(Event.POST_SYNC)).isEmpty()) {
+      Waves.await(steps, input.members(), Step.Await.Reason.END);
+    }
+    HookPlanner.run(
+        steps,
+        input.hooks(),
+        events(isInstall, Event.POST_INSTALL, Event.POST_UPGRADE, Event.POST_SYNC));
+    return steps.build();
+  }
+
+  private static Set<Event> before(Optional<Boolean> isInstall) {
+    return events(isInstall, Event.PRE_INSTALL, Event.PRE_UPGRADE, Event.PRE_SYNC);
+  }
+
+  private static Set<Event> events(
+      Optional<Boolean> isInstall, Event ofInstall, Event ofUpgrade, Event ofSync) {
+    return isInstall
+        .map(install -> EnumSet.of(install ? ofInstall : ofUpgrade, ofSync))
+        .orElse(EnumSet.of(ofInstall, ofUpgrade, ofSync));
+  }
+}
