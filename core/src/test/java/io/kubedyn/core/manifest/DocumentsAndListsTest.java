@@ -2,12 +2,14 @@ package io.kubedyn.core.manifest;
 
 import static io.kubedyn.core.manifest.Samples.named;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.core.KubeObject;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DocumentsAndListsTest {
@@ -86,15 +88,35 @@ class DocumentsAndListsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
-  void joinedWindowsFilesReadTheSameInAnyEncoding(String encoding) {
+  @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
+  void joinedWindowsFilesReadTheSame(String encoding, boolean marked) {
     String first = named("é🚀") + "text: |\n  one\n  two\n";
     String second = "---\n" + named("b");
-    for (String mark : List.of("", "\uFEFF")) {
-      String joined = (mark + first + mark + second).replace("\n", "\r\n");
-      assertThat(Samples.read(joined.getBytes(Charset.forName(encoding))))
-          .hasSize(2)
-          .isEqualTo(Manifests.parse(first + second));
+    String mark = marked ? "\uFEFF" : "";
+    String joined = (mark + first + mark + second).replace("\n", "\r\n");
+
+    assertThat(Samples.read(joined.getBytes(Charset.forName(encoding))))
+        .hasSize(2)
+        .isEqualTo(Manifests.parse(first + second));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-16LE, false",
+    "UTF-16BE, false",
+    "UTF-32LE, false",
+    "UTF-32LE, true",
+    "UTF-32BE, false",
+    "UTF-32BE, true"
+  })
+  void otherEncodingsAreRefusedWithTheRemedy(String encoding, boolean marked) {
+    for (String text : List.of(named("a"), named("é🚀"), "{\"kind\": \"A\"}")) {
+      byte[] content = ((marked ? "\uFEFF" : "") + text).getBytes(Charset.forName(encoding));
+
+      assertThatThrownBy(() -> Samples.read(content))
+          .isInstanceOf(ManifestException.class)
+          .hasMessageStartingWith("app.yaml:")
+          .hasMessageEndingWith("save the file as UTF-8");
     }
   }
 }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.kubedyn.core.Origin;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,9 @@ class FaultsTest {
   void bytesThatAreNotUnicodeAreRefusedWithTheirLine() {
     assertThatThrownBy(() -> Samples.read((HEAD + "a: café\n").getBytes(ISO_8859_1)))
         .hasMessageStartingWith("app.yaml:5: not valid UTF-8");
+    byte[] whole = ("\uFEFF" + HEAD + "a: b").getBytes(StandardCharsets.UTF_16LE);
+    assertThatThrownBy(() -> Samples.read(Arrays.copyOf(whole, whole.length - 1)))
+        .hasMessageStartingWith("app.yaml:5: not valid UTF-16LE");
   }
 
   @Test

@@ -17,7 +17,7 @@ public final class Documents {
   private Documents() {}
 
   /**
-   * The documents that are not empty, from UTF-8, UTF-16 or UTF-32.
+   * The documents that are not empty, from UTF-8, or from UTF-16 with a byte order mark.
    *
    * @param name what messages call the file
    * @throws DocumentException naming the file, the line and the cause
@@ -33,17 +33,18 @@ public final class Documents {
 
   /** As {@link #read(byte[], String)}, from text. */
   public static List<Document> read(String content, String name) {
+    ConfigException.throwIf(Libraries.faultForManifests());
     requireAllowedSize(content.length(), name);
     return parse(normalized(content), name);
   }
 
   private static String decoded(byte[] content, String name) {
+    ConfigException.throwIf(Libraries.faultForManifests());
     requireAllowedSize(content.length, name);
     return normalized(Encodings.decode(content, name));
   }
 
   private static List<Document> parse(String text, String name) {
-    ConfigException.throwIf(Libraries.faultForManifests());
     if (!OPENS_AS_JSON.matcher(text).lookingAt()) {
       return YamlDocuments.read(text, name);
     }

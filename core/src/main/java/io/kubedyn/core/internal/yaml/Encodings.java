@@ -1,57 +1,41 @@
 package io.kubedyn.core.internal.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.CoderResult;
-import java.util.HexFormat;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** Turns bytes into text, and refuses to guess at any that are not Unicode. */
+/** Turns UTF-8, or UTF-16 with a byte order mark, into text, and refuses anything else. */
 final class Encodings {
+  private static final String REMEDY = "; save the file as UTF-8";
+
   private Encodings() {}
 
   static String decode(byte[] content, String name) {
-    Charset charset = charsetOf(content);
-    CharsetDecoder decoder = charset.newDecoder();
-    ByteBuffer bytes = ByteBuffer.wrap(content);
-    // Checked through a small buffer, so that the text is in memory only once.
-    CharBuffer scratch = CharBuffer.allocate(4096);
-    CoderResult result;
-    do {
-      result = decoder.decode(bytes, scratch.clear(), true);
-    } while (result.isOverflow());
-    String text = new String(content, 0, bytes.position(), charset);
-    if (result.isError()) {
+    UnicodeReader reader = new UnicodeReader(new ByteArrayInputStream(content));
+    StringWriter decoded = new StringWriter(content.length);
+    try {
+      reader.transferTo(decoded);
+    } catch (IOException e) {
+      // The reader does not say where it stopped, but a String marks the place.
+      Charset charset = Charset.forName(reader.getEncoding());
+      String marked = new String(content, charset);
+      int line = lineAt(marked, Math.max(0, marked.indexOf('\uFFFD')));
+      throw new DocumentException(name, line, "not valid " + charset + REMEDY);
+    }
+    String text = decoded.toString();
+    int nul = text.indexOf('\0');
+    if (nul >= 0) {
       throw new DocumentException(
-          name, lineAt(text, text.length()), "not valid " + charset + "; save the file as UTF-8");
+          name,
+          lineAt(text, nul),
+          "a NUL character, as in UTF-32 or in UTF-16 without a byte order mark" + REMEDY);
     }
     return text;
   }
 
   static int lineAt(String text, int index) {
     return 1 + (int) text.chars().limit(index).filter(c -> c == '\n').count();
-  }
-
-  /** Goes by the byte order mark, or else by the zero bytes of a first character in ASCII. */
-  private static Charset charsetOf(byte[] content) {
-    String head = HexFormat.of().formatHex(content, 0, Math.min(4, content.length));
-    if (!head.contains("00") && !head.startsWith("f")) {
-      return UTF_8;
-    }
-    if (head.matches("0000feff|000000..")) {
-      return Charset.forName("UTF-32BE");
-    }
-    if (head.matches("fffe0000|..000000")) {
-      return Charset.forName("UTF-32LE");
-    }
-    if (head.matches("(feff|00..).*")) {
-      return UTF_16BE;
-    }
-    return head.matches("(fffe|..00).*") ? UTF_16LE : UTF_8;
   }
 }
