@@ -58,8 +58,8 @@ class SmallHeapIT {
   static final class Trials {
     private static final String HEAD = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n";
     private static final String TOO_LARGE = "larger than the limit";
-
-    private static final String NO_ROOM = "does not fit this JVM's heap";
+    private static final String TOO_DENSE = "more than the limit of 1048576 JSON values";
+    private static final String TOO_LONG = "limit of 67108864 bytes for whole lists";
 
     private Trials() {}
 
@@ -120,14 +120,14 @@ class SmallHeapIT {
                     ListWatch.history(
                         maps, MockCluster.OBJECT.with("metadata.resourceVersion", "1")))
             .hasMessageContaining(TOO_LARGE);
-        assertThatThrownBy(() -> maps.get("dense")).hasMessageContaining(NO_ROOM);
+        assertThatThrownBy(() -> maps.get("dense")).hasMessageContaining(TOO_DENSE);
         assertThat(
                 connection
                     .operations()
                     .map(
                         Collections.nCopies(4, maps.inNamespace("pages")),
                         client -> catchThrowable(client::list)))
-            .allSatisfy(refusal -> assertThat(refusal).hasMessageContaining(NO_ROOM));
+            .allSatisfy(refusal -> assertThat(refusal).hasMessageContaining(TOO_LONG));
         assertThatThrownBy(() -> maps.inNamespace("blank").stream().toList())
             .hasMessageContaining("empty pages");
       }

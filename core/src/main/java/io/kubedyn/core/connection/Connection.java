@@ -288,6 +288,10 @@ public final class Connection implements AutoCloseable {
     /**
      * Limits the size of one response. Lists use smaller pages to stay within the limit.
      *
+     * <p>A value above the default also raises the limits on a whole list (as many bytes, in all
+     * its pages), on a page (an eighth), and on the JSON values in one response (one for every 64
+     * bytes).
+     *
      * @param bytes the limit; 64 MiB by default
      */
     public Builder maxResponseBytes(int bytes) {

@@ -31,7 +31,7 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   double perSecond = Double.POSITIVE_INFINITY;
   int burst = 1;
 
-  int maxResponseBytes = 64 << 20;
+  int maxResponseBytes = Wire.DEFAULT_MAX_RESPONSE_BYTES;
 
   boolean readsClusterWide = true;
   List<ConnectionListener> listeners = List.of();

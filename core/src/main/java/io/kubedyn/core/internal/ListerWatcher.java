@@ -31,7 +31,7 @@ public interface ListerWatcher {
   /**
    * Gives the objects to the reader, and returns the list's version.
    *
-   * @param kept whether the reader keeps them all, so that they must fit the heap
+   * @param kept whether the reader keeps them all, so that the limit on whole lists applies
    */
   String list(boolean kept, Consumer<Stream<KubeObject>> reader);
 

@@ -7,7 +7,7 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.http.AnswerTooLargeException;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.ApiResponse;
-import io.kubedyn.core.internal.http.HeapAllowance;
+import io.kubedyn.core.internal.http.ListLimit;
 import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +34,7 @@ final class Pager {
   private int emptyPages;
 
   /** Set while the pages are being kept. */
-  @Nullable private HeapAllowance.Share kept;
+  @Nullable private ListLimit.Share kept;
 
   Pager(RequestTarget target) {
     this.target = target;
@@ -44,7 +44,7 @@ final class Pager {
   /** Every page, from one version of the cluster. */
   ObjectList all() {
     for (int restarts = 0; ; restarts++) {
-      try (HeapAllowance.Share share = target.connection.transport().heap().share()) {
+      try (ListLimit.Share share = target.connection.transport().listLimit().share()) {
         kept = share;
         List<KubeObject> items = new ArrayList<>();
 
@@ -107,11 +107,8 @@ final class Pager {
               .divisible(pageSize > 1);
       try {
         ApiResponse page = target.connection.transport().send(request);
-        if (kept != null && !kept.take(page)) {
-          throw new KubeException(
-              "list "
-                  + target
-                  + ": the list does not fit this JVM's heap; select fewer objects, read only their metadata, or stream them");
+        if (kept != null) {
+          kept.take(request, page);
         }
         return parse(page.json(), token);
       } catch (AnswerTooLargeException e) {

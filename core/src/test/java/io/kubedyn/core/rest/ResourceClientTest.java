@@ -118,6 +118,45 @@ class ResourceClientTest {
   }
 
   @Test
+  void theLimitOnValuesRisesWithMaxResponseBytesAndSparesLogs() {
+    String dense =
+        "{\"a\":["
+            + "0,".repeat(1 << 20)
+            + "0],"
+            + MockCluster.OBJECT.toJson().strip().substring(1);
+    String log = "{\"a\":1,\"b\":2}\n".repeat(1 << 20);
+    cluster.answer(200, dense);
+    cluster.answer(200, dense);
+    cluster.answer(200, log, "Content-Type", "text/plain");
+
+    assertThatThrownBy(() -> cluster.configMaps().get("a"))
+        .hasMessageContaining("limit of 1048576 JSON values");
+    assertThat(cluster.configMaps(c -> c.maxResponseBytes(128 << 20)).get("a")).isPresent();
+    assertThat(cluster.configMaps().log("a", LogOptions.defaults())).hasSameSizeAs(log);
+  }
+
+  @Test
+  void thePagesOfAListCountTogetherUntilItEnds() {
+    ResourceClient client = cluster.configMaps();
+    Runnable seventyMebibytes =
+        () -> {
+          for (int i = 1; i <= 10; i++) {
+            cluster.answer(200, page("a", i < 10 ? "t" + i : "") + " ".repeat(7 << 20));
+          }
+        };
+
+    seventyMebibytes.run();
+    assertThatThrownBy(client::list)
+        .hasMessageContaining("the list is larger than the limit of 67108864 bytes");
+    cluster.answer(200, page("a", ""));
+    assertThat(client.list().items()).hasSize(1);
+    seventyMebibytes.run();
+    assertThat(client.stream().count()).isEqualTo(10);
+    seventyMebibytes.run();
+    assertThat(cluster.configMaps(c -> c.maxResponseBytes(128 << 20)).list().items()).hasSize(10);
+  }
+
+  @Test
   void halfAnAnswerIsALostAnswerAndNeverAMissingKind() {
     cluster.answer(404, "{\"kind\":\"Sta", "Content-Type", "application/json");
     cluster.answer(200, "", "Content-Type", "application/json");

@@ -16,17 +16,23 @@ final class AnswerLimit {
    */
   private static final long ORDINARY = 4 << 20;
 
-  /** A page is in memory up to three times over while it is read. */
-  private static final long LARGEST_PAGE =
-      Math.max(2 * ORDINARY, Runtime.getRuntime().maxMemory() / 12);
-
   private static final long STEP = 1 << 16;
 
   private final long limit;
+  private final long largestPage;
+  private final long mostValues;
   private final AtomicLong beyondOrdinary = new AtomicLong();
 
-  AnswerLimit(long limit) {
+  /**
+   * @param limit the most bytes in one answer
+   * @param scale what the limits on pages and values are a fraction of
+   */
+  AnswerLimit(long limit, long scale) {
     this.limit = limit;
+    // A page is in memory several times over while it is read, and a smaller one can be had.
+    this.largestPage = scale / 8;
+    // A value can take two bytes as text, and takes over a hundred in a tree.
+    this.mostValues = scale / 64;
   }
 
   byte[] readAll(BufferedSource source, ApiRequest request) throws IOException {
@@ -47,7 +53,7 @@ final class AnswerLimit {
         Buffer arrived = source.getBuffer();
         lineEnd = oneLine ? arrived.indexOf((byte) '\n') : -1;
         answer.write(arrived, lineEnd < 0 ? arrived.size() : lineEnd + 1);
-        if (answer.size() > limit || (request.divisible && answer.size() > LARGEST_PAGE)) {
+        if (answer.size() > limit || (request.divisible && answer.size() > largestPage)) {
           throw new AnswerTooLargeException(request, "is", limit);
         }
         if (answer.size() > ORDINARY + charged) {
@@ -58,12 +64,38 @@ final class AnswerLimit {
         }
       }
       byte[] whole = answer.readByteArray();
-      if (!HeapAllowance.fits(whole)) {
-        throw new AnswerTooLargeException(request);
+      if (whole.length > mostValues && valuesIn(whole) > mostValues) {
+        throw new AnswerTooLargeException(request, mostValues);
       }
       return whole;
     } finally {
       beyondOrdinary.addAndGet(-charged);
     }
+  }
+
+  /**
+   * Counts without building a tree. It stops where a parser would, after the first mapping or list,
+   * so the lines of a pod's log do not add up.
+   */
+  private static long valuesIn(byte[] json) {
+    long values = 0;
+    int depth = 0;
+    boolean quoted = false;
+    for (int i = 0; i < json.length; i++) {
+      byte b = json[i];
+      if (b == '"') {
+        quoted = !quoted;
+      } else if (quoted) {
+        i += b == '\\' ? 1 : 0;
+      } else if (b == '{' || b == '[') {
+        depth++;
+        values++;
+      } else if (b == ',' && depth > 0) {
+        values++;
+      } else if ((b == '}' || b == ']') && --depth <= 0) {
+        break;
+      }
+    }
+    return values;
   }
 }

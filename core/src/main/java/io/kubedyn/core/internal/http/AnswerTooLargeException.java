@@ -14,7 +14,11 @@ public final class AnswerTooLargeException extends KubeException {
             + " bytes; ask for less, or raise the connection's maxResponseBytes");
   }
 
-  AnswerTooLargeException(ApiRequest request) {
-    super(request.description + ": the answer does not fit this JVM's heap; ask for less");
+  AnswerTooLargeException(ApiRequest request, long mostValues) {
+    super(
+        request.description
+            + ": the answer holds more than the limit of "
+            + mostValues
+            + " JSON values; ask for less, or raise the connection's maxResponseBytes");
   }
 }

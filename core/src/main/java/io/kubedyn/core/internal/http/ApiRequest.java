@@ -90,10 +90,7 @@ public final class ApiRequest {
     return this;
   }
 
-  /**
-   * Says that a smaller part could be asked for instead, if the answer is large for this JVM's
-   * heap.
-   */
+  /** Says that a smaller part could be asked for instead, if the answer is large. */
   public ApiRequest divisible(boolean divisible) {
     this.divisible = divisible;
     return this;

@@ -62,8 +62,8 @@ public final class Transport {
     return wire.operations;
   }
 
-  public HeapAllowance heap() {
-    return wire.heap;
+  public ListLimit listLimit() {
+    return wire.listLimit;
   }
 
   /** Whether one read of the whole cluster may stand in for those of many namespaces. */

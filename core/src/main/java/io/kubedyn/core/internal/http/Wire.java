@@ -20,12 +20,14 @@ public final class Wire {
 
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
+  public static final int DEFAULT_MAX_RESPONSE_BYTES = 64 << 20;
+
   final OkHttpClient http;
   final Operations operations;
   final Throttle throttle;
   final AnswerLimit answerLimit;
   final boolean readsClusterWide;
-  final HeapAllowance heap = new HeapAllowance();
+  final ListLimit listLimit;
   final RestartDetector doubts = new RestartDetector();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
@@ -53,7 +55,10 @@ public final class Wire {
             .build();
     this.operations = operations;
     this.throttle = throttle;
-    this.answerLimit = new AnswerLimit(maxResponseBytes);
+    // A low limit asks for small answers, which is no reason to refuse a list of many such pages.
+    long scale = Math.max(maxResponseBytes, DEFAULT_MAX_RESPONSE_BYTES);
+    this.answerLimit = new AnswerLimit(maxResponseBytes, scale);
+    this.listLimit = new ListLimit(scale);
   }
 
   /** Ends every call and thread, and closes the sockets. */

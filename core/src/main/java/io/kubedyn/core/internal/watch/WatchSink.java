@@ -44,7 +44,7 @@ public interface WatchSink {
     return true;
   }
 
-  /** Whether it holds on to all that is listed, so that a list must fit the heap. */
+  /** Whether it holds on to all that is listed, so that the limit on whole lists applies. */
   default boolean keepsAll() {
     return false;
   }
