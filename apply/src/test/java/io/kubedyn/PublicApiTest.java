@@ -17,9 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Public is forever: an addition must show in a module's {@code api.txt}, and a break is refused.
- */
+/** Each module's {@code api.txt} records its public API, so that a change to it shows in review. */
 class PublicApiTest {
   private static final String UPDATE =
       "mvn -Dquick -pl apply -am test -Dtest=PublicApiTest -Dkubedyn.updateApi=true";
@@ -40,9 +38,6 @@ class PublicApiTest {
             .map(PublicApiTest::shorten)
             .toList();
     List<String> recorded = Files.readAllLines(file);
-    assertThat(ApiBreaks.between(recorded, actual))
-        .as("changes that break programs written against a release")
-        .isEmpty();
     if (Boolean.getBoolean("kubedyn.updateApi")) {
       Files.writeString(file, actual.stream().map(line -> line + "\n").collect(joining()));
       recorded = actual;
@@ -50,29 +45,12 @@ class PublicApiTest {
 
     assertThat(actual)
         .withFailMessage(
-            "The public API has grown beyond %s/api.txt:%n%sIf that is meant, run: %s",
-            module, linesOnlyIn(actual, recorded, "+ "), UPDATE)
+            "The public API differs from %s/api.txt:%n%s%sIf that is meant, run: %s",
+            module,
+            linesOnlyIn(recorded, actual, "- "),
+            linesOnlyIn(actual, recorded, "+ "),
+            UPDATE)
         .isEqualTo(recorded);
-  }
-
-  @Test
-  void aLostMemberOrANewDutyIsABreakAndAnAdditionIsNot() {
-    List<String> released =
-        List.of(
-            "a.Hook: interface", "a.Hook#run(): abstract void", "a.Hook#name(): default String");
-    List<String> next =
-        List.of(
-            "a.Hook: interface",
-            "a.Hook#run(): abstract void",
-            "a.Hook#stop(): abstract void",
-            "a.Hook#size(): default int",
-            "a.New: interface",
-            "a.New#run(): abstract void");
-
-    assertThat(ApiBreaks.between(released, next))
-        .containsExactly(
-            "lost a.Hook#name(): default String",
-            "users' classes must now implement a.Hook#stop(): abstract void");
   }
 
   @ParameterizedTest

@@ -50,7 +50,12 @@ public final class FieldPath {
     return then(new PathStep.Key(key));
   }
 
-  /** This path, continued by a position in a list. */
+  /**
+   * This path, continued by a position in a list.
+   *
+   * @hidden
+   */
+  @Internal
   public FieldPath element(int index) {
     if (index < 0) {
       throw new IllegalArgumentException("index must not be negative, but is " + index);
@@ -58,7 +63,12 @@ public final class FieldPath {
     return then(new PathStep.Index(index));
   }
 
-  /** This path, continued by the first element of a list whose fields have these values. */
+  /**
+   * This path, continued by the first element of a list whose fields have these values.
+   *
+   * @hidden
+   */
+  @Internal
   public FieldPath element(Map<String, String> fields) {
     if (fields.isEmpty()) {
       throw new IllegalArgumentException("name at least one field to match");

@@ -270,7 +270,12 @@ public final class KubeObject {
     return new KubeObject(root, origin, metadataOnly);
   }
 
-  /** Whether this came from a metadata-only read. Writing it back whole is refused. */
+  /**
+   * Whether this came from a metadata-only read. Writing it back whole is refused.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean isMetadataOnly() {
     return metadataOnly;
   }

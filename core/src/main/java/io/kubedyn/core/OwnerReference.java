@@ -33,11 +33,6 @@ public final class OwnerReference {
     return Json.isTrue(json, "controller");
   }
 
-  /** Whether a foreground deletion of the owner waits for the object. */
-  public boolean blocksOwnerDeletion() {
-    return Json.isTrue(json, "blockOwnerDeletion");
-  }
-
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof OwnerReference that && Json.equal(json, that.json);

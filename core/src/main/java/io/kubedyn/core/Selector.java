@@ -79,7 +79,9 @@ public final class Selector {
    * spec.selector}.
    *
    * @throws InvalidInputException if it holds anything else, which would select too much
+   * @hidden
    */
+  @Internal
   public static Selector fromLabelSelector(JsonObject labelSelector) {
     if (!Set.of("matchLabels", "matchExpressions").containsAll(labelSelector.keySet())) {
       throw new InvalidInputException(

@@ -349,13 +349,8 @@ public final class ControlPlane implements AutoCloseable {
       return this;
     }
 
-    /**
-     * As {@link Binaries#locate()}, with these options.
-     *
-     * @return the binaries
-     * @throws ControlPlaneException if they cannot be found or installed
-     */
-    public Binaries locateBinaries() {
+    /** As {@link Binaries#locate()}, with these options. */
+    Binaries locateBinaries() {
       String version = settings.version().orElse(Settings.DEFAULT_VERSION);
       return settings
           .binaries()

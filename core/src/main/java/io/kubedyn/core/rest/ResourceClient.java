@@ -148,7 +148,9 @@ public final class ResourceClient {
    * @param field a field that the server can select by, such as {@code status.phase}
    * @param value the exact value; special characters are escaped for you
    * @throws InvalidInputException if {@code field} is not a field name
+   * @hidden
    */
+  @Internal
   public ResourceClient selectingField(String field, String value) {
     if (!field.matches("[\\w.-]+")) {
       throw new InvalidInputException(
@@ -280,7 +282,8 @@ public final class ResourceClient {
    * #pageSize page}. If the continue token expires, the list starts again, at most twice.
    *
    * @return all the objects, with no continue token
-   * @throws KubeException if the list does not fit the heap; use {@link #stream()} or {@link
+   * @throws KubeException if the pages together pass the connection's limit on whole lists, which
+   *     is 64 MiB unless {@code maxResponseBytes} is higher; use {@link #stream()} or {@link
    *     #metadataOnly()} then
    */
   public ObjectList list() {
