@@ -160,16 +160,6 @@ public final class Kube implements AutoCloseable {
     return cluster.waiter();
   }
 
-  /**
-   * Returns the API under a path prefix of the same server, as {@link Cluster#at} describes.
-   * Closing the result does nothing.
-   *
-   * @param path the prefix, such as {@code /clusters/root:team}
-   */
-  public Kube at(String path) {
-    return new Kube(cluster.at(path), false);
-  }
-
   /** A new official client with the same credentials, as {@link Connection#apiClient} describes. */
   public ApiClient apiClient() {
     return connection().apiClient();
@@ -190,7 +180,7 @@ public final class Kube implements AutoCloseable {
 
   /**
    * Ends the running calls, and frees threads and sockets. Does nothing if this instance was made
-   * by {@link #at}, or from a {@link Connection} or {@link Cluster}.
+   * from a {@link Connection} or {@link Cluster}.
    */
   @Override
   public void close() {

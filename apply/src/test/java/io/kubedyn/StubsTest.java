@@ -48,10 +48,7 @@ class StubsTest {
     assertThat(new DeleteException(deleted, failure).report().summary()).isEqualTo("1 skipped");
     assertThat(new WaitTimeoutException("late", null, waited).report().objects())
         .containsExactly(MAP);
-    assertThat(
-            PlanReport.fromJson(new PlanException(planned, failure).report().toJson())
-                .phase("first")
-                .changed())
+    assertThat(PlanReport.fromJson(new PlanException(planned, failure).report().toJson()).changed())
         .isEqualTo(1);
     assertThat(new SweepResult(List.of(MAP), List.of(Gap.of("pods", "", failure))).isComplete())
         .isFalse();

@@ -70,6 +70,10 @@ public final class Cluster {
     return connection;
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public RestMapper mapper() {
     return mapper;
   }
@@ -133,6 +137,10 @@ public final class Cluster {
     return reads.fresh(key, what, type, read);
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public Waiter waiter() {
     return waiter;
   }

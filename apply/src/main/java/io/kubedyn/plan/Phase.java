@@ -46,7 +46,7 @@ public final class Phase {
     return new Phase(Values.checkName("phase", name), new Fields());
   }
 
-  public String name() {
+  String name() {
     return name;
   }
 

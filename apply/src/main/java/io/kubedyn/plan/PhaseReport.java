@@ -86,7 +86,7 @@ public final class PhaseReport {
   }
 
   /** How many objects were created or configured. */
-  public int changed() {
+  int changed() {
     return applied().map(ApplyReport::changed).orElse(0);
   }
 

@@ -41,17 +41,12 @@ public final class Plan {
     this.fields = fields;
   }
 
-  /** As {@link #of(List)}. */
-  public static Plan of(Phase... phases) {
-    return of(List.of(phases));
-  }
-
   /**
    * A plan of these phases.
    *
    * @throws InvalidInputException if two have the same name
    */
-  public static Plan of(List<Phase> phases) {
+  public static Plan of(Phase... phases) {
     Plan plan = new Plan(new Fields());
     for (Phase phase : phases) {
       plan = plan.then(phase);
@@ -64,7 +59,7 @@ public final class Plan {
    *
    * @throws InvalidInputException if its name is taken
    */
-  public Plan then(Phase phase) {
+  Plan then(Phase phase) {
     if (fields.phases.stream().anyMatch(other -> other.name().equals(phase.name()))) {
       throw new InvalidInputException(
           "the plan already has a " + phase + "; give each a name of its own");

@@ -70,29 +70,6 @@ public final class PlanReport {
     return phases;
   }
 
-  /**
-   * The phase with this name.
-   *
-   * @throws InvalidInputException if the plan had none
-   */
-  public PhaseReport phase(String name) {
-    return phases.stream()
-        .filter(phase -> phase.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new InvalidInputException(
-                    "there is no phase \"%s\"; the plan has %s"
-                        .formatted(name, phases.stream().map(PhaseReport::name).toList())));
-  }
-
-  /** What all the waits captured, by name. A value from a Secret reads {@code REDACTED}. */
-  public Map<String, String> captured() {
-    Map<String, String> all = new LinkedHashMap<>();
-    phases.forEach(phase -> phase.waits().forEach(wait -> all.putAll(wait.captured())));
-    return Collections.unmodifiableMap(all);
-  }
-
   /** What pruning removed or skipped, by the address of each target where it found anything. */
   public Map<String, ApplyReport> pruned() {
     return pruned;

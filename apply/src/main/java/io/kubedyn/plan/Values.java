@@ -44,11 +44,6 @@ public final class Values {
     return Optional.ofNullable(values.get(name));
   }
 
-  /** Every value by name, those from Secrets too. */
-  public Map<String, String> asMap() {
-    return values;
-  }
-
   Values with(String name, String value) {
     return new Values(plus(values, name, value), whyMissing);
   }

@@ -144,7 +144,9 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
    * Returns the events as a stream, which blocks for each event and fails as {@link #next} does.
    *
    * @return a stream that ends when the watch is closed. Closing it closes the watch.
+   * @hidden
    */
+  @Internal
   public Stream<WatchEvent> stream() {
     return Stream.generate(() -> next(Duration.ofDays(1)))
         .takeWhile(event -> event.isPresent() || !closed)
@@ -152,7 +154,7 @@ public final class Watch implements AutoCloseable, Iterable<WatchEvent> {
         .onClose(this::close);
   }
 
-  /** As {@link #stream()}. */
+  /** Blocks for each event, fails as {@link #next} does, and ends when the watch is closed. */
   @Override
   public Iterator<WatchEvent> iterator() {
     return stream().iterator();

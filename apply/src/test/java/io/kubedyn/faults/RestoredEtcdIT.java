@@ -91,7 +91,7 @@ class RestoredEtcdIT {
 
   private Process startEtcd(String data, String client, String peer) throws IOException {
     return new ProcessBuilder(
-            Binaries.locate().folder().resolve("etcd").toString(),
+            Binaries.locate().kubectl().resolveSibling("etcd").toString(),
             "--data-dir=" + folder.resolve(data),
             "--listen-client-urls=" + client,
             "--advertise-client-urls=" + client,

@@ -36,12 +36,14 @@ class PlanDryRunIT extends OnPlans {
             "target not evaluated",
             "kind not evaluated",
             "last done");
-    assertThat(report.phase("first").waits())
+    assertThat(Reports.phase(report, "first").waits())
         .singleElement()
         .satisfies(wait -> assertThat(wait.reason().orElseThrow()).contains("does not exist"));
-    assertThat(report.phase("value").reason().orElseThrow()).contains("\"uid\"", "was not met");
-    assertThat(report.phase("target").reason().orElseThrow()).contains("target cannot be read");
-    assertThat(report.phase("kind").reason().orElseThrow()).contains("Widget");
+    assertThat(Reports.phase(report, "value").reason().orElseThrow())
+        .contains("\"uid\"", "was not met");
+    assertThat(Reports.phase(report, "target").reason().orElseThrow())
+        .contains("target cannot be read");
+    assertThat(Reports.phase(report, "kind").reason().orElseThrow()).contains("Widget");
     assertThat(report.changed()).isEqualTo(2);
     assertThat(stored("cm", "a")).isEmpty();
   }
@@ -55,7 +57,7 @@ class PlanDryRunIT extends OnPlans {
             applying("widget", widget)
                 .awaitAfter(Wait.onApplied(widget.gvk(), Conditions.ready())));
 
-    PhaseReport phase = kube.run(plan.dryRun()).phase("widget");
+    PhaseReport phase = Reports.phase(kube.run(plan.dryRun()), "widget");
 
     assertThat(phase.outcome()).isEqualTo(PhaseReport.Outcome.DONE);
     assertThat(phase.changes())
@@ -74,7 +76,7 @@ class PlanDryRunIT extends OnPlans {
     PlanReport report = kube.run(Plan.of(phase).applier(Applier::dryRun));
 
     assertThat(report.isDryRun()).isTrue();
-    assertThat(report.captured()).containsExactly(entry("k", "1"));
+    assertThat(Reports.captured(report)).containsExactly(entry("k", "1"));
   }
 
   @Test
@@ -108,8 +110,8 @@ class PlanDryRunIT extends OnPlans {
 
     PlanReport report = kube.run(plan.dryRun());
 
-    assertThat(report.phase("only").waits().get(0).reason().orElseThrow())
+    assertThat(Reports.phase(report, "only").waits().get(0).reason().orElseThrow())
         .contains("would be recreated");
-    assertThat(report.captured()).isEmpty();
+    assertThat(Reports.captured(report)).isEmpty();
   }
 }

@@ -33,7 +33,10 @@ class PlanIT extends OnPlans {
                 Phase.named("second")
                     .apply(
                         values ->
-                            List.of(configMap(values.get("name")).with("data", values.asMap())))
+                            List.of(
+                                configMap(values.get("name"))
+                                    .with("data.uid", values.get("uid"))
+                                    .with("data.home", values.get("home"))))
                     .awaitAfter(
                         Wait.on(
                             values -> ObjectRef.of(CONFIG_MAP, values.get("name")),
@@ -46,8 +49,8 @@ class PlanIT extends OnPlans {
     String uid = stored("cm", "a").flatMap(KubeObject::uid).orElseThrow();
     assertThat(stored("cm", "b").orElseThrow().string("data.uid")).contains(uid);
     assertThat(stored("cm", "b").orElseThrow().string("data.home")).contains(namespace);
-    assertThat(report.captured()).containsExactly(entry("uid", uid));
-    assertThat(report.phase("second").waits())
+    assertThat(Reports.captured(report)).containsExactly(entry("uid", uid));
+    assertThat(Reports.phase(report, "second").waits())
         .extracting(WaitResult::subject, WaitResult::isMet)
         .containsExactly(tuple("ConfigMap b", true));
     assertThat(report.changed()).isEqualTo(2);
@@ -121,7 +124,7 @@ class PlanIT extends OnPlans {
     PlanException failure = failureOf(Plan.of(applying("only", configMap("a").with("bogus", 1))));
 
     assertThat(failure).hasCauseInstanceOf(ApplyException.class);
-    assertThat(failure.report().phase("only").changes())
+    assertThat(Reports.phase(failure.report(), "only").changes())
         .extracting(Change::action)
         .containsExactly(Action.FAILED);
   }
@@ -197,7 +200,7 @@ class PlanIT extends OnPlans {
                       return applier;
                     }));
 
-    assertThat(report.captured()).containsEntry("ns", other);
+    assertThat(Reports.captured(report)).containsEntry("ns", other);
     assertThat(configured).hasSize(2).startsWith(kube.cluster());
     assertThat(stored("cm", "a")).isEmpty();
   }

@@ -58,7 +58,7 @@ class PlanTest {
 
     assertThat(Json.parse(report.toJson())).isEqualTo(Json.parse(stored));
     assertThat(report.changed()).isEqualTo(2);
-    assertThat(report.captured()).containsExactly(entry("endpoint", "db:5432"));
+    assertThat(Reports.captured(report)).containsExactly(entry("endpoint", "db:5432"));
     assertThat(report.phases())
         .extracting(PhaseReport::outcome)
         .containsExactly(PhaseReport.Outcome.values());
@@ -86,7 +86,7 @@ class PlanTest {
 
   @Test
   void aStoredWaitKeepsItsDuration() throws IOException {
-    assertThat(PlanReport.fromJson(fixture()).phase("database").waits())
+    assertThat(Reports.phase(PlanReport.fromJson(fixture()), "database").waits())
         .extracting(WaitResult::duration)
         .containsExactly(Duration.ofMillis(1250), Duration.ofMillis(7));
   }

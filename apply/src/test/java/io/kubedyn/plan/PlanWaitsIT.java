@@ -46,7 +46,7 @@ class PlanWaitsIT extends OnPlans {
     assertThat(failure)
         .hasCauseInstanceOf(WaitFailedException.class)
         .hasMessageContainingAll("no disk", "ask the vendor");
-    assertThat(failure.report().phase("wait").waits())
+    assertThat(Reports.phase(failure.report(), "wait").waits())
         .extracting(WaitResult::isMet)
         .containsExactly(false);
   }
@@ -74,11 +74,11 @@ class PlanWaitsIT extends OnPlans {
 
     PlanReport report = kube.run(Plan.of(phase));
 
-    assertThat(report.phase("only").waits())
+    assertThat(Reports.phase(report, "only").waits())
         .hasSize(2)
         .noneMatch(WaitResult::isMet)
         .allMatch(wait -> wait.reason().isPresent());
-    assertThat(report.captured()).isEmpty();
+    assertThat(Reports.captured(report)).isEmpty();
     assertThat(report.changed()).isEqualTo(1);
   }
 
@@ -141,7 +141,7 @@ class PlanWaitsIT extends OnPlans {
         .hasMessageContainingAll("\"v\"", "2 met");
     assertThat(failureOf(waiting(exists("a").capturing("v", "data.nope"))))
         .hasMessageContainingAll("\"v\"", "has no data.nope");
-    assertThat(kube.run(waiting(exists("a").capturing("v", "data"))).captured())
+    assertThat(Reports.captured(kube.run(waiting(exists("a").capturing("v", "data")))))
         .containsEntry("v", "{\"k\":\"1\"}");
   }
 
@@ -176,9 +176,12 @@ class PlanWaitsIT extends OnPlans {
     StringWriter trace = new StringWriter();
     failure.printStackTrace(new PrintWriter(trace));
     PlanReport report = failure.report();
-    assertThat(report.captured()).containsEntry("password", "REDACTED");
+    assertThat(Reports.captured(report)).containsEntry("password", "REDACTED");
     assertThat(
-            trace + report.toJson() + report + report.phase("copy").applied().orElseThrow().diff())
+            trace
+                + report.toJson()
+                + report
+                + Reports.phase(report, "copy").applied().orElseThrow().diff())
         .contains("NumberFormatException")
         .doesNotContain("hunter-two", encoded);
   }

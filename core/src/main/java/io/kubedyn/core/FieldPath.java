@@ -45,7 +45,12 @@ public final class FieldPath {
         Stream.concat(Stream.of(key), Stream.of(more)).<PathStep>map(PathStep.Key::new).toList());
   }
 
-  /** This path, continued by a key that is taken literally. */
+  /**
+   * This path, continued by a key that is taken literally.
+   *
+   * @hidden
+   */
+  @Internal
   public FieldPath child(String key) {
     return then(new PathStep.Key(key));
   }
@@ -76,14 +81,24 @@ public final class FieldPath {
     return then(new PathStep.Match(new TreeMap<>(fields)));
   }
 
-  /** This path without its last step; empty if it has only one. */
+  /**
+   * This path without its last step; empty if it has only one.
+   *
+   * @hidden
+   */
+  @Internal
   public Optional<FieldPath> parent() {
     return steps.size() == 1
         ? Optional.empty()
         : Optional.of(new FieldPath(steps.subList(0, steps.size() - 1)));
   }
 
-  /** Whether this path is {@code prefix}, or leads on from it. */
+  /**
+   * Whether this path is {@code prefix}, or leads on from it.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean startsWith(FieldPath prefix) {
     return steps.size() >= prefix.steps.size()
         && steps.subList(0, prefix.steps.size()).equals(prefix.steps);

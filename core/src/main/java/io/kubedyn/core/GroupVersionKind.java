@@ -19,7 +19,9 @@ public final class GroupVersionKind {
    * From the three parts. The core group is the empty string.
    *
    * @throws InvalidInputException if the version or kind is blank, or a part holds a slash
+   * @hidden
    */
+  @Internal
   public static GroupVersionKind of(String group, String version, String kind) {
     if (kind.isBlank()) {
       throw new InvalidInputException("kind is missing");

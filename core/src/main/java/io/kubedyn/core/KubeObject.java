@@ -87,7 +87,9 @@ public final class KubeObject {
    * Copies a Gson tree.
    *
    * @throws InvalidInputException if it lacks {@code apiVersion} or {@code kind}
+   * @hidden
    */
+  @Internal
   public static KubeObject fromJson(JsonObject json) {
     return new KubeObject(json.deepCopy());
   }
@@ -305,7 +307,12 @@ public final class KubeObject {
     return Json.write(root);
   }
 
-  /** A copy of the whole object, yours to change. */
+  /**
+   * A copy of the whole object, yours to change.
+   *
+   * @hidden
+   */
+  @Internal
   public JsonObject toJsonTree() {
     return root.deepCopy();
   }

@@ -28,7 +28,12 @@ public final class OwnerReference {
     return Json.text(json, "uid");
   }
 
-  /** Whether this owner is the one that manages the object. */
+  /**
+   * Whether this owner is the one that manages the object.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean isController() {
     return Json.isTrue(json, "controller");
   }

@@ -30,7 +30,12 @@ public final class Selector {
             .toList();
   }
 
-  /** The empty selector, which every object matches. */
+  /**
+   * The empty selector, which every object matches.
+   *
+   * @hidden
+   */
+  @Internal
   public static Selector everything() {
     return EVERYTHING;
   }
@@ -64,7 +69,7 @@ public final class Selector {
   }
 
   /** Selects the objects that have all these labels. */
-  public static Selector of(Map<String, String> labels) {
+  private static Selector of(Map<String, String> labels) {
     return new Selector(
         labels.entrySet().stream()
             .map(
@@ -95,17 +100,32 @@ public final class Selector {
                     .toList()));
   }
 
-  /** Selects the objects that both selectors match. */
+  /**
+   * Selects the objects that both selectors match.
+   *
+   * @hidden
+   */
+  @Internal
   public Selector and(Selector other) {
     return new Selector(Stream.concat(requirements.stream(), other.requirements.stream()).toList());
   }
 
-  /** Whether an object with these labels is selected. */
+  /**
+   * Whether an object with these labels is selected.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean matches(Map<String, String> labels) {
     return requirements.stream().allMatch(requirement -> requirement.matches(labels));
   }
 
-  /** Whether this selects everything. */
+  /**
+   * Whether this selects everything.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean isEmpty() {
     return requirements.isEmpty();
   }

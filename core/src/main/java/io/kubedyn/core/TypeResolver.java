@@ -1,11 +1,6 @@
 package io.kubedyn.core;
 
-import java.util.List;
-
-/**
- * Finds the {@link ResourceType} of a kind. {@code RestMapper} does this by asking the server;
- * {@link #of} uses a fixed list.
- */
+/** Finds the {@link ResourceType} of a kind. {@code RestMapper} does this by asking the server. */
 @FunctionalInterface
 public interface TypeResolver {
   /**
@@ -17,15 +12,4 @@ public interface TypeResolver {
    * @throws KubeException of another class if it is unknown whether the server serves it
    */
   ResourceType resolve(GroupVersionKind gvk);
-
-  /** A resolver that knows these types and no others. */
-  static TypeResolver of(ResourceType... types) {
-    List<ResourceType> known = List.of(types);
-    return gvk ->
-        known.stream()
-            .filter(type -> type.gvk().equals(gvk))
-            .findFirst()
-            .orElseThrow(
-                () -> new KindNotServedException(gvk + " is not among the given types " + known));
-  }
 }

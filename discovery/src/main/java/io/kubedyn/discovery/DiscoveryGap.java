@@ -2,6 +2,7 @@ package io.kubedyn.discovery;
 
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.text.Printable;
@@ -21,11 +22,20 @@ public final class DiscoveryGap {
     this.status = status;
   }
 
-  /** The API group; empty for the core group. */
+  /**
+   * The API group; empty for the core group.
+   *
+   * @hidden
+   */
+  @Internal
   public String group() {
     return group;
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public String version() {
     return version;
   }

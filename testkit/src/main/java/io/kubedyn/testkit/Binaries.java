@@ -52,7 +52,7 @@ public final class Binaries {
   }
 
   /** The folder itself. */
-  public Path folder() {
+  Path folder() {
     return folder;
   }
 

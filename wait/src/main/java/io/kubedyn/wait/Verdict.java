@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.wait.readiness.Assessment;
 import java.util.Locale;
@@ -51,6 +52,10 @@ public final class Verdict {
     return outcome == Outcome.MET;
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public boolean isPending() {
     return outcome == Outcome.PENDING;
   }

@@ -106,17 +106,14 @@ public final class Manifests {
   }
 
   /**
-   * Writes one document that reads back the same, here and in kubectl. Keys are sorted, no line is
-   * folded, and text of several lines is a literal block where that is safe. A Secret's values are
-   * included.
+   * Writes one document for each object, with {@code ---} between them. They read back the same,
+   * here and in kubectl. Keys are sorted, no line is folded, and text of several lines is a literal
+   * block where that is safe. A Secret's values are included.
    */
-  public static String toYaml(KubeObject object) {
-    return YamlWriter.write(object.toJsonTree());
-  }
-
-  /** Writes each object as {@link #toYaml(KubeObject)} does, with {@code ---} between them. */
   public static String toYaml(Collection<KubeObject> objects) {
-    return objects.stream().map(Manifests::toYaml).collect(joining("---\n"));
+    return objects.stream()
+        .map(object -> YamlWriter.write(object.toJsonTree()))
+        .collect(joining("---\n"));
   }
 
   private static List<KubeObject> read(Source source) {

@@ -75,6 +75,10 @@ public final class ResourceClient {
     return new ResourceClient(new RequestTarget(connection, type));
   }
 
+  /**
+   * @hidden
+   */
+  @Internal
   public ResourceType type() {
     return target.type;
   }

@@ -19,7 +19,7 @@ class WritingTest {
                 "spec.items", List.of(Map.of("on", "0644"), List.of(1, "1:30"), Map.of(), " a\nb"))
             .with("spec.windows", "a\r\nb");
 
-    assertThat(Manifests.toYaml(object))
+    assertThat(Manifests.toYaml(List.of(object)))
         .isEqualTo(
             """
         apiVersion: v1
@@ -48,8 +48,8 @@ class WritingTest {
     String words = "word ".repeat(500).strip();
     KubeObject object = SAMPLE.with("spec", Map.of("text", words, words, List.of("a")));
 
-    assertThat(Manifests.toYaml(object)).contains("text: " + words + "\n");
-    assertThat(Manifests.parse(Manifests.toYaml(object))).containsExactly(object);
+    assertThat(Manifests.toYaml(List.of(object))).contains("text: " + words + "\n");
+    assertThat(Manifests.parse(Manifests.toYaml(List.of(object)))).containsExactly(object);
   }
 
   @Test

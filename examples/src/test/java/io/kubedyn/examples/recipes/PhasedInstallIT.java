@@ -15,7 +15,7 @@ class PhasedInstallIT {
   void theSettingsGetTheAddressThatTheServerChose(ControlPlane plane) {
     String namespace = plane.newNamespace();
     try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect()) {
-      assertThat(kube.run(PhasedInstall.plan().dryRun()).phase("settings").outcome())
+      assertThat(kube.run(PhasedInstall.plan().dryRun()).phases().get(1).outcome())
           .isEqualTo(PhaseReport.Outcome.NOT_EVALUATED);
       assertThat(kube.run(PhasedInstall.plan()).changed()).isEqualTo(2);
     }

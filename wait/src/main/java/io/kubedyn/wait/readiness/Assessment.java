@@ -40,7 +40,7 @@ public final class Assessment {
     return new Assessment(State.FAILED, reason);
   }
 
-  public static Assessment terminating(String reason) {
+  static Assessment terminating(String reason) {
     return new Assessment(State.TERMINATING, reason);
   }
 

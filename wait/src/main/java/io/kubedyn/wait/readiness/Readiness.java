@@ -112,11 +112,6 @@ public final class Readiness {
     return with(f -> f.contracts = Map.copyOf(all));
   }
 
-  /** As {@link #with(String, Rule)}. The rule holds for every version of the kind. */
-  public Readiness with(GroupVersionKind kind, Rule rule) {
-    return with(kind.groupKind(), rule);
-  }
-
   /**
    * A variant in which an object of a kind is InProgress while its status is missing or empty.
    *

@@ -3,7 +3,6 @@ package io.kubedyn.wait.readiness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import java.util.List;
@@ -19,11 +18,11 @@ class ReadinessTest {
 
   @Test
   void aUsersRuleHoldsForEveryVersionAndLeavesTheOriginalAlone() {
-    Readiness own =
-        standard.with(
-            GroupVersionKind.of("example.com/v9", "Widget"), o -> Assessment.failed("no"));
+    Readiness own = standard.with(WIDGET, o -> Assessment.failed("no"));
 
     assertThat(own.assess(widget)).isEqualTo(Assessment.failed("no"));
+    assertThat(own.assess(widget.with("apiVersion", "example.com/v9")))
+        .isEqualTo(Assessment.failed("no"));
     assertThat(standard.assess(widget).state()).isEqualTo(State.CURRENT);
   }
 
