@@ -28,14 +28,14 @@ public final class OwnerReference {
     return Json.text(json, "uid");
   }
 
-  /** Whether this owner is the one that manages the object. */
+  /**
+   * Whether this owner is the one that manages the object.
+   *
+   * @hidden
+   */
+  @Internal
   public boolean isController() {
     return Json.isTrue(json, "controller");
-  }
-
-  /** Whether a foreground deletion of the owner waits for the object. */
-  public boolean blocksOwnerDeletion() {
-    return Json.isTrue(json, "blockOwnerDeletion");
   }
 
   @Override
