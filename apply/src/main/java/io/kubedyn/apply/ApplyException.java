@@ -1,6 +1,5 @@
 package io.kubedyn.apply;
 
-
 import io.kubedyn.core.KubeException;
 
 /**

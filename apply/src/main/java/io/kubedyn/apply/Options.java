@@ -7,6 +7,7 @@ import io.kubedyn.apply.internal.applyset.PruneSet;
 import io.kubedyn.apply.internal.applyset.SetContents;
 import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.inventory.NoInventory;
 import io.kubedyn.apply.internal.run.Progress;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.WaitRules;
@@ -139,6 +140,8 @@ final class Options extends Settings<Options> {
   }
 
   private Inventory inventory(boolean dryRun, String runId, SetContents known) {
-    return set == null ? Inventory.NONE : new PruneSet(set, cluster, dryRun, runId, lease, known);
+    return set == null
+        ? new NoInventory()
+        : new PruneSet(set, cluster, dryRun, runId, lease, known);
   }
 }

@@ -71,6 +71,8 @@ public final class Cluster {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal
@@ -138,6 +140,8 @@ public final class Cluster {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -4,7 +4,6 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import javax.annotation.Nullable;
 
@@ -38,7 +37,6 @@ public final class ComponentResult {
   private final String reason;
   @Nullable private final KubeObject object;
   @Nullable private final RuntimeException failure;
-  private final Map<String, String> labels;
 
   ComponentResult(
       KubeObject wanted,
@@ -48,7 +46,7 @@ public final class ComponentResult {
       @Nullable KubeObject object,
       @Nullable RuntimeException failure) {
     this.ref = wanted.ref();
-    this.labels = (object == null ? wanted : object).labels();
+
     this.outcome = outcome;
     this.ready = ready;
     this.reason = reason;
@@ -81,11 +79,6 @@ public final class ComponentResult {
   /** Why it is ready, or why not. */
   public String reason() {
     return reason;
-  }
-
-  /** The live object's labels, or those that were asked for if there is none. */
-  public Map<String, String> labels() {
-    return labels;
   }
 
   /** The component's live object after the pass, if the pass has one that belongs to the owner. */

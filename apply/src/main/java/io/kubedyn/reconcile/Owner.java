@@ -1,6 +1,5 @@
 package io.kubedyn.reconcile;
 
-
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;

@@ -65,7 +65,8 @@ class ReconcilerIT extends OnCluster {
     assertThat(first.components())
         .extracting(ComponentResult::outcome, ComponentResult::isReady)
         .containsExactly(tuple(BLOCKED, false), tuple(CREATED, false), tuple(CREATED, true));
-    assertThat(first.components().get(2).labels()).containsEntry("part", "settings");
+    assertThat(first.components().get(2).object().orElseThrow().labels())
+        .containsEntry("part", "settings");
     assertThat(first.requeueAfter()).contains(Duration.ofSeconds(5));
 
     try (PodRunner pods = plane.runPods(namespace)) {

@@ -33,6 +33,8 @@ public final class DiscoveryGap {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

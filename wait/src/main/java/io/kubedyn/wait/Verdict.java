@@ -53,6 +53,8 @@ public final class Verdict {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -76,6 +76,8 @@ public final class ResourceClient {
   }
 
   /**
+   * For the library's own use.
+   *
    * @hidden
    */
   @Internal

@@ -16,8 +16,6 @@ import java.util.function.Consumer;
  * it only reads.
  */
 public interface Inventory extends AutoCloseable {
-  /** For objects that are recorded nowhere. */
-  Inventory NONE = new NoInventory();
 
   /** The object that holds the record, whether or not it exists yet. */
   Optional<ObjectRef> location();

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Records nothing, and has no members. */
-final class NoInventory implements Inventory {
+public final class NoInventory implements Inventory {
   @Override
   public Optional<ObjectRef> location() {
     return Optional.empty();

@@ -138,7 +138,7 @@ final class MemberWriter {
           webhook,
           name -> {
             boolean changed = false;
-            Map<KubeObject, Member> members = new IdentityHashMap<>();
+            IdentityHashMap<KubeObject, Member> members = new IdentityHashMap<>();
             all.forEach(member -> members.put(member.object(), member));
             for (KubeObject object :
                 OwnWebhooks.behind(name, all.stream().map(Member::object).toList())) {

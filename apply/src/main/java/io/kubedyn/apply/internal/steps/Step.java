@@ -12,6 +12,7 @@ import io.kubedyn.internal.order.Identity;
 import java.util.List;
 
 /** One thing to do. It prints as a few words, which tests compare. */
+@SuppressWarnings("EnumOrdinal") // Stages and reasons are declared in the order of the work.
 public sealed interface Step {
   /**
    * Of the steps that are due, those of the lowest rank are run first, as one batch. Steps of one

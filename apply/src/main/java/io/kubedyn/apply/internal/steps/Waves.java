@@ -75,7 +75,7 @@ final class Waves {
           steps.add(
               write.apply(member), needsOf.apply(member.identity()).stream().map(await).toList()));
     }
-    needed.forEach(await::apply);
+    var unused = needed.stream().map(await).toList(); // Also those that only a late object needs.
     steps.endGroup();
     inStages(steps, wave.stream().filter(isLate).toList(), write);
   }

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.write;
 
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.inventory.NoInventory;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.internal.journal.Journal;
@@ -30,7 +31,7 @@ public record WriteContext(
     return new WriteContext(
         cluster,
         new Journal(dryRun),
-        Inventory.NONE,
+        new NoInventory(),
         List.of(),
         new Bundle(List.of()),
         why -> {},
