@@ -59,8 +59,19 @@
     <concat.flag>-XDstringConcat=inline</concat.flag>
     <!-- Test JVMs are short-lived and share their cores with a control plane. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- Tests spend much of their time waiting for servers, so two classes run at once. -->
-    <forkCount>2</forkCount>
+    <!-- With more than one JVM each class is a test run of its own, and starts a control plane. -->
+    <forkCount>1</forkCount>
+    <!-- Tests spend much of their time waiting for servers, so several classes run at once. -->
+    <test.threads>4</test.threads>
+    <!-- Without the maximum, JUnit adds a thread for each test that blocks on a future. -->
+    <junit.settings>
+      junit.jupiter.execution.parallel.enabled = true
+      junit.jupiter.execution.parallel.mode.classes.default = concurrent
+      junit.jupiter.execution.parallel.config.strategy = fixed
+      junit.jupiter.execution.parallel.config.fixed.parallelism = ${test.threads}
+      junit.jupiter.execution.parallel.config.fixed.max-pool-size = ${test.threads}
+      junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
+    </junit.settings>
   </properties>
 
   <dependencyManagement>
@@ -278,6 +289,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <properties>
+            <configurationParameters>${junit.settings}</configurationParameters>
+          </properties>
           <systemPropertyVariables>
             <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
@@ -292,6 +306,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <properties>
+            <configurationParameters>${junit.settings}</configurationParameters>
+          </properties>
           <systemPropertyVariables>
             <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
             <kubedyn.version>${project.version}</kubedyn.version>
@@ -417,6 +434,11 @@
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
+              <!-- Javadoc ends before the optimizing compiler could pay for itself. -->
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
             </configuration>
             <executions>
               <execution>

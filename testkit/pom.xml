@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>io.kubedyn.testkit</module.name>
+    <!-- These classes start their own control planes anyway, and CleanUpIT needs a JVM to itself. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

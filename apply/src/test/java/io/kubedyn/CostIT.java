@@ -29,9 +29,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Requests, streams and threads follow the job, on a cluster with 300 CRDs and 100 namespaces. */
 @Timeout(300)
+@Isolated("looks at all of the JVM's threads")
 class CostIT {
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final GroupVersionKind CONFIG_MAP = GroupVersionKind.of("v1", "ConfigMap");

@@ -4,7 +4,6 @@ import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
-import io.kubedyn.testkit.ControlPlaneExtension;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -16,17 +15,33 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A test with a namespace of its own on the shared control plane, and an admin's {@link Kube}. */
-@ExtendWith(ControlPlaneExtension.class)
+/**
+ * A test with a namespace of its own, and an admin's {@link Kube}.
+ *
+ * <p>Classes run at once, each on a control plane that {@link PlanePool} lends to it alone, and a
+ * class's tests run one after another. So {@code plane.requests()} shows only this test's requests,
+ * and a test may disturb the whole cluster. Other classes use the plane before and after, so:
+ *
+ * <ul>
+ *   <li>Put {@link #namespace} or {@link #group()} into the name of whatever is cluster-scoped, and
+ *       expect others' objects outside the namespace.
+ *   <li>Limit a webhook to the namespace. Undo, in a {@code finally}, what harms others.
+ *   <li>Mark a class {@code @Isolated} if it looks at or changes the whole JVM, such as its
+ *       threads.
+ * </ul>
+ */
+@ExtendWith(PlanePool.class)
 @Timeout(120)
 public abstract class OnCluster {
   protected ControlPlane plane;
   protected String namespace;
   protected Kube kube;
+  private DirectReads reads;
 
   @BeforeEach
-  final void connect(ControlPlane plane) {
+  final void connect(ControlPlane plane, DirectReads reads) {
     this.plane = plane;
+    this.reads = reads;
     this.namespace = plane.newNamespace();
     this.kube = connect(plane.kubeconfig());
   }
@@ -46,10 +61,9 @@ public abstract class OnCluster {
         Stream.concat(Stream.of("-n", namespace), Stream.of(args)).toArray(String[]::new));
   }
 
-  /** The object as kubectl sees it. */
+  /** The object as kubectl shows it: without managed fields, and not through the library. */
   protected final Optional<KubeObject> stored(String type, String name) {
-    return Manifests.parse(kubectl("get", type, name, "--ignore-not-found", "-o", "json")).stream()
-        .findFirst();
+    return reads.object(namespace, type, name);
   }
 
   /** Manifests in which {@code $NS} stands for the test's namespace, to make names unique. */

@@ -5,6 +5,7 @@ import io.kubedyn.testkit.ControlPlane;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,11 +30,6 @@ public final class Upstream implements AutoCloseable {
   private final Set<Call> calls = ConcurrentHashMap.newKeySet();
 
   public Upstream(ControlPlane plane) throws IOException {
-    HandshakeCertificates trust =
-        new HandshakeCertificates.Builder()
-            .addTrustedCertificate(
-                Certificates.decodeCertificatePem(Files.readString(plane.caCertificate())))
-            .build();
     server = plane.server();
     token =
         Pattern.compile("token: (\\S+)")
@@ -43,12 +39,25 @@ public final class Upstream implements AutoCloseable {
             .orElseThrow()
             .group(1);
     client =
-        new OkHttpClient.Builder()
-            .sslSocketFactory(trust.sslSocketFactory(), trust.trustManager())
+        trusting(plane)
             // Any duplicate must be the library's doing.
             .retryOnConnectionFailure(false)
             .readTimeout(Duration.ZERO)
             .build();
+  }
+
+  static OkHttpClient.Builder trusting(ControlPlane plane) {
+    try {
+      HandshakeCertificates trust =
+          new HandshakeCertificates.Builder()
+              .addTrustedCertificate(
+                  Certificates.decodeCertificatePem(Files.readString(plane.caCertificate())))
+              .build();
+      return new OkHttpClient.Builder()
+          .sslSocketFactory(trust.sslSocketFactory(), trust.trustManager());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** A kubeconfig for a proxy that speaks plain HTTP on loopback. */

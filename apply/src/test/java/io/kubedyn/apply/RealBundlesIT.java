@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
     named = "kubedyn.shared",
     matches = ".+",
     disabledReason = "the bundles are not part of this repository")
+@Order(1) // Long, so it starts early.
 class RealBundlesIT {
   /** What each cluster picks for itself, or its controllers add in their own time. */
   private static final List<String> PER_CLUSTER =

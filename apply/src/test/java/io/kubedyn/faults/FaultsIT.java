@@ -22,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * restart of the server. A seed fixes the faults that are drawn; which request meets which is up to
  * the threads.
  */
+@Order(1) // Long, so it starts early.
 class FaultsIT {
   static final GroupVersionKind WIDGET = GroupVersionKind.of("faults.example.com/v1", "Widget");
   private static final int ROUND = 4;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.Kube;
+import io.kubedyn.PlanePool;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
@@ -19,7 +20,6 @@ import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.ComponentResult;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.testkit.ControlPlane;
-import io.kubedyn.testkit.ControlPlaneExtension;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
@@ -43,7 +43,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Users' code that throws what its signature does not declare, or that never returns. */
-@ExtendWith(ControlPlaneExtension.class)
+@ExtendWith(PlanePool.class)
 @Timeout(value = 25, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class UserCodeIT {
   private static final Duration LONG = Duration.ofMinutes(1);

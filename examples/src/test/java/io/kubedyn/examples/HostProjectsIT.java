@@ -23,6 +23,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
     matches = "true",
     disabledReason = "needs `mvn install`; .ci/run does that")
 @Timeout(900)
+@Execution(ExecutionMode.CONCURRENT)
 class HostProjectsIT {
   private static final Path MANUAL = Manual.ROOT.resolve("docs/embedding.md");
   private static final String COMPILE =

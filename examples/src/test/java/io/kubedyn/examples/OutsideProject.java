@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +17,9 @@ import java.util.stream.Stream;
  * cluster.
  */
 record OutsideProject(Path folder, Path kubeconfig) {
+  /** Maven 3.8 does not guard its local repository against two builds that download one file. */
+  private static final Lock MAVEN = new ReentrantLock(true);
+
   /** Writes the POM, with these elements before its dependencies. */
   void pom(String elements, String... dependencies) throws IOException {
     write(
@@ -52,16 +57,21 @@ record OutsideProject(Path folder, Path kubeconfig) {
 
   /** Runs Maven with these arguments, and returns the project's dependencies. */
   List<Path> build(String... arguments) throws IOException, InterruptedException {
-    run(
-        Stream.concat(
-            Stream.of(
-                Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
-                "-B",
-                "-q",
-                "-Dmaven.repo.local=" + System.getProperty("localRepository"),
-                "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
-                "-Dmdep.outputFile=classpath"),
-            Stream.of(arguments)));
+    MAVEN.lockInterruptibly();
+    try {
+      run(
+          Stream.concat(
+              Stream.of(
+                  Path.of(System.getProperty("maven.home"), "bin", "mvn").toString(),
+                  "-B",
+                  "-q",
+                  "-Dmaven.repo.local=" + System.getProperty("localRepository"),
+                  "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath",
+                  "-Dmdep.outputFile=classpath"),
+              Stream.of(arguments)));
+    } finally {
+      MAVEN.unlock();
+    }
     return Stream.of(classPath().split(File.pathSeparator, -1)).map(Path::of).toList();
   }
 
@@ -73,7 +83,9 @@ record OutsideProject(Path folder, Path kubeconfig) {
   String java(String... arguments) throws IOException, InterruptedException {
     return run(
         Stream.concat(
-            Stream.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()),
+            Stream.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1"),
             Stream.of(arguments)));
   }
 

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Builds and runs the manual's whole programs, each in a Maven project with one dependency. */
 @ExtendWith(ControlPlaneExtension.class)
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
     matches = "true",
     disabledReason = "needs `mvn install`; .ci/run does that")
 @Timeout(300)
+@Execution(ExecutionMode.CONCURRENT)
 class OutsideProjectsIT {
   @TempDir Path project;
 

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("counts the JVM's child processes")
 class ChildTest {
   @Test
   void argumentsReachTheProgramUntouched() {

@@ -9,10 +9,13 @@ import io.kubedyn.testkit.ControlPlaneException;
 import io.kubedyn.testkit.ControlPlaneExtension;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @ExtendWith(ControlPlaneExtension.class)
+@Execution(ExecutionMode.CONCURRENT)
 class JsonPathConditionIT {
   private static final String CRD =
       """

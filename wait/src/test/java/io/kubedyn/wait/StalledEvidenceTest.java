@@ -24,9 +24,12 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Waits on a server that lists the awaited objects, and answers nothing else. */
 @Timeout(20)
+@Execution(ExecutionMode.CONCURRENT)
 class StalledEvidenceTest {
   private static final ResourceType WIDGETS =
       ResourceType.namespaced(GroupVersionKind.of("example.com/v1", "Widget"), "widgets");

@@ -8,8 +8,10 @@ import io.kubedyn.testkit.ControlPlaneExtension;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 @ExtendWith(ControlPlaneExtension.class)
+@ResourceLock("the shared control plane's kinds")
 class DiffAndPruneIT {
   @Test
   void diffExitsAsKubectlsAndForeseesWhatApplyPrunes(ControlPlane plane) {

@@ -8,8 +8,10 @@ import io.kubedyn.testkit.ControlPlaneExtension;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 @ExtendWith(ControlPlaneExtension.class)
+@ResourceLock("the shared control plane's kinds")
 class GetAndDeleteIT {
   private static final String BUNDLE =
       """

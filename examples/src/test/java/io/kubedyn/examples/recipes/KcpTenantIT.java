@@ -27,10 +27,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Every workspace is the one control plane, reached through {@code kubectl proxy}. */
 @ExtendWith(ControlPlaneExtension.class)
 @Timeout(120)
+@ResourceLock("the shared control plane's kinds")
 class KcpTenantIT {
   private static final String READY_WORKSPACES =
       """

@@ -15,8 +15,10 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 @ExtendWith(ControlPlaneExtension.class)
+@ResourceLock("the shared control plane's kinds")
 class RecipesIT {
 
   private final Kube kube;

@@ -30,11 +30,13 @@ import okhttp3.Call;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(60)
+@Isolated("replaces System.err")
 class ExecPluginTest extends Fixture {
   private static final String V1 = "client.authentication.k8s.io/v1";
   private static final String COUNT = "echo >> runs; run=$(($(wc -l < runs)))\n";
