@@ -521,7 +521,8 @@ public final class Applier {
    *     or the {@link #timeout} passes
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
-    Option.Call.DELETE.check(options.given);
+    (options.has(Option.FOLLOW_ANNOTATIONS) ? Option.Call.DELETE_WITH_HOOKS : Option.Call.DELETE)
+        .check(options.given);
     List<KubeObject> input = List.copyOf(objects);
     return uninstall(
         options.inventory(isDryRun(), ""),

@@ -15,38 +15,40 @@ import java.util.regex.Pattern;
  */
 enum Option {
   FIELD_MANAGER(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
-  FORCE(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  FORCE(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
   DEFAULT_NAMESPACE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
-  COMMON_LABELS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  COMMON_LABELS(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
   DRY_RUN(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
   PRUNE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
-  OWNERSHIP(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  LEAVE_TO_OTHERS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  CREATE_ONLY(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  CREATE_IF_ABSENT(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  RECREATE_IF_IMMUTABLE(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  AMENDING(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  OWNERSHIP(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  LEAVE_TO_OTHERS(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  CREATE_ONLY(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  CREATE_IF_ABSENT(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  RECREATE_IF_IMMUTABLE(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  AMENDING(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
   PROTECT(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
   PRUNE_AT_MOST,
-  REFUSE_MEMBERS_OF_OTHER_SETS(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  REFUSE_MEMBERS_OF_OTHER_SETS(Call.DRIFT, Call.COMPONENT),
   ALLOW_DATA_LOSS(Call.DELETE, Call.DELETE_SET, Call.DRIFT, Call.COMPONENT),
   FOLLOW_ANNOTATIONS(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
   ROLLBACK_ON_FAILURE,
   AS_REVIEWED,
   CONTINUE_ON_ERROR(Call.DRIFT),
-  ALWAYS_SEND(Call.DELETE, Call.DRIFT, Call.COMPONENT),
-  FIELD_VALIDATION(Call.DELETE, Call.DRIFT, Call.COMPONENT),
+  ALWAYS_SEND(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
+  FIELD_VALIDATION(Call.DELETE_WITH_HOOKS, Call.DRIFT, Call.COMPONENT),
   TIMEOUT(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
   PATIENCE(Call.DELETE, Call.DELETE_SET, Call.DRIFT),
-  AWAIT_READY(Call.DELETE),
-  READINESS(Call.DELETE),
-  EXPLAINING(Call.DELETE),
-  WAITING(Call.DELETE),
+  AWAIT_READY(Call.DELETE_WITH_HOOKS),
+  READINESS(Call.DELETE_WITH_HOOKS),
+  EXPLAINING(Call.DELETE_WITH_HOOKS),
+  WAITING(Call.DELETE_WITH_HOOKS),
   ON_PROGRESS(Call.DELETE, Call.DELETE_SET, Call.DRIFT);
 
   /** A call that does not take every option. */
   enum Call {
-    DELETE("delete"),
+    DELETE("a delete that runs no hooks"),
+    /** It takes all that {@link #DELETE} takes. */
+    DELETE_WITH_HOOKS("delete"),
     DELETE_SET("deleteSet"),
     DRIFT("drift"),
     COMPONENT("a component");
@@ -62,6 +64,7 @@ enum Option {
       String refused =
           given.stream()
               .filter(option -> !option.calls.contains(this))
+              .filter(option -> this != DELETE_WITH_HOOKS || !option.calls.contains(DELETE))
               .sorted()
               .map(Option::toString)
               .collect(joining(", "));

@@ -72,6 +72,11 @@ public final class Deletion {
 
   @Override
   public String toString() {
-    return Printable.of(ref + " " + outcome + (reason.isEmpty() ? "" : ": " + reason));
+    return Printable.of(
+        ref
+            + " "
+            + (outcome == Outcome.RAN && !reason.isEmpty()
+                ? reason
+                : outcome + (reason.isEmpty() ? "" : ": " + reason)));
   }
 }

@@ -46,62 +46,72 @@ class OptionsTest {
   private static final List<Row> TABLE =
       List.of(
           new Row(
-              "fieldManager", a -> a.fieldManager("m"), "apply delete deleteSet drift component"),
-          new Row("force", a -> a.force(), "apply delete drift component"),
-          new Row("defaultNamespace", a -> a.defaultNamespace("n"), "apply delete deleteSet drift"),
+              "fieldManager",
+              a -> a.fieldManager("m"),
+              "apply delete hooks deleteSet drift component"),
+          new Row("force", a -> a.force(), "apply hooks drift component"),
           new Row(
-              "commonLabels",
-              a -> a.commonLabels(Map.of("a", "b")),
-              "apply delete drift component"),
-          new Row("dryRun", a -> a.dryRun(), "apply delete deleteSet drift"),
-          new Row("prune", a -> a.prune("shop", "set"), "apply delete deleteSet drift"),
+              "defaultNamespace",
+              a -> a.defaultNamespace("n"),
+              "apply delete hooks deleteSet drift"),
+          new Row(
+              "commonLabels", a -> a.commonLabels(Map.of("a", "b")), "apply hooks drift component"),
+          new Row("dryRun", a -> a.dryRun(), "apply delete hooks deleteSet drift"),
+          new Row("prune", a -> a.prune("shop", "set"), "apply delete hooks deleteSet drift"),
           new Row(
               "ownership",
               a -> a.ownership(OwnershipPolicy.adopt()),
-              "apply delete drift component"),
+              "apply hooks drift component"),
           new Row(
-              "leaveToOthers", a -> a.leaveToOthers(ANY, "data.k"), "apply delete drift component"),
-          new Row("createOnly", a -> a.createOnly(ANY), "apply delete drift component"),
-          new Row("createIfAbsent", a -> a.createIfAbsent(ANY), "apply delete drift component"),
+              "leaveToOthers", a -> a.leaveToOthers(ANY, "data.k"), "apply hooks drift component"),
+          new Row("createOnly", a -> a.createOnly(ANY), "apply hooks drift component"),
+          new Row("createIfAbsent", a -> a.createIfAbsent(ANY), "apply hooks drift component"),
           new Row(
               "recreateIfImmutable",
               a -> a.recreateIfImmutable(ANY),
-              "apply delete drift component"),
+              "apply hooks drift component"),
           new Row(
               "amending",
               a -> a.amending((desired, live) -> desired),
-              "apply delete drift component"),
-          new Row("protect", a -> a.protect("Secret"), "apply delete deleteSet drift component"),
+              "apply hooks drift component"),
+          new Row(
+              "protect", a -> a.protect("Secret"), "apply delete hooks deleteSet drift component"),
           new Row("pruneAtMost", a -> a.prune("shop", "set").pruneAtMost(0.5), "apply"),
           new Row(
               "refuseMembersOfOtherSets",
               a -> a.refuseMembersOfOtherSets(),
-              "apply delete drift component"),
+              "apply drift component"),
           new Row(
-              "allowDataLoss", a -> a.allowDataLoss(), "apply delete deleteSet drift component"),
-          new Row("followAnnotations", a -> a.followAnnotations(), "apply delete deleteSet drift"),
+              "allowDataLoss",
+              a -> a.allowDataLoss(),
+              "apply delete hooks deleteSet drift component"),
+          new Row(
+              "followAnnotations",
+              a -> a.followAnnotations(),
+              "apply delete hooks deleteSet drift"),
           new Row("rollbackOnFailure", a -> a.rollbackOnFailure(), "apply"),
           new Row("asReviewed", a -> a.asReviewed(REVIEW), "apply"),
           new Row("continueOnError", a -> a.continueOnError(), "apply drift"),
-          new Row("alwaysSend", a -> a.alwaysSend(), "apply delete drift component"),
+          new Row("alwaysSend", a -> a.alwaysSend(), "apply hooks drift component"),
           new Row(
               "fieldValidation",
               a -> a.fieldValidation(FieldValidation.WARN),
-              "apply delete drift component"),
-          new Row("timeout", a -> a.timeout(MINUTE), "apply delete deleteSet drift"),
-          new Row("patience", a -> a.patience(MINUTE), "apply delete deleteSet drift"),
-          new Row("awaitReady", a -> a.awaitReady(MINUTE), "apply delete"),
-          new Row("readiness", a -> a.readiness(Readiness.strict()), "apply delete"),
+              "apply hooks drift component"),
+          new Row("timeout", a -> a.timeout(MINUTE), "apply delete hooks deleteSet drift"),
+          new Row("patience", a -> a.patience(MINUTE), "apply delete hooks deleteSet drift"),
+          new Row("awaitReady", a -> a.awaitReady(MINUTE), "apply hooks"),
+          new Row("readiness", a -> a.readiness(Readiness.strict()), "apply hooks"),
           new Row(
               "explaining",
               a -> a.explaining("Pod", (pod, connection) -> List.of()),
-              "apply delete"),
-          new Row("waiting", a -> a.waiting(waiter -> waiter), "apply delete"),
-          new Row("onProgress", a -> a.onProgress(event -> {}), "apply delete deleteSet drift"),
+              "apply hooks"),
+          new Row("waiting", a -> a.waiting(waiter -> waiter), "apply hooks"),
+          new Row(
+              "onProgress", a -> a.onProgress(event -> {}), "apply delete hooks deleteSet drift"),
           new Row(
               "preset",
               a -> a.preset(b -> b.createOnly(ANY).readiness(Readiness.strict())),
-              "apply delete deleteSet drift component"));
+              "apply delete hooks deleteSet drift component"));
 
   @Test
   void everyOptionIsListed() {
@@ -118,7 +128,7 @@ class OptionsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"apply", "delete", "deleteSet", "drift", "component"})
+  @ValueSource(strings = {"apply", "delete", "hooks", "deleteSet", "drift", "component"})
   void anOptionIsUsedOrRefusedBeforeTheFirstRequest(String call, @TempDir Path folder)
       throws IOException {
     try (MockWebServer server = new MockWebServer()) {
@@ -172,6 +182,7 @@ class OptionsTest {
     return switch (call) {
       case "apply" -> applier.apply(OBJECT);
       case "delete" -> applier.delete(List.of(OBJECT));
+      case "hooks" -> applier.followAnnotations().delete(List.of(OBJECT));
       case "deleteSet" -> applier.prune("shop", "set").deleteSet();
       case "drift" -> applier.drift(List.of(OBJECT));
       default ->

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RollbackIT extends OnCluster {
@@ -129,5 +132,45 @@ class RollbackIT extends OnCluster {
     assertThat(kube.applier().apply(map).changed()).isZero();
     assertThat(kube.applier().drift(List.of(map)).get(0).toString())
         .contains("\"1\" -> (none) (by kubectl-label)", "\"1\" -> (none) (by other)");
+  }
+
+  @Test
+  void wavesThatNeverBecomeReadyDoNotKeepLaterOnesOnTheFailedVersion() {
+    List<KubeObject> old =
+        Stream.concat(
+                IntStream.range(0, 6)
+                    .mapToObj(
+                        wave ->
+                            deployment("d" + wave).withAnnotation(Dependencies.WAVE, "" + wave)),
+                Stream.of(configMap("last").withAnnotation(Dependencies.WAVE, "9")))
+            .toList();
+
+    // One at a time, since no pod becomes ready here.
+    old.forEach(object -> kube.applier().apply(object));
+    Applier applier =
+        kube.applier()
+            .followAnnotations()
+            .timeout(Duration.ofSeconds(5))
+            .awaitReady(Duration.ofSeconds(1))
+            .rollbackOnFailure();
+
+    ApplyException failure =
+        catchThrowableOfType(
+            ApplyException.class,
+            () ->
+                applier.apply(
+                    old.stream()
+                        .map(object -> object.without("metadata.annotations").withLabel("v", "2"))
+                        .toList()));
+
+    assertThat(actions(failure.report().rollback().orElseThrow()))
+        .containsExactly(
+            "d0 configured",
+            "d1 configured",
+            "d2 configured",
+            "d3 configured",
+            "d4 configured",
+            "d5 configured",
+            "last configured");
   }
 }

@@ -23,6 +23,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.EmptyValues;
+import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -128,8 +129,9 @@ public final class DriftCheck {
         entry.object().map(answer -> answer.without("metadata.managedFields")).orElse(asked);
     Map<FieldPath, Set<String>> managers = new LinkedHashMap<>();
     new LocalApply(ServerSetFields.withoutServerFields(expected), live, rules.fieldManager(), type)
-        .differences()
-        .forEach(difference -> managers.put(difference.path(), difference.managers()));
+        .differences().stream()
+            .filter(difference -> entry.object().isPresent() || !isRespelt(live, difference))
+            .forEach(difference -> managers.put(difference.path(), difference.managers()));
     Set<FieldPath> differing = Set.copyOf(managers.keySet());
     KubeObject checked = IgnoredFields.blanked(live, desired, left);
     ofInput.dropped().forEach(field -> managers.putIfAbsent(field.path(), Set.of()));
@@ -162,5 +164,11 @@ public final class DriftCheck {
                         : null,
                     List.copyOf(field.getValue())))
         .toList();
+  }
+
+  private static boolean isRespelt(KubeObject live, LocalApply.Difference difference) {
+    return difference.before() != null
+        && difference.after().isJsonPrimitive()
+        && SemanticEquality.equal(live, live.with(difference.path(), difference.after()));
   }
 }

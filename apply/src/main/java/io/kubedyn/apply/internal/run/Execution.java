@@ -16,6 +16,8 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.internal.journal.Journal;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * What the steps of one install, rollback or uninstall share. For one thread, apart from its
@@ -70,10 +72,23 @@ final class Execution {
   }
 
   /** Runs a wait that has a time of its own, so that what follows gets what was left before it. */
-  void besideTheDeadline(Runnable wait) {
+  <T> T besideTheDeadline(Supplier<T> wait) {
     Duration left = deadline.remaining();
-    wait.run();
-    deadline = Deadline.after(left);
+    try {
+      return wait.get();
+    } finally {
+      deadline = Deadline.after(left);
+    }
+  }
+
+  /** Gives the report the order of the work. A member gets a place only if it passes the test. */
+  void announce(StepGraph graph, Predicate<ObjectRef> isReported) {
+    for (Step step : graph.steps()) {
+      if (step instanceof Step.RunHook hook) {
+        journal.expect(hook.hook().object().ref(), hook.event());
+      }
+      step.members().stream().filter(isReported).forEach(ref -> journal.expect(ref, ""));
+    }
   }
 
   /** What follows a failure has the whole time again, since the failure may be that it ran out. */

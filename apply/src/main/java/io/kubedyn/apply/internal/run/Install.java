@@ -93,7 +93,8 @@ final class Install {
               inventory.isInstall(),
               missingFoundations(),
               settings.waits().readyTimeout().isPresent());
-      announce(graph);
+      run.announce(graph, member -> true);
+      run.skipOtherHooks(graph);
       ReadyWait waits = new ReadyWait(run, earlier);
       run.run(
           graph,
@@ -188,18 +189,6 @@ final class Install {
                     .stream()
                     .flatMap(Optional::stream)
                     .toList());
-  }
-
-  /** Gives the report the order of the work. */
-  private void announce(StepGraph graph) {
-    for (Step step : graph.steps()) {
-      if (step instanceof Step.Apply apply) {
-        journal.expect(apply.member().ref(), "");
-      } else if (step instanceof Step.RunHook hook) {
-        journal.expect(hook.hook().object().ref(), hook.event());
-      }
-    }
-    run.skipOtherHooks(graph);
   }
 
   /**

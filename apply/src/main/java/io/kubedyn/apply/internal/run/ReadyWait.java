@@ -58,8 +58,9 @@ final class ReadyWait {
     if (reason == Step.Await.Reason.WAVE) {
       awaitAll(objects, rules.readiness(), limit);
     } else {
-      run.besideTheDeadline(
-          () -> awaitAll(objects, rules.readiness(), rules.readyTimeout().orElse(limit)));
+      var unused =
+          run.besideTheDeadline(
+              () -> await(objects, rules.readiness(), rules.readyTimeout().orElse(limit), false));
     }
     return batch;
   }

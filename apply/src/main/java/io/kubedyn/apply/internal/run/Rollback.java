@@ -15,6 +15,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.delete.internal.guard.Bystanders;
 import io.kubedyn.delete.internal.guard.Deleter;
@@ -30,11 +31,8 @@ import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Identity;
-import io.kubedyn.wait.WaitFailedException;
-import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +40,6 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Undoes one failed apply, from what it read before it wrote. For one use. */
 final class Rollback {
@@ -52,12 +49,16 @@ final class Rollback {
   private final RunSettings settings;
   private final WriteRules rules;
 
+  /** For all the waits between the writes together. */
+  private final Deadline forWaves;
+
   Rollback(Execution run, Journal failed) {
     this.run = run;
     this.failed = failed;
     this.journal = run.journal;
     this.settings = run.settings;
     this.rules = settings.writes();
+    this.forWaves = Deadline.after(settings.timeout());
   }
 
   /** A failure goes into the journal, since the caller has the first one to throw. */
@@ -72,19 +73,14 @@ final class Rollback {
     failed.entries().stream()
         .filter(Entry::isOfMember)
         .forEach(entry -> written.put(Identity.of(entry.ref()), entry));
-    List<ObjectRef> due =
-        Stream.concat(
-                graph.steps(Step.Restore.class).stream().map(step -> step.before().ref()),
-                graph.steps(Step.Delete.class).stream().flatMap(step -> step.objects().stream()))
-            .toList();
+    List<ObjectRef> due = graph.steps().stream().flatMap(step -> step.members().stream()).toList();
     if (due.isEmpty()) {
       return;
     }
     Function<ObjectRef, Entry> entryOf = ref -> requireNonNull(written.get(Identity.of(ref)));
 
-    List<ObjectRef> expected =
-        due.stream().filter(ref -> entryOf.apply(ref).outcome() != Outcome.FAILED).toList();
-    run.progress.add(expected.size());
+    run.announce(graph, ref -> entryOf.apply(ref).outcome() != Outcome.FAILED);
+    run.progress.add(due.size());
     try {
       run.within(() -> run.progress.stage("rolling back"));
       run.run(
@@ -99,7 +95,7 @@ final class Rollback {
                       run.within(
                           () ->
                               batch.forEach(
-                                  step -> delete(step.objects().stream().map(entryOf).toList()))))
+                                  step -> delete(step.members().stream().map(entryOf).toList()))))
               .onSome(Step.Await.class, this::await)
               // One object that cannot be put back must not keep the others on the failed version.
               .onlyIf(
@@ -108,18 +104,22 @@ final class Rollback {
                           || !(step instanceof Step.RunHook || isLastWait(step))));
     } catch (KubeException e) {
       journal.fail(e);
-      expected.forEach(ref -> journal.expect(ref, ""));
     }
   }
 
-  /** A wave that does not become ready delays the later ones, and does not stop them. */
+  /**
+   * A wave that does not become ready delays the later ones. It neither stops them nor uses up the
+   * time for their writes.
+   */
   private List<Step.Await> await(List<Step.Await> batch) {
-    Duration half = run.deadline().remaining().dividedBy(2);
+    ReadyWait waits = new ReadyWait(run, List.of());
+    if (isLastWait(batch.get(0))) {
+      return waits.await(batch, Duration.ZERO);
+    }
     try {
-      return new ReadyWait(run, List.of())
-          .await(batch, Collections.min(List.of(settings.waits().limit(run.deadline()), half)));
-    } catch (WaitFailedException | WaitTimeoutException e) {
-      if (isLastWait(batch.get(0))) {
+      return run.besideTheDeadline(() -> waits.await(batch, settings.waits().limit(forWaves)));
+    } catch (KubeException e) {
+      if (!run.mayGoOnAfter(e)) {
         throw e;
       }
       journal.warn("went on without waiting further: " + e.getMessage());

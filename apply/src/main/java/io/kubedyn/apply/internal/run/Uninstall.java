@@ -102,7 +102,7 @@ public final class Uninstall {
             List.copyOf(members.keySet()),
             input.dependencies(),
             installed ? input.hooks() : List.of()),
-        step -> delete(step.objects().stream().map(members::get).toList(), step.order()));
+        step -> delete(step.members().stream().map(members::get).toList(), step.order()));
     if (follows && installed && !journal.isDryRun()) {
       live.stream()
           .filter(object -> object.labels().containsKey(SetMarks.PART_OF))

@@ -46,7 +46,12 @@ public final class HookPlanner {
         ended.stream().filter(run -> outcome.apply(run) == Outcome.FAILED).toList();
     StepGraph.Builder steps = new StepGraph.Builder();
     delete(steps, unsuccessful, Hook.DeletePolicy.HOOK_FAILED);
-    deleteSucceeded(steps, succeeded);
+    if (unsuccessful.isEmpty()) {
+      deleteSucceeded(steps, succeeded);
+    } else {
+      // After a hook has failed, Helm deletes the earlier ones in the order in which they ran.
+      delete(steps, succeeded, Hook.DeletePolicy.HOOK_SUCCEEDED);
+    }
     return steps.build();
   }
 

@@ -20,6 +20,11 @@ public sealed interface Step {
    */
   int rank();
 
+  /** The members that it writes or deletes. */
+  default List<ObjectRef> members() {
+    return List.of();
+  }
+
   /** Does nothing. It lets many steps follow many others with few edges. */
   record Barrier() implements Step {
     @Override
@@ -29,6 +34,11 @@ public sealed interface Step {
   }
 
   record Apply(Member member) implements Step {
+    @Override
+    public List<ObjectRef> members() {
+      return List.of(member.ref());
+    }
+
     @Override
     public int rank() {
       return 100 + member.stage().ordinal();
@@ -42,6 +52,11 @@ public sealed interface Step {
 
   /** Puts back the state from before a write. */
   record Restore(Member before, Entry written) implements Step {
+    @Override
+    public List<ObjectRef> members() {
+      return List.of(before.ref());
+    }
+
     @Override
     public int rank() {
       return 200 + before.stage().ordinal();
@@ -87,7 +102,7 @@ public sealed interface Step {
    * Has the guard delete objects. It is one step, because the guard reads and plans again as it
    * goes.
    */
-  record Delete(List<ObjectRef> objects, Dependencies order) implements Step {
+  record Delete(List<ObjectRef> members, Dependencies order) implements Step {
     @Override
     public int rank() {
       return 500;
@@ -95,7 +110,7 @@ public sealed interface Step {
 
     @Override
     public String toString() {
-      return order.backwards(objects).stream()
+      return order.backwards(members).stream()
           .map(group -> group.stream().map(ObjectRef::name).collect(joining(" ")))
           .collect(joining(", then ", "delete ", ""));
     }

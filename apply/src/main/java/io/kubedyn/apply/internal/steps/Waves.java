@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
 import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
@@ -45,17 +46,16 @@ final class Waves {
             .collect(toCollection(LinkedHashSet::new));
     // Webhooks and APIServices wait for the rest, as they do among the stages: their backend may be
     // part of it.
-    boolean defers =
-        !needed.isEmpty()
-            && wave.stream()
-                .noneMatch(
-                    member ->
-                        member.stage() == Stage.AGGREGATED && needed.contains(member.identity()));
+    boolean needsApi =
+        wave.stream()
+            .anyMatch(
+                member -> member.stage() == Stage.AGGREGATED && needed.contains(member.identity()));
     Predicate<Member> isLate =
         member ->
-            defers
+            !needed.isEmpty()
                 && member.stage().compareTo(Stage.EXTENSIONS) >= 0
-                && !needed.contains(member.identity());
+                && !needed.contains(member.identity())
+                && !(needsApi && member.ref().gvk().groupKind().equals(Bundle.API_SERVICE));
     Predicate<Member> isFree = member -> needsOf.apply(member.identity()).isEmpty();
     inStages(steps, wave.stream().filter(isFree.and(isLate.negate())).toList(), write);
 
