@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.apply.Applier;
-import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.Patch;
-import io.kubedyn.resource.Resource;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.RequestLog;
@@ -19,7 +17,6 @@ import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
 import io.kubedyn.wait.WaitReport;
-import io.kubedyn.wait.WaitTimeoutException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,12 +29,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-@Isolated("looks at all of the JVM's threads")
+@Order(1) // Long, so it starts early.
 class SharedStreamsIT extends OnCluster {
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
@@ -88,30 +85,6 @@ class SharedStreamsIT extends OnCluster {
     assertThatThrownBy(throwing::join).hasRootCauseMessage("mine");
     release.complete(true);
     assertThat(slow).succeedsWithin(MINUTE);
-  }
-
-  @Test
-  void aFutureEndsByTimeoutCancelAndClose() {
-    Resource never = kube.resource(configMap("never"));
-    assertThatThrownBy(() -> never.awaitAsync(Conditions.exists(), Duration.ZERO).join())
-        .hasCauseInstanceOf(WaitTimeoutException.class);
-
-    never.awaitAsync(Conditions.exists(), MINUTE).cancel(true);
-    Poller.of("the stream")
-        .await(
-            () ->
-                Thread.getAllStackTraces().values().stream()
-                        .flatMap(Stream::of)
-                        .anyMatch(frame -> frame.getClassName().endsWith("ListWatch"))
-                    ? Verdict.pending("open")
-                    : Verdict.met("closed"),
-            MINUTE);
-
-    CompletableFuture<?> open = never.awaitAsync(Conditions.exists(), MINUTE);
-    kube.close();
-    assertThatThrownBy(open::join)
-        .isInstanceOf(RuntimeException.class)
-        .hasCauseInstanceOf(CancelledException.class);
   }
 
   @Test
@@ -174,7 +147,6 @@ class SharedStreamsIT extends OnCluster {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + megabytes + "m",
                 "-XX:+ExitOnOutOfMemoryError",
-                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
                 SmallHeap.class.getName(),

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Takes one chart through its life with Helm 4 and with kubedyn, and compares the writes and what
  * is left.
  */
+@Order(1) // Long, so it starts early.
 class HelmReferenceIT extends OnCluster {
   private static final String BOTH = "hook-succeeded,before-hook-creation";
   private static final List<KubeObject> HOOKS =

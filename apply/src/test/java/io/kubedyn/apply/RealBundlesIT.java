@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -81,11 +82,15 @@ class RealBundlesIT {
   }
 
   private static void applyUntilItWorks(ControlPlane plane, List<String> files) {
-    if (catchThrowable(() -> kubectl(plane, files, "apply", "--server-side")) != null) {
+    // To validate, kubectl would parse the server's OpenAPI documents again in each attempt.
+    ThrowingCallable apply =
+        () -> kubectl(plane, files, "apply", "--server-side", "--validate=false");
+    Throwable failure = catchThrowable(apply);
+    for (int retry = 0; retry < 2 && failure != null; retry++) {
       plane.kubectl("wait", "crd", "--all", "--for=condition=Established");
-      var unused = catchThrowable(() -> kubectl(plane, files, "apply", "--server-side"));
-      kubectl(plane, files, "apply", "--server-side");
+      failure = catchThrowable(apply);
     }
+    assertThat(failure).as("the failure of kubectl's last attempt").isNull();
   }
 
   private static List<String> stored(ControlPlane plane, List<String> files) {

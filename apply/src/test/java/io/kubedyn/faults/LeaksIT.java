@@ -1,6 +1,7 @@
 package io.kubedyn.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.Kube;
@@ -9,9 +10,11 @@ import io.kubedyn.Upstream;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.resource.Resource;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
+import io.kubedyn.wait.WaitTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,7 +27,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +85,30 @@ class LeaksIT extends OnCluster {
       }
       awaitAtMost(0, "open connections", wire::openConnections);
     }
+  }
+
+  @Test
+  void aFutureEndsByTimeoutCancelAndClose() {
+    Resource never = kube.resource(configMap("never"));
+    assertThatThrownBy(() -> never.awaitAsync(Conditions.exists(), Duration.ZERO).join())
+        .hasCauseInstanceOf(WaitTimeoutException.class);
+
+    never.awaitAsync(Conditions.exists(), Duration.ofMinutes(1)).cancel(true);
+    Poller.of("the stream")
+        .await(
+            () ->
+                Thread.getAllStackTraces().values().stream()
+                        .flatMap(Stream::of)
+                        .anyMatch(frame -> frame.getClassName().endsWith("ListWatch"))
+                    ? Verdict.pending("open")
+                    : Verdict.met("closed"),
+            Duration.ofMinutes(1));
+
+    CompletableFuture<?> open = never.awaitAsync(Conditions.exists(), Duration.ofMinutes(1));
+    kube.close();
+    assertThatThrownBy(open::join)
+        .isInstanceOf(RuntimeException.class)
+        .hasCauseInstanceOf(CancelledException.class);
   }
 
   /** Ends at all stages: before the list, between it and the watch, and while watching. */
