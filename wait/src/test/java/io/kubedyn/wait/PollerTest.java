@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.UnavailableException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -96,7 +98,14 @@ class PollerTest {
     CompletableFuture<Thread> thread = new CompletableFuture<>();
     Poller.Probe probe = () -> thread.complete(Thread.currentThread()) ? STARTING : stuck.join();
 
-    assertThatThrownBy(() -> poller.await(probe, SHORT))
+    // JUnit's own threads are daemons, and the probe's thread would inherit that.
+    FutureTask<Throwable> ending =
+        new FutureTask<>(() -> catchThrowable(() -> poller.await(probe, SHORT)));
+    Thread caller = new Thread(ending);
+    caller.setDaemon(false);
+    caller.start();
+
+    assertThat(ending.get())
         .isInstanceOf(WaitTimeoutException.class)
         .hasMessageEndingWith("starting (a later probe did not answer)");
     assertThat(thread.get().isDaemon()).isTrue();
