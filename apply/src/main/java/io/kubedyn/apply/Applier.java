@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.SetScope;
 import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.run.ApplyGroup;
 import io.kubedyn.apply.internal.run.DriftCheck;
@@ -12,9 +13,11 @@ import io.kubedyn.apply.internal.run.PruneLimits;
 import io.kubedyn.apply.internal.run.Review;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.Uninstall;
+import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.apply.internal.write.WriteContext;
+import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
@@ -145,7 +148,7 @@ public final class Applier {
 
   /**
    * Sends a field only when the object is created, and never changes or resets it afterwards, as
-   * {@code spec.replicas} under an autoscaler needs.
+   * for an image that another tool updates. The replicas under an autoscaler need no rule.
    *
    * @param objects the objects that the rule applies to
    * @param fieldPath a {@link io.kubedyn.core.FieldPath}, in which {@code [*]} stands for every
@@ -153,12 +156,13 @@ public final class Applier {
    * @throws InvalidInputException if the path can never take effect
    */
   public Applier leaveToOthers(ObjectMatcher objects, String fieldPath) {
-    return with(
-        Option.LEAVE_TO_OTHERS,
-        s ->
-            s.leftFields =
-                Settings.plus(
-                    s.leftFields, Map.entry(objects.match, FieldPattern.parse(fieldPath))));
+    return naming(objects)
+        .with(
+            Option.LEAVE_TO_OTHERS,
+            s ->
+                s.leftFields =
+                    Settings.plus(
+                        s.leftFields, Map.entry(objects.match, FieldPattern.parse(fieldPath))));
   }
 
   /**
@@ -176,19 +180,22 @@ public final class Applier {
    * @param advice the end of the error message, which tells the user what to do
    */
   public Applier createOnly(ObjectMatcher objects, String advice) {
-    return with(
-        Option.CREATE_ONLY,
-        s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects.match, advice)));
+    return naming(objects)
+        .with(
+            Option.CREATE_ONLY,
+            s -> s.createOnly = Settings.plus(s.createOnly, Map.entry(objects.match, advice)));
   }
 
   /**
-   * Creates these objects if they are absent, and otherwise leaves them as they are, whatever they
-   * hold. This is for content that is new in each rendering, such as a chart's generated password.
+   * Creates these objects if they are absent, and otherwise leaves them as they are, except that a
+   * Secret gets the keys that it lacks. This is for content that is new in each rendering, such as
+   * a chart's generated password.
    */
   public Applier createIfAbsent(ObjectMatcher objects) {
-    return with(
-        Option.CREATE_IF_ABSENT,
-        s -> s.createdIfAbsent = Settings.plus(s.createdIfAbsent, objects.match));
+    return naming(objects)
+        .with(
+            Option.CREATE_IF_ABSENT,
+            s -> s.createdIfAbsent = Settings.plus(s.createdIfAbsent, objects.match));
   }
 
   /**
@@ -199,8 +206,10 @@ public final class Applier {
    * keep mark}, or if deleting it would also delete a protected object.
    */
   public Applier recreateIfImmutable(ObjectMatcher objects) {
-    return with(
-        Option.RECREATE_IF_IMMUTABLE, s -> s.recreated = Settings.plus(s.recreated, objects.match));
+    return naming(objects)
+        .with(
+            Option.RECREATE_IF_IMMUTABLE,
+            s -> s.recreated = Settings.plus(s.recreated, objects.match));
   }
 
   /**
@@ -214,8 +223,8 @@ public final class Applier {
 
   /**
    * Protects a kind in the same way as PersistentVolumeClaims: without {@link #allowDataLoss()},
-   * neither its objects nor their owners are deleted. If the server has no such kind, a call that
-   * would delete something fails.
+   * neither its objects nor their owners are deleted. A kind that neither the server nor the input
+   * has is refused.
    *
    * @param groupKind the kind and its group, such as {@code Cluster.postgresql.cnpg.io}
    */
@@ -239,14 +248,19 @@ public final class Applier {
     return with(Option.PRUNE_AT_MOST, s -> s.largestPrunedShare = share);
   }
 
-  /** Fails an object that is a member of another prune set, instead of taking it with a warning. */
+  /**
+   * Refuses the members of other sets and of Helm releases even under {@link
+   * OwnershipPolicy#adopt()}. Without that policy they are refused anyway.
+   */
   public Applier refuseMembersOfOtherSets() {
     return with(Option.REFUSE_MEMBERS_OF_OTHER_SETS);
   }
 
   /**
    * Allows deleting Namespaces, CRDs, PersistentVolumeClaims, PersistentVolumes and the other
-   * {@linkplain #protect protected kinds}. Otherwise they are skipped and reported.
+   * {@linkplain #protect protected kinds}. Otherwise they are skipped and reported. It also allows
+   * a change to a CRD that erases fields of its objects, and a deletion whose dependents the caller
+   * may not list.
    *
    * <p>An object with a keep mark is still not deleted. A keep mark is an annotation such as {@code
    * kubedyn.io/prune: disabled} or {@code helm.sh/resource-policy: keep}.
@@ -296,6 +310,22 @@ public final class Applier {
           "the reviewed report is not that of a successful dry run; make one, and review it");
     }
     return with(Option.AS_REVIEWED, s -> s.reviewed = dryRun);
+  }
+
+  /**
+   * Lets a {@linkplain #asReviewed review} cover the values of Secrets. The report of a dry run
+   * then holds an HMAC of them under this key. Without a key, {@code asReviewed} refuses to change
+   * a Secret's values.
+   *
+   * @param key a secret of your own, of at least 16 characters; the same for the dry run and the
+   *     apply
+   */
+  public Applier reviewKey(String key) {
+    if (key.length() < 16) {
+      throw new InvalidInputException(
+          "the review key must have at least 16 characters, so that it cannot be guessed");
+    }
+    return with(Option.REVIEW_KEY, s -> s.reviewKey = key);
   }
 
   /** Continues after an object fails, and throws only at the end. */
@@ -392,7 +422,7 @@ public final class Applier {
   /**
    * Adds rules for kinds that an integration knows, such as {@link #createOnly} or {@link
    * #explaining}. Unlike the options that you set directly, they are not refused by a call that has
-   * no use for them.
+   * no use for them, or where their kind is not served.
    *
    * @param rules returns the changed applier. Any option for a whole call counts as set directly.
    */
@@ -402,11 +432,13 @@ public final class Applier {
             .apply(this)
             .options
             .with(
-                s ->
-                    s.given =
-                        s.given.stream()
-                            .filter(option -> options.has(option) || !option.isForKinds())
-                            .collect(Collectors.toUnmodifiableSet())));
+                s -> {
+                  s.named = options.named;
+                  s.given =
+                      s.given.stream()
+                          .filter(option -> options.has(option) || !option.isForKinds())
+                          .collect(Collectors.toUnmodifiableSet());
+                }));
   }
 
   /**
@@ -504,9 +536,9 @@ public final class Applier {
   /**
    * Uninstalls the given objects, in about the reverse order of an apply. Waits for each stage and
    * its dependents to be gone before it starts the next, so custom resources are deleted while
-   * their operator and CRD still exist. With a {@linkplain #prune prune set}, it skips the members
-   * of other sets, and deletes no member that is not given. {@linkplain #allowDataLoss() Protected
-   * objects} are skipped.
+   * their operator and CRD still exist. With a {@linkplain #prune prune set}, it deletes only those
+   * of the objects that are the set's members. {@linkplain #allowDataLoss() Protected objects} are
+   * skipped.
    *
    * <pre>{@code
    * DeleteReport report = kube.applier().delete(Manifests.read(Path.of("deploy")));
@@ -581,13 +613,23 @@ public final class Applier {
   /**
    * Applies one object over a state that the caller has read and judged.
    *
+   * @param isOwned whether the caller has also judged that the object is its own to write
    * @throws ConflictException if that is no longer its state
    * @hidden
    */
   @Internal
-  public Change applyOver(KubeObject object, Optional<KubeObject> live) {
+  public Change applyOver(KubeObject object, Optional<KubeObject> live, boolean isOwned) {
+    WriteContext context = WriteContext.alone(options.cluster, false);
+    WriteRules rules = options.writeRules();
+    new RuleCheck(options.cluster, rules, new RuleCheck.Others(List.of(), true))
+        .run(List.of(object));
+    Membership membership = new Membership(context, rules);
     return new Change(
-        new ObjectApplier(WriteContext.alone(options.cluster, false), options.writeRules())
+        new ObjectApplier(
+                context,
+                rules,
+                isOwned ? membership.withoutHolders() : membership,
+                Precondition.NONE)
             .applyOver(Desired.of(object, options.labels), live));
   }
 
@@ -697,6 +739,10 @@ public final class Applier {
       throw new IllegalStateException("name the set with prune(namespace, name)");
     }
     return options.set;
+  }
+
+  private Applier naming(ObjectMatcher objects) {
+    return new Applier(options.with(s -> s.named = Settings.plus(s.named, objects.match)));
   }
 
   private Applier with(Option option) {

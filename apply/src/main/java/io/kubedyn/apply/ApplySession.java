@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.run.ApplyGroup;
 import io.kubedyn.apply.internal.run.PruneLimits;
 import io.kubedyn.apply.internal.run.RunSettings;
@@ -38,10 +39,14 @@ public final class ApplySession implements AutoCloseable {
    * Applies a phase's objects, without pruning.
    *
    * @param base the plan's applier for the phase's target
+   * @param others the objects of the plan's other phases
    * @throws ApplyException with the report
    */
   public ApplyReport apply(
-      Applier base, UnaryOperator<Applier> forThisPhase, List<KubeObject> objects) {
+      Applier base,
+      UnaryOperator<Applier> forThisPhase,
+      List<KubeObject> objects,
+      RuleCheck.Others others) {
     Applier applier = forThisPhase.apply(base);
     Options own = applier.options;
     if (own.reviewed != null) {
@@ -61,7 +66,9 @@ public final class ApplySession implements AutoCloseable {
         applier.isDryRun(),
         "apply",
         objects.size() + " objects",
-        journal -> group.apply(own.settings(), Precondition.NONE, objects, journal));
+        journal ->
+            group.apply(
+                own.with(s -> s.others = others).settings(), Precondition.NONE, objects, journal));
   }
 
   /**

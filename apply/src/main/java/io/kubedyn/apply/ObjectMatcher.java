@@ -6,6 +6,7 @@ import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.KindName;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -18,8 +19,9 @@ import java.util.function.Predicate;
 public final class ObjectMatcher {
   final Match match;
 
-  private ObjectMatcher(Predicate<KubeObject> test, boolean byName) {
-    this.match = new Match(test, byName);
+  private ObjectMatcher(
+      Predicate<KubeObject> test, Optional<KindName> kind, Optional<ObjectRef> object) {
+    this.match = new Match(test, kind, object);
   }
 
   public static ObjectMatcher any() {
@@ -34,7 +36,8 @@ public final class ObjectMatcher {
    */
   public static ObjectMatcher kind(String groupKind) {
     KindName name = KindName.of(groupKind);
-    return new ObjectMatcher(object -> name.matches(object.gvk()), true);
+    return new ObjectMatcher(
+        object -> name.matches(object.gvk()), Optional.of(name), Optional.empty());
   }
 
   /** One object, in any version. A reference without a namespace matches in any. */
@@ -44,7 +47,8 @@ public final class ObjectMatcher {
             object.gvk().groupKind().equals(ref.gvk().groupKind())
                 && object.name().equals(ref.name())
                 && (ref.namespace().isEmpty() || ref.namespace().equals(object.namespace())),
-        true);
+        Optional.of(KindName.of(ref.gvk().groupKind())),
+        Optional.of(ref));
   }
 
   /**
@@ -53,6 +57,6 @@ public final class ObjectMatcher {
    * @param test gets each object as it is about to be sent
    */
   public static ObjectMatcher where(Predicate<KubeObject> test) {
-    return new ObjectMatcher(requireNonNull(test, "test"), false);
+    return new ObjectMatcher(requireNonNull(test, "test"), Optional.empty(), Optional.empty());
   }
 }

@@ -6,6 +6,7 @@ import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.PruneSet;
 import io.kubedyn.apply.internal.applyset.SetContents;
 import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.inventory.NoInventory;
 import io.kubedyn.apply.internal.run.Progress;
@@ -56,6 +57,8 @@ final class Options extends Settings<Options> {
   List<Match> createdIfAbsent = List.of();
   List<Match> recreated = List.of();
   List<KindName> protectedKinds = List.of();
+  List<Match> named = List.of();
+  RuleCheck.Others others = RuleCheck.Others.NONE;
 
   Preflight.Order order = Preflight.Order.NOT_FOLLOWED;
   Duration timeout = Duration.ofMinutes(10);
@@ -63,6 +66,7 @@ final class Options extends Settings<Options> {
   @Nullable ApplySet set;
   double largestPrunedShare = 1;
   @Nullable ApplyReport reviewed;
+  @Nullable String reviewKey;
   @Nullable Consumer<Progress.Event> listener;
 
   @Nullable Duration readyTimeout;
@@ -93,7 +97,8 @@ final class Options extends Settings<Options> {
         has(Option.CONTINUE_ON_ERROR),
         has(Option.ROLLBACK_ON_FAILURE),
         Optional.ofNullable(listener),
-        listLife);
+        listLife,
+        others);
   }
 
   WriteRules writeRules() {
@@ -106,9 +111,11 @@ final class Options extends Settings<Options> {
         ownership,
         has(Option.REFUSE_MEMBERS_OF_OTHER_SETS),
         has(Option.ALWAYS_SEND),
-        new ObjectRules(amenders, leftFields, createOnly, createdIfAbsent, recreated),
+        new ObjectRules(amenders, leftFields, createOnly, createdIfAbsent, recreated, named),
         new Protection(KeepMarks.Purpose.UNINSTALL, has(Option.ALLOW_DATA_LOSS), protectedKinds),
-        patience);
+        patience,
+        false,
+        Optional.ofNullable(reviewKey));
   }
 
   Inventory inventory(boolean dryRun, String runId) {
@@ -128,7 +135,8 @@ final class Options extends Settings<Options> {
             has(Option.DEFAULT_NAMESPACE) && !namespace.equals(requireNonNull(set).namespace())
                 ? Set.of(namespace)
                 : Set.of(),
-            has(Option.FIELD_MANAGER) ? Set.of(fieldManager) : Set.of()));
+            has(Option.FIELD_MANAGER) ? Set.of(fieldManager) : Set.of(),
+            Set.of()));
   }
 
   Waiter waiter() {

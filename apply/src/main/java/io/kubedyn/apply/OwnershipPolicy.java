@@ -20,7 +20,9 @@ public final class OwnershipPolicy {
 
   /**
    * Shares the fields that have equal values with the other managers. A field with a different
-   * value is a conflict, unless the apply is forced. This is the default.
+   * value is a conflict, unless the apply is forced. A member of another set or of a Helm release
+   * is refused, and an object that someone else created does not become a member. This is the
+   * default.
    */
   public static OwnershipPolicy share() {
     return new OwnershipPolicy(Ownership.SHARE);
@@ -41,9 +43,9 @@ public final class OwnershipPolicy {
   }
 
   /**
-   * Takes the object over: the apply is forced, and the fields of Helm and of client-side {@code
-   * kubectl apply} pass to the applier's field manager. Those that are not in the input, now or
-   * later, are removed.
+   * Takes the object over, also from another set or a Helm release: it becomes a member, the apply
+   * is forced, and the fields of Helm and of client-side {@code kubectl apply} pass to the
+   * applier's field manager. Those that are not in the input, now or later, are removed.
    */
   public static OwnershipPolicy adopt() {
     return new OwnershipPolicy(new Ownership(List.of(), List.of("helm"), true));

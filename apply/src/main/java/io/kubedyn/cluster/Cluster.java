@@ -6,6 +6,7 @@ import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Waiter;
@@ -91,7 +92,7 @@ public final class Cluster {
   }
 
   /**
-   * The type of a kind in this version, or else in whichever is served.
+   * The type of a kind in this version, or else in whichever version and group it is served now.
    *
    * @hidden
    */
@@ -102,7 +103,12 @@ public final class Cluster {
         .or(
             () ->
                 mapper.types().types().stream()
-                    .filter(served -> served.gvk().groupKind().equals(gvk.groupKind()))
+                    .filter(
+                        served ->
+                            served
+                                .gvk()
+                                .groupKind()
+                                .equals(BuiltInKinds.inPresentGroup(gvk.groupKind())))
                     .findFirst());
   }
 

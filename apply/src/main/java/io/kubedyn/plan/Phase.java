@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * One step of a {@link Plan}: it waits, applies objects, and waits again. Each part is optional.
@@ -29,6 +30,11 @@ public final class Phase {
     Duration servedWithin = Duration.ofMinutes(1);
     List<Wait> before = List.of();
     List<Function<Values, ? extends Collection<KubeObject>>> objects = List.of();
+
+    /** The objects that were given as such, and whether functions build others. */
+    List<KubeObject> given = List.of();
+
+    boolean builds;
     List<Wait> after = List.of();
     List<UnaryOperator<Applier>> applierSettings = List.of();
   }
@@ -72,7 +78,12 @@ public final class Phase {
   /** Applies these objects, in the order that an {@link Applier} finds for them. */
   public Phase apply(Collection<KubeObject> objects) {
     List<KubeObject> copy = List.copyOf(objects);
-    return apply(values -> copy);
+    return apply(values -> copy)
+        .with(
+            f -> {
+              f.builds = fields.builds;
+              f.given = Stream.concat(f.given.stream(), copy.stream()).toList();
+            });
   }
 
   /**
@@ -81,7 +92,11 @@ public final class Phase {
    * @param objects builds the objects from the plan's values so far. It is called once in each run.
    */
   public Phase apply(Function<Values, ? extends Collection<KubeObject>> objects) {
-    return with(f -> f.objects = Settings.plus(f.objects, objects));
+    return with(
+        f -> {
+          f.objects = Settings.plus(f.objects, objects);
+          f.builds = true;
+        });
   }
 
   /** Sets how long to wait for the objects' kinds to be served; a minute by default. */

@@ -140,7 +140,10 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().session().apply(site().applier(), this::withOwnSettings, objects);
+      applied =
+          site()
+              .session()
+              .apply(site().applier(), this::withOwnSettings, objects, plan.objectsBeside(phase));
     } catch (ApplyException e) {
       applied = e.report();
       throw e;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.ApplySession;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ForbiddenException;
@@ -62,6 +63,17 @@ final class PlanRun {
       targets.sessions().values().forEach(ApplySession::close);
     }
     return report("");
+  }
+
+  RuleCheck.Others objectsBeside(Phase phase) {
+    List<Phase.Fields> others =
+        plan.phases.stream()
+            .filter(other -> !other.equals(phase))
+            .map(other -> other.fields)
+            .toList();
+    return new RuleCheck.Others(
+        others.stream().flatMap(other -> other.given.stream()).toList(),
+        others.stream().anyMatch(other -> other.builds));
   }
 
   boolean isDryRun() {

@@ -170,7 +170,7 @@ final class Convergence {
     Change change =
         reads.writing(
             wanted.ref(),
-            () -> applier.applyOver(marked, Optional.ofNullable(live)),
+            () -> applier.applyOver(marked, Optional.ofNullable(live), true),
             Change::object);
     KubeObject applied = change.object().orElseThrow();
     // A rule may leave the content alone, but the object must still be marked as ours.

@@ -228,7 +228,8 @@ public final class AllKinds {
    *
    * @return what happened to each object, and what could not be read
    * @throws InvalidInputException if there is no selector
-   * @throws DeleteException with the report, if an object could not be deleted, or time runs out
+   * @throws DeleteException with the report, if an object could not be deleted, a selected kind
+   *     could not be listed, or time runs out
    */
   public DeleteReport delete() {
     return delete(false, DELETE_TIMEOUT);
@@ -242,7 +243,8 @@ public final class AllKinds {
    * @param timeout the time limit for deleting and waiting
    * @return what happened to each object, and the dependents that were deleted with them
    * @throws InvalidInputException if there is no selector
-   * @throws DeleteException with the report, if an object could not be deleted, or time runs out
+   * @throws DeleteException with the report, if an object could not be deleted, a selected kind
+   *     could not be listed, or time runs out
    */
   public DeleteReport deleteAndAwait(Duration timeout) {
     return delete(true, Durations.positive("timeout", timeout));
@@ -282,6 +284,15 @@ public final class AllKinds {
                   lists.objects(),
                   List.of(),
                   await ? policy.awaitingDependents(DeletePolicy.DEFAULT_PATIENCE) : policy);
+          List<Gap> unseen = lists.gaps().stream().filter(Gap::mayHideObjects).toList();
+          if (!unseen.isEmpty()) {
+            throw new KubeException(
+                "matching objects may remain in "
+                    + scope
+                    + ": "
+                    + String.join("; ", Gap.describe(unseen))
+                    + ". Name the kinds to delete with including(), or leave these out with excluding()");
+          }
         });
   }
 

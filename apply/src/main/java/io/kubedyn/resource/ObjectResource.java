@@ -148,7 +148,7 @@ public final class ObjectResource extends Resource {
           Optional<KubeObject> live = client.liveStateOf(placed).map(writes::requireSame);
           return live.isEmpty() || live.get().isBeingDeleted() || placed.isMetadataOnly()
               ? applyWith(checking.createOnly(ObjectMatcher.any()))
-              : applier.applyOver(placed, live);
+              : applier.applyOver(placed, live, false);
         };
     Connection connection = settings.cluster.connection();
     return new TransientRetry(connection, TransientRetry.DEFAULT_PATIENCE, why -> {})

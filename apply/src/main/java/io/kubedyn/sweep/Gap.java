@@ -71,6 +71,16 @@ public final class Gap {
     return forbidden;
   }
 
+  /**
+   * Whether stored objects may be behind it. The metrics APIs only compute their answers.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean mayHideObjects() {
+    return !subject.matches("(.*\\.)?metrics\\.k8s\\.io(/.*)?");
+  }
+
   public String reason() {
     return reason;
   }

@@ -91,6 +91,7 @@ class OptionsTest {
               "apply delete hooks deleteSet drift"),
           new Row("rollbackOnFailure", a -> a.rollbackOnFailure(), "apply"),
           new Row("asReviewed", a -> a.asReviewed(REVIEW), "apply"),
+          new Row("reviewKey", a -> a.reviewKey("0123456789abcdef"), "apply"),
           new Row("continueOnError", a -> a.continueOnError(), "apply drift"),
           new Row("alwaysSend", a -> a.alwaysSend(), "apply hooks drift component"),
           new Row(

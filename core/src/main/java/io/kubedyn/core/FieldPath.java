@@ -104,6 +104,18 @@ public final class FieldPath {
         && steps.subList(0, prefix.steps.size()).equals(prefix.steps);
   }
 
+  /**
+   * The keys on this path, without the steps into lists.
+   *
+   * @hidden
+   */
+  @Internal
+  public List<String> keys() {
+    return steps.stream()
+        .flatMap(step -> step instanceof PathStep.Key key ? Stream.of(key.name()) : Stream.empty())
+        .toList();
+  }
+
   @Nullable
   JsonElement find(JsonElement root) {
     JsonElement current = root;

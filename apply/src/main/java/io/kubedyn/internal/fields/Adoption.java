@@ -1,26 +1,36 @@
 package io.kubedyn.internal.fields;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.internal.fields.ManagedFields.Entry;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.Quantities;
+import io.kubedyn.internal.normalize.SetMarks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Hands other managers' fields to ours, which alone can then remove them.
  *
  * @param named the managers whose fields are taken
- * @param clientSide whether to take what client-side {@code kubectl apply} wrote, under whatever
- *     name
+ * @param takesOver whether to take all that Helm and client-side {@code kubectl apply} wrote, under
+ *     whatever name
  */
-public record Adoption(String manager, Predicate<String> named, boolean clientSide) {
+public record Adoption(String manager, Predicate<String> named, boolean takesOver) {
+  private static final FieldSet LAST_APPLIED_ALONE =
+      annotations("kubectl.kubernetes.io/last-applied-configuration");
+  private static final FieldSet HELM_MARKS =
+      annotations("meta.helm.sh/release-name", "meta.helm.sh/release-namespace");
+
   static final FieldPath LAST_APPLIED =
       FieldPath.of("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration");
 
@@ -97,26 +107,59 @@ public record Adoption(String manager, Predicate<String> named, boolean clientSi
     if (named.test(entry.manager()) || entry.manager().equals(repairManager())) {
       return entry.fields();
     }
-    if (!clientSide || !entry.isUpdate()) {
-      return FieldSet.EMPTY;
+    if (entry.manager().equals(manager)) {
+      // What we edited and now also apply must go when the input drops it. The rest of an edit
+      // stays.
+      return entry.fields().shared(ManagedFields.fields(ManagedFields.appliedBy(manager), object));
     }
     // The server gives this manager every field that an object had before its fields were tracked,
     // whoever wrote it. Only the last-applied annotation tells which were kubectl's.
     if (entry.manager().equals("before-first-apply")) {
-      return lastApplied(object)
-          .map(written -> written.with(LAST_APPLIED, object.get(LAST_APPLIED).orElseThrow()))
-          .map(
-              written ->
-                  Projection.stillAsWritten(
-                      entry.fields(),
-                      Quantities.normalize(written.toJsonTree()),
-                      Quantities.normalize(object.toJsonTree())))
-          .orElse(FieldSet.EMPTY);
+      FieldSet ofKubectl =
+          lastApplied(object)
+              .map(written -> written.with(LAST_APPLIED, object.get(LAST_APPLIED).orElseThrow()))
+              .map(
+                  written ->
+                      Projection.stillAsWritten(
+                          entry.fields(),
+                          Quantities.normalize(written.toJsonTree()),
+                          Quantities.normalize(object.toJsonTree())))
+              .orElse(FieldSet.EMPTY);
+      return takesOver
+          ? ofKubectl.union(entry.fields().shared(HELM_MARKS))
+          : withoutLastApplied(ofKubectl);
     }
-    return entry.manager().equals("kubectl-client-side-apply")
-            || entry.fields().paths().contains(LAST_APPLIED)
-        ? entry.fields()
-        : FieldSet.EMPTY;
+    if (takesOver
+        && object.get(SetMarks.HELM_RELEASE).isPresent()
+        && entry.fields().paths().contains(SetMarks.HELM_RELEASE)) {
+      return entry.fields();
+    }
+    boolean clientSide =
+        entry.isUpdate()
+            && (entry.manager().equals("kubectl-client-side-apply")
+                || (object.get(LAST_APPLIED).isPresent()
+                    && entry.fields().paths().contains(LAST_APPLIED)));
+    return !clientSide
+        ? FieldSet.EMPTY
+        : takesOver ? entry.fields() : withoutLastApplied(entry.fields());
+  }
+
+  /**
+   * As after {@code kubectl apply --server-side}, the annotation stays, so that client-side apply
+   * still works.
+   */
+  private static FieldSet withoutLastApplied(FieldSet fields) {
+    return fields.minus(LAST_APPLIED_ALONE);
+  }
+
+  private static FieldSet annotations(String... keys) {
+    return FieldSet.parse(
+        Models.toTree(
+            Map.of(
+                "f:metadata",
+                Map.of(
+                    "f:annotations",
+                    Stream.of(keys).collect(toMap(key -> "f:" + key, key -> Map.of()))))));
   }
 
   private static Optional<KubeObject> lastApplied(KubeObject object) {

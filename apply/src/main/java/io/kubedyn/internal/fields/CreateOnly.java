@@ -12,6 +12,7 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.normalize.SetMarks;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -40,14 +41,26 @@ public final class CreateOnly {
     return desired.with("metadata.resourceVersion", IMPOSSIBLE_VERSION);
   }
 
+  /** A live Secret with the keys that it lacks; any other object as it is. */
+  public static KubeObject withMissingKeys(KubeObject desired, KubeObject live) {
+    KubeObject completed = live;
+    if (live.gvk().groupKind().equals("Secret")) {
+      for (Map.Entry<String, String> entry :
+          Json.stringMap(desired.get("data").orElse(null)).entrySet()) {
+        FieldPath key = FieldPath.of("data", entry.getKey());
+        completed = live.get(key).isPresent() ? completed : completed.with(key, entry.getValue());
+      }
+    }
+    return completed;
+  }
+
   /** The first field that was asked for and that the live object lacks or has otherwise. */
   public Optional<FieldPath> firstDifference(KubeObject live) {
     ResourceType type = client.type();
-    // One that is in no set need not join ours; one that is in another would be pruned from there.
-    boolean inASet = live.labels().containsKey(SetMarks.PART_OF);
+    // It is not written, so it stays in the set that it is in.
     JsonObject asked =
         OwnedFields.comparable(
-            (inASet ? desired : desired.without(SetMarks.MEMBER_LABEL)).toJsonTree(), type);
+            desired.without(SetMarks.MEMBER_LABEL).without(SetMarks.OUTSIDER).toJsonTree(), type);
     JsonObject held = OwnedFields.comparable(live.toJsonTree(), type);
     return asked.keySet().stream()
         .flatMap(key -> difference(FieldPath.of(key), asked.get(key), held.get(key)).stream())

@@ -6,9 +6,11 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.internal.normalize.SemanticEquality;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -80,6 +82,28 @@ public final class FieldPattern {
    */
   public void check(KubeObject desired) {
     var unused = matches(desired, desired);
+  }
+
+  /** Whether an object has any of the fields. */
+  public boolean isIn(KubeObject object) {
+    KubeObject stored = SemanticEquality.asStored(object);
+    return matches(stored, stored).stream()
+        .anyMatch(match -> stored.get(match.desired()).isPresent());
+  }
+
+  /** Whether it names one key of this object, which is a Secret. */
+  public boolean isSecretKey(KubeObject object) {
+    return object.gvk().groupKind().equals("Secret")
+        && headFor("Secret").parent().equals(Optional.of(FieldPath.of("data")));
+  }
+
+  /** The keys on its path, without the steps into lists. */
+  public List<String> keys() {
+    return FieldPath.parse(head + String.join("", tails)).keys();
+  }
+
+  public InvalidInputException refusal(String cause) {
+    return refusal(text, cause);
   }
 
   /** The fields that it stands for. An element that the live object lacks is new, and has none. */

@@ -50,6 +50,7 @@ public final class LocalApply {
   private final List<Leftover> leftovers = new ArrayList<>();
   private final List<Difference> differences = new ArrayList<>();
   private final List<OwnedValue> dropped = new ArrayList<>();
+  private final List<FieldPath> nulled = new ArrayList<>();
   private final KubeObject result;
   private final boolean builtIn;
 
@@ -92,6 +93,11 @@ public final class LocalApply {
     return dropped;
   }
 
+  /** The mappings that only our manager filled, and that the input now has as a bare key. */
+  public List<FieldPath> nulled() {
+    return nulled;
+  }
+
   private JsonElement merge(JsonElement asked, OwnedValue stored) {
     // A mapping that is recorded without parts was applied empty, or is owned whole. Only in the
     // built-in kinds does its name tell which.
@@ -103,6 +109,13 @@ public final class LocalApply {
     }
     if (asked instanceof JsonArray elements && stored.isKeyedList()) {
       return mergeElements(elements, stored);
+    }
+    if (asked.isJsonNull()
+        && stored.value instanceof JsonObject
+        && stored.ours != null
+        && stored.ours.hasChildren()
+        && stored.others().isEmpty()) {
+      nulled.add(stored.path());
     }
     if (!Json.equal(asked, stored.value)) {
       differences.add(new Difference(stored.path(), stored.value, asked, stored.others()));

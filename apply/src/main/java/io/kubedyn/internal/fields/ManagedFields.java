@@ -7,18 +7,25 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.normalize.SetMarks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Who owns each field. The only class here that reads or writes {@code managedFields}. */
 public final class ManagedFields {
   private static final FieldPath PATH = FieldPath.of("metadata", "managedFields");
+
+  private static final Pattern CONTROL_PLANE =
+      Pattern.compile(
+          "kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|clusterrole-aggregation-controller|kubedyn-applyset");
 
   /** A field with its managers before and after an apply. */
   public record Move(FieldPath path, List<String> from, List<String> to) {
@@ -237,5 +244,77 @@ public final class ManagedFields {
               }
             });
     return moves;
+  }
+
+  /** Whether a manager is one of Kubernetes' own, which write to everybody's objects. */
+  public static boolean isControlPlane(String manager) {
+    return CONTROL_PLANE.matcher(manager).matches();
+  }
+
+  /** The managers of anything but the status. */
+  public static Set<String> managers(KubeObject object) {
+    return entries(object).stream()
+        .filter(entry -> !entry.isOfStatus())
+        .map(Entry::manager)
+        .collect(toSet());
+  }
+
+  /** The managers of a field that has none below it. */
+  public static Set<String> managersOf(KubeObject object, FieldPath field) {
+    return entries(object).stream()
+        .filter(entry -> entry.fields().paths().contains(field))
+        .map(Entry::manager)
+        .collect(toSet());
+  }
+
+  /** Whether the control plane has scaled the object, as it does for an autoscaler. */
+  public static boolean isAutoscaled(KubeObject object) {
+    return entries(object).stream()
+        .anyMatch(
+            entry ->
+                Json.text(entry.json, "subresource").equals("scale")
+                    && isControlPlane(entry.manager()));
+  }
+
+  /**
+   * The Helm release that an object is marked as a member of, unless only these managers say so.
+   */
+  public static Optional<String> helmRelease(KubeObject object, Set<String> ours) {
+    return object
+        .get(SetMarks.HELM_RELEASE)
+        .filter(
+            name -> {
+              Set<String> managers = managersOf(object, SetMarks.HELM_RELEASE);
+              return managers.isEmpty() || !ours.containsAll(managers);
+            })
+        .map(
+            name ->
+                "Helm release "
+                    + object.annotations().getOrDefault("meta.helm.sh/release-namespace", "")
+                    + "/"
+                    + Json.text(name));
+  }
+
+  /** Whether a field, and all in it, is this manager's alone. */
+  public static boolean isOwnedOnlyBy(KubeObject object, FieldPath field, String manager) {
+    KubeObject without = object.without(field);
+    Set<String> managers =
+        of(object).entrySet().stream()
+            .filter(
+                owned ->
+                    object.get(owned.getKey()).isPresent() && without.get(owned.getKey()).isEmpty())
+            .flatMap(owned -> owned.getValue().stream())
+            .collect(toSet());
+    return managers.equals(Set.of(manager))
+        || (managers.isEmpty()
+            && managers(object).equals(Set.of(manager))
+            && !field.startsWith(FieldPath.of("status")));
+  }
+
+  /** Whether an object may have a field, as far as its metadata tells. */
+  public static boolean mayHave(KubeObject metadata, FieldPath field) {
+    return managers(metadata).isEmpty()
+        || of(metadata).keySet().stream()
+            .anyMatch(owned -> owned.startsWith(field) || field.startsWith(owned));
   }
 }

@@ -89,6 +89,16 @@ public final class OwnedValue {
         .filter(part -> !part.others.isEmpty());
   }
 
+  /** The single fields and whole list elements in this one that both we and others own. */
+  public Stream<OwnedValue> sharedParts() {
+    if (ours == null || others.isEmpty()) {
+      return Stream.empty();
+    }
+    return !isGranular() || (isElement && othersOwnElement())
+        ? Stream.of(this).filter(OwnedValue::hasOwnPath)
+        : parts().stream().flatMap(OwnedValue::sharedParts);
+  }
+
   /** The fields of a mapping, or the elements of a list that has keys. */
   public List<OwnedValue> parts() {
     return value instanceof JsonObject object

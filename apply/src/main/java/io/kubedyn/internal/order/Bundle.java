@@ -1,19 +1,16 @@
 package io.kubedyn.internal.order;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
-import java.util.Collection;
-import java.util.EnumMap;
+import io.kubedyn.core.ResourceType;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** What a set of objects says about itself: the kinds that it defines, and so its order. */
 public final class Bundle {
@@ -21,10 +18,18 @@ public final class Bundle {
 
   public static final String API_SERVICE = "APIService.apiregistration.k8s.io";
 
+  public static final ResourceType CRDS =
+      ResourceType.clusterScoped(
+          GroupVersionKind.of("apiextensions.k8s.io/v1", "CustomResourceDefinition"),
+          "customresourcedefinitions");
+
   private final Map<String, KubeObject> crdsByGroupKind = new HashMap<>();
   private final Set<String> aggregatedApiVersions = new HashSet<>();
 
+  private final List<KubeObject> objects;
+
   public Bundle(List<KubeObject> objects) {
+    this.objects = objects;
     for (KubeObject object : objects) {
       String kind = object.gvk().groupKind();
       if (kind.equals(CRD)) {
@@ -77,13 +82,8 @@ public final class Bundle {
     return aggregatedApiVersions.contains(gvk.apiVersion()) ? Stage.AGGREGATED : Stage.of(gvk);
   }
 
-  /** The objects by stage, each stage in the given order. */
-  public Map<Stage, List<KubeObject>> inStages(Collection<KubeObject> objects) {
-    return objects.stream()
-        .collect(
-            groupingBy(
-                object -> stageOf(object.gvk()),
-                () -> new EnumMap<>(Stage.class),
-                Collectors.toList()));
+  /** As they were given. */
+  public List<KubeObject> objects() {
+    return objects;
   }
 }

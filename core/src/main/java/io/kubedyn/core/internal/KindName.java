@@ -67,7 +67,11 @@ public final class KindName {
   }
 
   public boolean matches(GroupVersionKind gvk) {
-    return kind.equals(gvk.kind()) && mayBeIn(gvk.group());
+    return matches(gvk.group(), gvk.kind());
+  }
+
+  public boolean matches(String apiGroup, String name) {
+    return kind.equals(name) && mayBeIn(apiGroup);
   }
 
   public boolean mayBeIn(String apiGroup) {

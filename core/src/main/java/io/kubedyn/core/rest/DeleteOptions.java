@@ -110,6 +110,16 @@ public final class DeleteOptions {
     return !hasPreconditions() && gracePeriod == null;
   }
 
+  /**
+   * The same options with another propagation.
+   *
+   * @hidden
+   */
+  @Internal
+  public DeleteOptions with(Propagation other) {
+    return new DeleteOptions(other, gracePeriod, uid, resourceVersion);
+  }
+
   /** Without a UID, a repeat could hit a replacement; with a version, it would conflict falsely. */
   boolean isRepeatable() {
     return uid != null && resourceVersion == null;

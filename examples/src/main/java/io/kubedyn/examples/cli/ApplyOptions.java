@@ -2,6 +2,7 @@ package io.kubedyn.examples.cli;
 
 import io.kubedyn.Kube;
 import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.OwnershipPolicy;
 import javax.annotation.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,13 +28,19 @@ final class ApplyOptions {
 
   @Option(
       names = "--allow-data-loss",
-      description = "Also prune Namespaces, CRDs, PersistentVolumeClaims and PersistentVolumes.")
+      description =
+          "Also prune Namespaces, CRDs, claims and volumes, and let a CRD drop fields that are in use.")
   boolean allowDataLoss;
 
   @Option(
       names = "--follow-annotations",
       description = "Follow Helm's hooks, Argo CD's hooks and waves, and depends-on.")
   boolean followAnnotations;
+
+  @Option(
+      names = "--adopt",
+      description = "Take objects over from other sets, from Helm, and from whoever created them.")
+  boolean adopt;
 
   Applier applier(Kube kube) {
     Applier applier =
@@ -42,6 +49,7 @@ final class ApplyOptions {
         pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
     applier = followAnnotations ? applier.followAnnotations() : applier;
+    applier = adopt ? applier.ownership(OwnershipPolicy.adopt()) : applier;
     return force ? applier.force() : applier;
   }
 }

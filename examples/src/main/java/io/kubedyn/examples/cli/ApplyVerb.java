@@ -78,6 +78,13 @@ final class ApplyVerb implements Callable<Integer> {
   @Nullable
   Path reviewed;
 
+  @Option(
+      names = "--review-key-file",
+      paramLabel = "FILE",
+      description = "A secret of your own, with which a review covers the values of Secrets.")
+  @Nullable
+  Path reviewKey;
+
   @Spec @Nullable CommandSpec spec;
 
   ApplyVerb(Terminal terminal) {
@@ -112,6 +119,13 @@ final class ApplyVerb implements Callable<Integer> {
     }
     if (reviewed != null) {
       applier = applier.asReviewed(read(reviewed));
+    }
+    if (reviewKey != null) {
+      try {
+        applier = applier.reviewKey(Files.readString(reviewKey).strip());
+      } catch (IOException e) {
+        throw new InvalidInputException("cannot read the review key: " + e, e);
+      }
     }
     if (dryRun) {
       applier = applier.dryRun();
@@ -155,8 +169,8 @@ final class ApplyVerb implements Callable<Integer> {
     if (format == Format.JSON) {
       terminal.result(report.toJson());
     } else {
-      report.changes().forEach(change -> terminal.result(change.toString()));
-      report.warnings().forEach(warning -> terminal.result("warning: " + warning));
+      report.changes().forEach(change -> terminal.result(Flags.named(change.toString())));
+      report.warnings().forEach(warning -> terminal.result("warning: " + Flags.named(warning)));
       report.unverified().forEach(ref -> terminal.result("unverified: " + ref));
       terminal.result(report.summary());
       report

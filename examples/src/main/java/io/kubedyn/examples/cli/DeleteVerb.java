@@ -67,6 +67,13 @@ final class DeleteVerb implements Runnable {
           "With -f: run the delete hooks, and delete in reverse order of waves and dependencies.")
   boolean followAnnotations;
 
+  @Option(
+      names = "--prune",
+      paramLabel = "SET",
+      description = "With -f: delete only the members of this set.")
+  @Nullable
+  String pruneSet;
+
   DeleteVerb(Terminal terminal) {
     this.terminal = terminal;
   }
@@ -82,9 +89,10 @@ final class DeleteVerb implements Runnable {
           requireNonNull(spec).commandLine(),
           "give TYPE NAME, -f PATH, or --all-kinds with a selector");
     }
-    if (followAnnotations && !bundle) {
+    if ((followAnnotations || pruneSet != null) && !bundle) {
       throw new ParameterException(
-          requireNonNull(spec).commandLine(), "--follow-annotations needs -f");
+          requireNonNull(spec).commandLine(),
+          (followAnnotations ? "--follow-annotations" : "--prune") + " needs -f");
     }
     try (Kube kube = cluster.connect(terminal)) {
       if (one && wait.isZero() && !dryRun) {
@@ -119,6 +127,8 @@ final class DeleteVerb implements Runnable {
     files.paths = paths;
     Applier applier =
         kube.applier().onProgress(event -> terminal.progress("deleting " + event.message()));
+    applier =
+        pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
     applier = dryRun ? applier.dryRun() : applier;
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
     applier = followAnnotations ? applier.followAnnotations() : applier;
@@ -145,6 +155,7 @@ final class DeleteVerb implements Runnable {
         .toString()
         .lines()
         .filter(line -> !line.startsWith("warning: "))
+        .map(Flags::named)
         .forEach(terminal::result);
     SweepOptions.note(terminal, report.gaps());
 

@@ -52,7 +52,9 @@ final class Terminal {
 
   /** Later lines of the message are indented, so that none passes for a message of its own. */
   void error(String message) {
-    writeLine(err, "error: " + message.lines().map(Terminal::escape).collect(joining("\n  ")));
+    writeLine(
+        err,
+        "error: " + Flags.named(message).lines().map(Terminal::escape).collect(joining("\n  ")));
   }
 
   /** Shows a line until the next output, and only on a terminal. */

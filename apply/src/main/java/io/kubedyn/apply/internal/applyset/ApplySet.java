@@ -21,11 +21,14 @@ public record ApplySet(String namespace, String name) {
 
   /** As Kubernetes' ApplySet specification derives it from the parent. */
   public String id() {
+    return "applyset-" + hash(name + "." + namespace + ".ConfigMap.") + "-v1";
+  }
+
+  static String hash(String text) {
     try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256")
-              .digest((name + "." + namespace + ".ConfigMap.").getBytes(UTF_8));
-      return "applyset-" + Base64.getUrlEncoder().withoutPadding().encodeToString(digest) + "-v1";
+      return Base64.getUrlEncoder()
+          .withoutPadding()
+          .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }

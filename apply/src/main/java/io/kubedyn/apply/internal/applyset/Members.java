@@ -6,6 +6,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.RestMapper;
@@ -79,7 +80,8 @@ final class Members {
    */
   private Optional<ResourceType> typeOf(String groupKind) {
     RestMapper mapper = cluster.mapper();
-    Predicate<ResourceType> wanted = type -> type.gvk().groupKind().equals(groupKind);
+    Predicate<ResourceType> wanted =
+        type -> type.gvk().groupKind().equals(BuiltInKinds.inPresentGroup(groupKind));
     if (mapper.types().types().stream().noneMatch(wanted)) {
       cluster.distrustDiscovery();
     }

@@ -7,14 +7,12 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
-import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Names the set that an object belongs to. Its label holds only a hash of that name. */
@@ -33,20 +31,10 @@ public final class OtherSets {
     this.defaultNamespace = defaultNamespace;
   }
 
-  /**
-   * The set that this apply would take the live object out of, by changing or dropping its label.
-   */
-  public Optional<String> losing(KubeObject desired, KubeObject live, String manager) {
-    String id = live.labels().get(SetMarks.PART_OF);
-    String ours = desired.labels().get(SetMarks.PART_OF);
-    if (id == null || id.equals(ours)) {
-      return Optional.empty();
-    }
-    Set<String> appliers = ManagedFields.appliersOf(live, SetMarks.MEMBER_LABEL);
-    boolean taken = ours == null ? appliers.equals(Set.of(manager)) : !appliers.isEmpty();
-    return taken
-        ? Optional.of(namesById.computeIfAbsent(id, unknown -> name(id, live)))
-        : Optional.empty();
+  /** The set that an object has the label of, in words. */
+  public String nameOfSet(KubeObject member) {
+    return namesById.computeIfAbsent(
+        member.labels().getOrDefault(SetMarks.PART_OF, ""), id -> name(id, member));
   }
 
   private String name(String id, KubeObject member) {

@@ -61,6 +61,9 @@ public final class PruneSet implements Inventory {
   /** Whether the input holds the ConfigMap, which may then exist without the set's marks. */
   private boolean inInput;
 
+  /** Whether an earlier release wrote the parent last, so that it does not name its members. */
+  private boolean lacksNames;
+
   private boolean installing;
   private volatile boolean opened;
   private SetContents contents;
@@ -126,34 +129,52 @@ public final class PruneSet implements Inventory {
 
   @Override
   public boolean hasMember(KubeObject live) {
-    return set.hasMember(live, contents.managers());
+    // A restore from a backup loses managedFields. The recorded name then tells a member from a
+    // copy.
+    return set.hasMember(live, contents.managers())
+        || (isUnproven(live) && contents.names().contains(SetContents.nameOf(live.ref())));
   }
 
   @Override
   public boolean isOfAnother(KubeObject live) {
     return !set.id().equals(live.labels().getOrDefault(SetMarks.PART_OF, set.id()))
-        && !ManagedFields.appliersOf(live, SetMarks.MEMBER_LABEL).isEmpty();
+        && (!SetMarks.mayInheritLabels(live)
+            || !ManagedFields.appliersOf(live, SetMarks.MEMBER_LABEL).isEmpty());
+  }
+
+  /** Whether it has the set's label, which nobody is known to have applied or passed on to it. */
+  private boolean isUnproven(KubeObject live) {
+    return set.id().equals(live.labels().get(SetMarks.PART_OF))
+        && !SetMarks.mayInheritLabels(live)
+        && ManagedFields.appliersOf(live, SetMarks.MEMBER_LABEL).isEmpty();
   }
 
   @Override
   public List<KubeObject> members() {
     return new Members(cluster, set, contents)
-        .list().stream().filter(object -> !isRecord(object.ref()) && hasMember(object)).toList();
+        .list().stream()
+            .filter(
+                object ->
+                    !isRecord(object.ref())
+                        && (hasMember(object) || (lacksNames && isUnproven(object))))
+            .toList();
   }
 
   @Override
   public Optional<String> objection(KubeObject member) {
     if (!hasMember(member)) {
-      return Optional.of("it has left the set meanwhile");
+      return Optional.of(
+          isUnproven(member)
+              ? "it has the set's label, but may be a copy of a member; delete it yourself, or remove the label"
+              : "it is no member of " + set);
+    }
+    Optional<String> release = ManagedFields.helmRelease(member, contents.managers());
+    if (release.isPresent()) {
+      return release.map(name -> "it belongs to " + name);
     }
     return member.labels().containsKey(SetMarks.ID)
         ? Optional.of("it is the parent of another set")
         : Optional.empty();
-  }
-
-  @Override
-  public Set<String> kinds() {
-    return contents.groupKinds();
   }
 
   @Override
@@ -167,28 +188,38 @@ public final class PruneSet implements Inventory {
   }
 
   @Override
-  public void cover(
+  public void open(List<ObjectRef> input, Consumer<String> waiting) {
+    inInput |= input.stream().anyMatch(this::isRecord);
+    if (!opened) {
+      awaitTurn(waiting, inInput);
+    }
+  }
+
+  @Override
+  public boolean cover(
       List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome) {
     boolean first = !opened;
-    inInput |= coming.stream().anyMatch(this::isRecord);
-    if (first
-        && !awaitTurn(waiting, inInput)
-        && coming.stream().anyMatch(ref -> isRecord(ref) || isHome(ref))) {
+    boolean waited =
+        first
+            && stored().isEmpty()
+            && coming.stream().anyMatch(ref -> isRecord(ref) || isHome(ref));
+    if (waited) {
       // A new set has no lock yet: its parent comes first, and the parent's namespace before that.
       writeHome.run();
-      awaitTurn(waiting, inInput);
+      waited = awaitTurn(waiting, inInput);
     }
     while (true) {
       try {
         cover(
             SetContents.of(
                 set, coming.stream().filter(ref -> !isRecord(ref)).toList(), Set.of(fieldManager)));
-        return;
+        return waited;
       } catch (OvertakenException e) {
         if (!first) {
           throw e;
         }
-        awaitTurn(waiting, inInput); // No member has been read, so nothing is out of date.
+        awaitTurn(waiting, inInput);
+        waited = true;
       }
     }
   }
@@ -198,6 +229,8 @@ public final class PruneSet implements Inventory {
     Supplier<Optional<KubeObject>> read = () -> read(mayBeUnmarked);
     stored = (dryRun ? read.get() : lock.awaitFree(read, waiting)).orElse(null);
     contents = contents.plus(stored().map(SetContents::readFrom).orElse(SetContents.EMPTY));
+    lacksNames =
+        stored().filter(parent -> SetContents.readFrom(parent).names().isEmpty()).isPresent();
     installing = stored().map(parent -> parent.annotations().containsKey(INSTALLING)).orElse(true);
     if (othersAnnotations == null && stored != null) {
       othersAnnotations = othersAnnotations(stored);
@@ -213,12 +246,13 @@ public final class PruneSet implements Inventory {
    */
   private void cover(SetContents coming) {
     contents = contents.plus(coming);
+    // Missing names are added only when the parent is written anyway.
     // The lock of a run that died is taken over, or every later run would wait for it to expire.
     boolean covered =
         stored()
             .filter(
                 parent ->
-                    marked(parent, contents).equals(parent)
+                    marked(parent, lacksNames ? contents.withoutNames() : contents).equals(parent)
                         && (lock.isHeld() || SetLock.entryOf(parent).isEmpty()))
             .isPresent();
     if (!covered) {

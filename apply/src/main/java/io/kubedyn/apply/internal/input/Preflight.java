@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -63,30 +62,25 @@ public final class Preflight {
   private final Bundle bundle;
   private final ServerKnowledge server;
   private final WriteRules rules;
-  private final UnaryOperator<KubeObject> marks;
+
   private final Journal journal;
   private final Map<Identity, KubeObject> placedByIdentity = new HashMap<>();
   private final List<Member> accepted = new ArrayList<>();
 
   private final List<Hook> hooks = new ArrayList<>();
 
-  private Preflight(
-      Cluster cluster,
-      Bundle bundle,
-      WriteRules rules,
-      UnaryOperator<KubeObject> marks,
-      Journal journal) {
+  private Preflight(Cluster cluster, Bundle bundle, WriteRules rules, Journal journal) {
+
     this.bundle = bundle;
     this.server = new ServerKnowledge(cluster);
     this.rules = rules;
-    this.marks = marks;
+
     this.journal = journal;
   }
 
   /**
    * Returns what is sound. The journal gets the faults, and what is skipped.
    *
-   * @param marks gives an object the marks of a member
    * @param earlier what else the objects may depend on
    */
   public static Input check(
@@ -94,14 +88,13 @@ public final class Preflight {
       List<KubeObject> objects,
       Order order,
       WriteRules rules,
-      UnaryOperator<KubeObject> marks,
       Set<Identity> earlier,
       Journal journal) {
     refuseIfTooLarge(objects);
     SortedInput sorted =
         new SortedInput(order == Order.NOT_READ ? List.of() : objects, order == Order.FOLLOWED);
     List<KubeObject> members = order == Order.NOT_READ ? objects : sorted.members();
-    return new Preflight(cluster, new Bundle(members), rules, marks, journal)
+    return new Preflight(cluster, new Bundle(members), rules, journal)
         .check(members, sorted, order, earlier);
   }
 
@@ -137,7 +130,7 @@ public final class Preflight {
   private void check(KubeObject written) {
     KubeObject placed = placed(written);
     try {
-      KubeObject desired = marks.apply(prepared(placed));
+      KubeObject desired = prepared(placed);
       KubeObject twin = placedByIdentity.putIfAbsent(Identity.of(desired.ref()), desired);
       if (twin == null) {
         // The cached scope may be stale, so a written namespace stays until the object is sent.

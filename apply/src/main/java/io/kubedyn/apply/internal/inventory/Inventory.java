@@ -31,17 +31,22 @@ public interface Inventory extends AutoCloseable {
   /** Whether the marks of a live object say that it is another bundle's. */
   boolean isOfAnother(KubeObject live);
 
-  /** The kinds that members may have. */
-  Set<String> kinds();
+  /**
+   * Reads the record once no other run is writing, unless an earlier call of this method has.
+   *
+   * @param input the objects of the call, which may hold what the record is stored in
+   */
+  void open(List<ObjectRef> input, Consumer<String> waiting);
 
   /**
-   * Waits until no other run is writing, and records where members are about to be written.
+   * After {@link #open}, records where members are about to be written.
    *
    * @param writeHome applies the input's part of what the record is stored in, if it has to exist
    *     first
+   * @return whether the members may have changed since {@link #open}
    * @throws OvertakenException if another run has written since an earlier call of this method
    */
-  void cover(
+  boolean cover(
       List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome);
 
   /** After {@link #cover}, whether this is an install and no upgrade; empty if it cannot tell. */

@@ -36,13 +36,13 @@ public final class NoInventory implements Inventory {
   }
 
   @Override
-  public Set<String> kinds() {
-    return Set.of();
-  }
+  public void open(List<ObjectRef> input, Consumer<String> waiting) {}
 
   @Override
-  public void cover(
-      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome) {}
+  public boolean cover(
+      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome) {
+    return false;
+  }
 
   @Override
   public Optional<Boolean> isInstall() {

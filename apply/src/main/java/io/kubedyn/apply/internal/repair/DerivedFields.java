@@ -3,11 +3,13 @@ package io.kubedyn.apply.internal.repair;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.LocalApply.Leftover;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,8 +32,8 @@ public final class DerivedFields {
    * @param changedVersion whether we last applied in another API version, where our fields had
    *     other paths
    */
-  public static List<Leftover> stale(
-      LocalApply apply, GroupVersionKind gvk, boolean changedVersion) {
+  public static List<Leftover> stale(LocalApply apply, KubeObject desired, boolean changedVersion) {
+    GroupVersionKind gvk = desired.gvk();
     // A Pod's are immutable, and admission fills them in.
     if (!BuiltInKinds.isGroup(gvk.group()) || gvk.kind().equals("Pod")) {
       return List.of();
@@ -46,12 +48,12 @@ public final class DerivedFields {
             leftover ->
                 leftover.value().others().isEmpty()
                     && leftover.value().hasOwnPath()
-                    && (isStale(leftover, gvk.kind())
+                    && (isStale(leftover, desired)
                         || (changedVersion && CONVERTED.matcher(leftover.value().name).matches())))
         .toList();
   }
 
-  private static boolean isStale(Leftover leftover, String kind) {
+  private static boolean isStale(Leftover leftover, KubeObject desired) {
     JsonObject asked = leftover.siblings();
     Set<String> changed = leftover.changedSiblings();
     JsonElement value = leftover.value().value;
@@ -68,13 +70,16 @@ public final class DerivedFields {
       case "policyTypes" ->
           changed.contains("egress")
               && Json.strings(value).contains("Egress") == Json.isEmpty(asked.get("egress"));
+      case "nodePort" ->
+          desired.string("spec.allocateLoadBalancerNodePorts").equals(Optional.of("false"));
       case "completions" ->
           changed.contains("parallelism") && Json.integer(asked, "parallelism").orElse(1) > 1;
       // Only a StatefulSet that names no type gets settings for a rolling update.
       case "rollingUpdate" ->
           changed.contains("type")
               && asked.has("type")
-              && (kind.equals("StatefulSet") || !Json.text(asked, "type").equals("RollingUpdate"));
+              && (desired.kind().equals("StatefulSet")
+                  || !Json.text(asked, "type").equals("RollingUpdate"));
       default -> false;
     };
   }

@@ -1,10 +1,13 @@
 package io.kubedyn.apply.internal.run;
 
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.apply.internal.write.WriteContext;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.FieldPath;
@@ -12,6 +15,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.internal.fields.Diff;
 import io.kubedyn.internal.fields.FieldPattern;
@@ -22,15 +26,16 @@ import io.kubedyn.internal.fields.OwnedValue;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.EmptyValues;
 import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.normalize.ServerSetFields;
+import io.kubedyn.internal.order.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Finds drift by a forced dry run, whose results are compared with what it read. */
 public final class DriftCheck {
@@ -38,15 +43,19 @@ public final class DriftCheck {
   public record Finding(
       ObjectRef ref, boolean absent, List<Diff.Field> fields, Optional<KubeException> failure) {}
 
-  private static final Pattern CONTROL_PLANE =
-      Pattern.compile(
-          "kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|clusterrole-aggregation-controller|kubedyn-applyset");
-
   private final Cluster cluster;
   private final WriteRules rules;
   private final Journal journal;
+  private final WriteContext context;
 
-  private DriftCheck(RunSettings settings, Journal journal) {
+  private DriftCheck(RunSettings settings, Journal journal, List<KubeObject> members) {
+    this.context =
+        WriteContext.alone(
+            settings.cluster(),
+            true,
+            members.stream()
+                .map(object -> Desired.placed(object, true, settings.writes().namespace()))
+                .toList());
     this.cluster = settings.cluster();
     this.rules = settings.writes();
     this.journal = journal;
@@ -74,7 +83,8 @@ public final class DriftCheck {
             true,
             false,
             given.listener(),
-            given.listLife());
+            given.listLife(),
+            new RuleCheck.Others(objects, false));
     try (ApplyGroup group = new ApplyGroup(inventory)) {
       group.apply(settings, Precondition.NONE, members, journal);
     } catch (KubeException e) {
@@ -85,7 +95,7 @@ public final class DriftCheck {
     }
     return journal.entries().stream()
         .filter(Entry::isOfMember)
-        .map(new DriftCheck(settings, journal)::finding)
+        .map(new DriftCheck(settings, journal, members)::finding)
         .toList();
   }
 
@@ -112,14 +122,14 @@ public final class DriftCheck {
         entry.ref(),
         false,
         rules.objects().isOnlyCreatedIfAbsent(read.desired())
-            ? List.of()
-            : fields(read.desired(), live, entry),
+            ? entry.changes()
+            : withScale(fields(read.desired(), live, entry), read.desired(), live),
         entry.failure());
   }
 
   private List<Diff.Field> fields(KubeObject desired, KubeObject live, Entry entry) {
     ResourceType type = cluster.mapper().resolve(live.gvk());
-    List<FieldPattern> left = rules.objects().leftFields(desired);
+    List<FieldPattern> left = context.leftFields(rules, desired, live, type);
     KubeObject asked = IgnoredFields.leave(desired, live, left, rules.fieldManager());
     JsonObject meant = asked.toJsonTree();
     EmptyValues.remove(meant);
@@ -140,7 +150,7 @@ public final class DriftCheck {
         .flatMap(OwnedValue::partsOfOthers)
         .filter(
             part ->
-                !part.others().stream().allMatch(CONTROL_PLANE.asMatchPredicate())
+                !part.others().stream().allMatch(ManagedFields::isControlPlane)
                     && checked.get(part.path()).filter(value -> !value.isJsonNull()).isPresent())
         .forEach(part -> managers.putIfAbsent(part.path(), part.others()));
     if (managers.isEmpty()) {
@@ -170,5 +180,29 @@ public final class DriftCheck {
     return difference.before() != null
         && difference.after().isJsonPrimitive()
         && SemanticEquality.equal(live, live.with(difference.path(), difference.after()));
+  }
+
+  /**
+   * Without replicas in the manifest, a fresh install runs one pod. The server records no manager
+   * for a number that is scaled to zero.
+   */
+  private List<Diff.Field> withScale(List<Diff.Field> fields, KubeObject desired, KubeObject live) {
+    FieldPath replicas = FieldPath.of("spec", "replicas");
+    List<Diff.Field> others =
+        fields.stream().filter(field -> !field.path().equals(replicas)).toList();
+    if (Stage.of(live.gvk()) != Stage.WORKLOADS
+        || desired.get(replicas).isPresent()
+        || live.integer("spec.replicas").orElse(1) == 1
+        || rules.objects().leftFields(desired).stream()
+            .anyMatch(left -> left.keys().equals(replicas.keys()))) {
+      return fields;
+    }
+    return context.autoscalers().targets(live).orElse(ManagedFields.isAutoscaled(live))
+        ? others
+        : others.size() < fields.size()
+            ? fields
+            : Settings.plus(
+                fields,
+                new Diff.Field(replicas, live.get(replicas).orElseThrow(), new JsonPrimitive(1)));
   }
 }

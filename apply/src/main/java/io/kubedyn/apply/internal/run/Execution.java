@@ -2,11 +2,13 @@ package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
+import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.steps.Executor;
 import io.kubedyn.apply.internal.steps.HookPlanner;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.StepGraph;
+import io.kubedyn.apply.internal.write.Autoscalers;
 import io.kubedyn.apply.internal.write.WriteContext;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.CancelledException;
@@ -55,6 +57,8 @@ final class Execution {
             inventory,
             members,
             input.bundle(),
+            new Autoscalers(
+                cluster, input.members().stream().map(Member::object).toList(), input.bundle()),
             progress::waiting,
             settings.listLife());
   }

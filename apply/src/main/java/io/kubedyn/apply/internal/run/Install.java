@@ -6,6 +6,7 @@ import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.steps.Executor;
 import io.kubedyn.apply.internal.steps.HookPlanner;
@@ -40,6 +41,9 @@ final class Install {
   private final List<ObjectRef> members;
   private final Execution run;
   private final MemberWriter writer;
+
+  /** Whether the checks have passed, so that something may have been written. */
+  private boolean begun;
 
   /**
    * Checks the input.
@@ -80,13 +84,7 @@ final class Install {
   /** Returns only if every member was applied. */
   void run() {
     try {
-      run.within(
-          () ->
-              inventory.cover(
-                  input.refs(),
-                  settings.writes().fieldManager(),
-                  run.progress::waiting,
-                  this::writeHome));
+      run.within(this::prepare);
       StepGraph graph =
           InstallPlanner.plan(
               input,
@@ -110,7 +108,7 @@ final class Install {
                           batch.get(0).reason() == Step.Await.Reason.END
                               ? run.deadline().remaining()
                               : settings.waits().limit(run.deadline())))
-              .onlyIf(step -> step instanceof Step.Apply || journal.firstFailure().isEmpty()));
+              .onlyIf(this::mayRun));
       journal.entries().stream()
           .filter(entry -> entry.outcome() == Outcome.NOT_ATTEMPTED)
           .findFirst()
@@ -120,7 +118,8 @@ final class Install {
               });
     } catch (KubeException e) {
       input.refs().forEach(ref -> journal.expect(ref, ""));
-      if (run.mayGoOnAfter(e)
+      if (begun
+          && run.mayGoOnAfter(e)
           && journal.entries().stream()
               .map(Entry::outcome)
               .anyMatch(outcome -> outcome.isApplied() || outcome.isFailure())) {
@@ -128,6 +127,28 @@ final class Install {
       }
       throw e;
     }
+  }
+
+  private void prepare() {
+    inventory.open(input.refs(), run.progress::waiting);
+    new RuleCheck(run.cluster, settings.writes(), settings.others()).run(input);
+    // A dry run writes nothing anyway, and continueOnError asks for all that can be done.
+    if (!settings.dryRun() && !settings.continuesOnError()) {
+      writer.check();
+    }
+    begun = true;
+    if (inventory.cover(
+        input.refs(), settings.writes().fieldManager(), run.progress::waiting, this::writeHome)) {
+      writer.distrustReads();
+    }
+  }
+
+  private boolean mayRun(Step step) {
+    if (step instanceof Step.Apply) {
+      return true;
+    }
+    writer.distrustReads();
+    return journal.firstFailure().isEmpty();
   }
 
   private Input check(List<KubeObject> objects, Deadline deadline) {
@@ -144,7 +165,6 @@ final class Install {
                           objects,
                           settings.order(),
                           settings.writes(),
-                          inventory::mark,
                           earlier.stream().map(entry -> Identity.of(entry.ref())).collect(toSet()),
                           journal));
     } catch (KubeException e) {

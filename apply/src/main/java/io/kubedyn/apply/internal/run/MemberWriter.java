@@ -1,12 +1,15 @@
 package io.kubedyn.apply.internal.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.apply.internal.input.ServerKnowledge;
 import io.kubedyn.apply.internal.inventory.OvertakenException;
 import io.kubedyn.apply.internal.repair.Blockers;
 import io.kubedyn.apply.internal.repair.OwnWebhooks;
 import io.kubedyn.apply.internal.write.Entries;
+import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.cluster.Cluster;
@@ -15,6 +18,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
@@ -31,7 +35,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Applies members, concurrently within a batch. A member's failure goes into the journal. For one
@@ -62,9 +68,49 @@ final class MemberWriter {
     this.all = all;
     this.dryRunState = dryRunState;
     this.applier =
-        new ObjectApplier(run.writes, run.settings.writes(), run.inventory::mark, precondition);
+        new ObjectApplier(
+            run.writes,
+            run.settings.writes(),
+            new Membership(run.writes, run.settings.writes()),
+            precondition);
     this.entries = new Entries(cluster, journal.isDryRun(), run.settings.writes());
     this.blockers = new Blockers(cluster, this::willBePruned);
+  }
+
+  /** Reads all members, and records those that are known to fail. Throws the first failure. */
+  void check() {
+    Set<String> served =
+        cluster.mapper().types().types().stream()
+            .map(type -> type.gvk().groupKind())
+            .collect(toSet());
+    ServerKnowledge server = new ServerKnowledge(cluster);
+    // A kind that the input itself brings has no objects yet.
+    Map<GroupVersionKind, ResourceType> types = new HashMap<>();
+    all.stream()
+        .filter(member -> member.stage() != Stage.AGGREGATED)
+        .map(member -> member.ref().gvk())
+        .distinct()
+        .filter(gvk -> served.contains(gvk.groupKind()))
+        .forEach(gvk -> server.type(gvk).ifPresent(type -> types.put(gvk, type)));
+    List<Member> members =
+        all.stream().filter(member -> types.containsKey(member.ref().gvk())).toList();
+    applier.expect(members.stream().map(Member::object).toList());
+    operations.forEach(
+        members,
+        member ->
+            attempt(
+                    member.object(),
+                    () -> {
+                      applier.check(member.object(), requireNonNull(types.get(member.ref().gvk())));
+                      return Entry.about(member.object(), Outcome.NOT_ATTEMPTED);
+                    })
+                .failure()
+                .ifPresent(failure -> record(member, Entry.failed(member.object(), failure))));
+    journal.throwFirstFailure();
+  }
+
+  void distrustReads() {
+    applier.distrustReads();
   }
 
   /** Applies the members of one stage, unless they have been applied early. */
@@ -195,8 +241,12 @@ final class MemberWriter {
   }
 
   private Entry attempt(KubeObject object) {
+    return attempt(object, () -> applier.apply(object));
+  }
+
+  private Entry attempt(KubeObject object, Supplier<Entry> work) {
     try {
-      return applier.apply(object);
+      return work.get();
     } catch (KubeException e) {
       return failed(object, e);
     } catch (OvertakenException e) {
@@ -225,7 +275,8 @@ final class MemberWriter {
             .crdOf(object.gvk())
             .flatMap(crd -> crd.string("spec.scope"))
             .equals(Optional.of("Cluster"));
-    KubeObject placed = clusterScoped ? Desired.placed(object, false, "") : object;
+    KubeObject placed =
+        run.inventory.mark(clusterScoped ? Desired.placed(object, false, "") : object);
     KubeObject live =
         cluster
             .typeInAnyVersion(placed.gvk())

@@ -20,6 +20,7 @@ import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.order.Identity;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -32,6 +33,7 @@ final class Pruning {
   private final Inventory inventory;
   private final Journal journal;
   private final PruneLimits limits;
+  private final Map<Identity, String> inUse = new ConcurrentHashMap<>();
   private final Set<ObjectRef> spared = ConcurrentHashMap.newKeySet();
 
   Pruning(RunSettings settings, Inventory inventory, PruneLimits limits, Journal journal) {
@@ -76,6 +78,13 @@ final class Pruning {
                 + inventory
                 + ": the input holds only hooks and skipped objects");
       }
+      inUse.putAll(
+          new ConfigInUse(
+                  settings.cluster(),
+                  applied,
+                  former,
+                  journal.isDryRun() && settings.waits().readyTimeout().isPresent())
+              .among(former));
       Removal removal =
           plan(
               former,
@@ -126,6 +135,7 @@ final class Pruning {
     }
     return inventory
         .objection(member)
+        .or(() -> Optional.ofNullable(inUse.get(Identity.of(member.ref()))))
         .or(
             () ->
                 settings
@@ -151,7 +161,7 @@ final class Pruning {
 
   /** Returns the member's line, which in a dry run shows what would go. */
   private Entry note(KubeObject member, Entry entry) {
-    if (entry.outcome() == Outcome.SKIPPED) {
+    if (entry.outcome() == Outcome.SKIPPED && inventory.hasMember(member)) {
       spared.add(member.ref());
     }
     if (!journal.isDryRun() || !entry.outcome().isDeleted()) {

@@ -10,6 +10,7 @@ import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.journal.Entry;
@@ -149,14 +150,17 @@ public final class Review {
               + excerpt(shown, planned));
     }
     if (!now.ref().gvk().groupKind().equals("Secret")
+        || now.changes().stream()
+            .noneMatch(
+                field -> SecretMask.isMasked(field.before()) || SecretMask.isMasked(field.after()))
         || (!now.secretDigest().isEmpty() && now.secretDigest().equals(then.secretDigest()))) {
       return Optional.empty();
     }
     return Optional.of(
         now.ref()
             + (now.secretDigest().isEmpty() || then.secretDigest().isEmpty()
-                ? " cannot be compared, as a dry run could not read its namespace, or was made by release 0.1.0"
-                : " has other values than those reviewed"));
+                ? " cannot be compared, since a report holds no digest of its values without a key; give the dry run and the apply the same reviewKey()"
+                : " has other values than those reviewed, or the review was made with another key"));
   }
 
   private static Set<String> details(Entry entry) {

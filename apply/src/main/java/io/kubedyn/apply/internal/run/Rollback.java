@@ -171,13 +171,14 @@ final class Rollback {
             List.of(),
             List.of(),
             List.of(),
-            replaced ? rules.objects().recreated() : List.of());
+            replaced ? rules.objects().recreated() : List.of(),
+            List.of());
     try {
       Entry restored =
           new ObjectApplier(
                   run.writes,
                   rules.forRestoring(only),
-                  object -> set == null ? object : object.withLabel(SetMarks.PART_OF, set),
+                  (object, live) -> set == null ? object : object.withLabel(SetMarks.PART_OF, set),
                   Precondition.NONE)
               .apply(before);
       restored.object().ifPresent(stored -> handBack(before, stored));

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.input.Preflight;
+import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
@@ -29,7 +30,8 @@ public record RunSettings(
     boolean continuesOnError,
     boolean rollsBack,
     Optional<Consumer<Progress.Event>> listener,
-    Duration listLife) {
+    Duration listLife,
+    RuleCheck.Others others) {
 
   /** The same call as a dry run that tells nobody. */
   RunSettings preview() {
@@ -43,7 +45,8 @@ public record RunSettings(
         continuesOnError,
         false,
         Optional.empty(),
-        listLife);
+        listLife,
+        others);
   }
 
   Operations operations() {

@@ -65,15 +65,10 @@ public final class Uninstall {
     Input input =
         follows
             ? Preflight.check(
-                cluster,
-                objects,
-                settings.order(),
-                settings.writes(),
-                member -> member,
-                Set.of(),
-                journal)
+                cluster, objects, settings.order(), settings.writes(), Set.of(), journal)
             : withoutHooks(objects);
     journal.throwFirstFailure();
+    inventory.open(input.refs(), settings.progress(0)::waiting);
     Map<ObjectRef, Lookup> members = new LinkedHashMap<>();
     settings
         .operations()
@@ -93,7 +88,7 @@ public final class Uninstall {
     List<KubeObject> live =
         members.values().stream()
             .flatMap(member -> member.live().stream())
-            .filter(object -> !inventory.isOfAnother(object))
+            .filter(object -> whyNotOurs(object).isEmpty())
             .toList();
     boolean installed = live.stream().anyMatch(object -> guard.reason(object).isEmpty());
     run(
@@ -187,9 +182,15 @@ public final class Uninstall {
                 .alsoFollowing(absent)
                 .unless(
                     object ->
-                        inventory.isOfAnother(object)
-                            ? Optional.of("it is a member of another set")
-                            : Optional.ofNullable(marks.get(OwnerIndex.uid(object)))));
+                        whyNotOurs(object)
+                            .or(() -> Optional.ofNullable(marks.get(OwnerIndex.uid(object))))));
+  }
+
+  private Optional<String> whyNotOurs(KubeObject live) {
+    if (live.get(SetMarks.OUTSIDER).isPresent()) {
+      return Optional.of("someone else created it, and it was never adopted");
+    }
+    return inventory.isRecord(live.ref()) ? Optional.empty() : inventory.objection(live);
   }
 
   private static Optional<String> keepMark(Lookup lookup) {
@@ -231,7 +232,12 @@ public final class Uninstall {
       return new Lookup(object, false, Optional.empty());
     }
     KubeObject placed =
-        Desired.placed(object, type.get().isNamespaced(), settings.writes().namespace());
+        Desired.placed(
+            type.get().gvk().group().equals(object.gvk().group())
+                ? object
+                : object.with("apiVersion", type.get().gvk().apiVersion()),
+            type.get().isNamespaced(),
+            settings.writes().namespace());
     return new Lookup(
         placed,
         true,

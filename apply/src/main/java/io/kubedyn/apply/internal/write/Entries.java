@@ -18,13 +18,11 @@ public final class Entries {
   private final Cluster cluster;
   private final boolean dryRun;
   private final WriteRules rules;
-  private final SecretDigests digests;
 
   public Entries(Cluster cluster, boolean dryRun, WriteRules rules) {
     this.cluster = cluster;
     this.dryRun = dryRun;
     this.rules = rules;
-    this.digests = new SecretDigests(cluster);
   }
 
   Entry unchanged(KubeObject desired, KubeObject live) {
@@ -96,7 +94,8 @@ public final class Entries {
 
   /** Lets a review tell one value of a Secret from another. */
   public Entry withDigest(Entry entry, @Nullable KubeObject desired, @Nullable KubeObject live) {
-    return entry.withSecretDigest(digests.of(desired, live));
+    return entry.withSecretDigest(
+        rules.reviewKey().map(key -> SecretDigests.of(key, desired, live)).orElse(""));
   }
 
   private Entry described(Entry entry, Diff diff) {

@@ -12,6 +12,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.order.Bundle;
@@ -31,6 +32,8 @@ final class LiveState {
   private final String defaultNamespace;
   private final Duration listLife;
   private final Map<ObjectRef, Listing> listings = new ConcurrentHashMap<>();
+  private final Map<ObjectRef, Optional<KubeObject>> readAhead = new ConcurrentHashMap<>();
+  private volatile Deadline fresh = Deadline.after(Duration.ZERO);
   private final Map<String, Boolean> terminating = new ConcurrentHashMap<>();
 
   LiveState(Cluster cluster, String defaultNamespace, Duration listLife) {
@@ -44,11 +47,11 @@ final class LiveState {
    * same.
    */
   Optional<KubeObject> of(KubeObject desired, ResourceClient client) {
-    Listing listing = listings.remove(desired.ref());
+    Optional<KubeObject> early = readAhead.remove(desired.ref());
+    // An absence may be old, since a create is on condition that the object is still absent.
     Optional<KubeObject> live =
-        listing == null
-            ? client.liveStateOf(desired)
-            : listing.take(desired.ref(), () -> client.liveStateOf(desired));
+        early != null && (early.isEmpty() || !fresh.hasPassed()) ? early : read(desired, client);
+    listings.remove(desired.ref());
     if (live.isPresent()) {
       refuseIfBeingDeleted(desired, live.get());
       if (desired
@@ -60,6 +63,28 @@ final class LiveState {
       }
     }
     return live;
+  }
+
+  /** Reads an object before its turn. That read also serves its write, unless it is old by then. */
+  Optional<KubeObject> readAhead(KubeObject desired, ResourceClient client) {
+    if (readAhead.isEmpty()) {
+      fresh = Deadline.after(listLife);
+    }
+    Optional<KubeObject> live = read(desired, client);
+    readAhead.put(desired.ref(), live);
+    return live;
+  }
+
+  /** For when others may have written since, as a hook or a controller does. */
+  void distrust() {
+    fresh = Deadline.after(Duration.ZERO);
+  }
+
+  private Optional<KubeObject> read(KubeObject desired, ResourceClient client) {
+    Listing listing = listings.remove(desired.ref());
+    return listing == null
+        ? client.liveStateOf(desired)
+        : listing.take(desired.ref(), () -> client.liveStateOf(desired));
   }
 
   /**

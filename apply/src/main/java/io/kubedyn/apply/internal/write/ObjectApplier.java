@@ -1,9 +1,9 @@
 package io.kubedyn.apply.internal.write;
 
-import io.kubedyn.apply.internal.applyset.OtherSets;
-import io.kubedyn.apply.internal.repair.RefusedNulls;
 import io.kubedyn.apply.internal.repair.Replacement;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
@@ -12,18 +12,23 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.text.ServerMessages;
-import io.kubedyn.core.rest.Patch;
-import io.kubedyn.core.rest.PatchResult;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.fields.CreateOnly;
 import io.kubedyn.internal.fields.IgnoredFields;
+import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.ServerDefaults;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.internal.retry.TransientFailure;
 import io.kubedyn.internal.retry.TransientRetry;
 import java.time.Duration;
@@ -31,7 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 import javax.annotation.Nullable;
 
 /** Applies one object. Everything in the library that applies goes through here. */
@@ -43,13 +48,13 @@ public final class ObjectApplier {
   private final WriteContext context;
   private final Cluster cluster;
   private final WriteRules rules;
-  private final UnaryOperator<KubeObject> marks;
+  private final Marks marks;
   private final Precondition precondition;
   private final TransientRetry retry;
   private final LiveState liveState;
   private final Entries entries;
   private final Recreation recreation;
-  private final OtherSets otherSets;
+  private final CrdUpgrade crds;
 
   private final Map<GroupVersionKind, ServerDefaults> defaultsByKind = new ConcurrentHashMap<>();
   private final Map<String, Deadline> reloadingSchemas = new ConcurrentHashMap<>();
@@ -57,26 +62,16 @@ public final class ObjectApplier {
   /** The last state of each object that was deleted to be created anew. */
   private final Map<ObjectRef, KubeObject> replaced = new ConcurrentHashMap<>();
 
-  /**
-   * An applier for the objects of one call.
-   *
-   * @param marks gives an object the marks of a member, which an amender may have dropped
-   */
+  /** An applier for the objects of one call. */
   public ObjectApplier(
-      WriteContext context,
-      WriteRules rules,
-      UnaryOperator<KubeObject> marks,
-      Precondition precondition) {
+      WriteContext context, WriteRules rules, Marks marks, Precondition precondition) {
     this.context = context;
     this.cluster = context.cluster();
     this.rules = rules;
     this.marks = marks;
     this.precondition = precondition;
     this.recreation = new Recreation(context, rules);
-    this.otherSets =
-        new OtherSets(
-            cluster.connection(),
-            context.inventory().location().flatMap(ObjectRef::namespace).orElse(rules.namespace()));
+    this.crds = new CrdUpgrade(context, rules);
     this.liveState = new LiveState(cluster, rules.namespace(), context.listLife());
     this.retry = new TransientRetry(cluster.connection(), rules.patience(), context.waiting());
     this.entries = new Entries(cluster, context.isDryRun(), rules);
@@ -84,7 +79,7 @@ public final class ObjectApplier {
 
   /** For objects that are no bundle's members. */
   public ObjectApplier(WriteContext context, WriteRules rules) {
-    this(context, rules, UnaryOperator.identity(), Precondition.NONE);
+    this(context, rules, Marks.NONE, Precondition.NONE);
   }
 
   /** Says which objects come next, so that one list can read many of them. */
@@ -111,13 +106,53 @@ public final class ObjectApplier {
       }
       throw e;
     }
-    if (entry.outcome() == Outcome.CONFIGURED
-        && object.gvk().groupKind().equals(Bundle.CRD)
-        && !context.isDryRun()) {
+    if (entry.outcome() == Outcome.CONFIGURED && isCrd(object) && !context.isDryRun()) {
       reloadingSchemas.put(Bundle.definedKind(object), Deadline.after(SCHEMA_DELAY));
     }
 
     return entry.with(Entry.Flag.RECREATED, replaced.containsKey(entry.ref()));
+  }
+
+  /**
+   * Reads an object before the call has written anything. What cannot be known yet is left to the
+   * write, which checks everything again.
+   *
+   * @throws KubeException if it is another's, has a conflict, or would lose data
+   */
+  public void check(KubeObject object, ResourceType type) {
+    KubeObject placed = Desired.placed(object, type.isNamespaced(), rules.namespace());
+    ResourceClient client = client(type, placed).dryRun().withoutWarnings();
+    KubeObject live;
+    try {
+      live =
+          liveState.readAhead(placed, client).filter(found -> !found.isBeingDeleted()).orElse(null);
+    } catch (StatusException | UnavailableException | KindNotServedException e) {
+      return; // An earlier stage may grant the right, or bring the API back.
+    }
+    boolean shared =
+        live != null
+            && (marks.holderOf(live).isPresent()
+                || ManagedFields.managers(live).stream()
+                    .anyMatch(manager -> !manager.equals(rules.fieldManager())));
+    if (live == null || !(shared || isCrd(placed))) {
+      return;
+    }
+    KubeObject desired = amended(placed, live);
+    if (rules.objects().isOnlyCreatedIfAbsent(desired)
+        || whyNotWritten(client, desired, live).isPresent()) {
+      return;
+    }
+    if (isCrd(desired)) {
+      crds.refuseDataLoss(desired, live);
+    }
+    if (shared) {
+      new ObjectUpdate(context.preview(), rules, client, desired, live).refuseConflicts();
+    }
+  }
+
+  /** For when a hook has run or time has passed, so that what {@link #check} read may be old. */
+  public void distrustReads() {
+    liveState.distrust();
   }
 
   /** Gives objects a new allowance, since an obstacle has just been worked on. */
@@ -127,11 +162,7 @@ public final class ObjectApplier {
 
   /** One try, on condition that the object is still as given. */
   public Entry applyOver(KubeObject object, Optional<KubeObject> live) {
-    ResourceClient client =
-        cluster
-            .client(object.ref())
-            .fieldValidation(rules.validation())
-            .fieldManager(rules.fieldManager());
+    ResourceClient client = client(cluster.mapper().resolve(object.gvk()), object);
     return createOrUpdate(
         client,
         object,
@@ -142,12 +173,7 @@ public final class ObjectApplier {
   private Entry resolveAndApply(KubeObject object) {
     ResourceType type = cluster.mapper().resolve(object.gvk());
     KubeObject placed = Desired.placed(object, type.isNamespaced(), rules.namespace());
-    ResourceClient client =
-        ResourceClient.of(cluster.connection(), type)
-            .beside(placed.ref())
-            .beforeEachWrite(context.inventory()::beforeWrite)
-            .fieldValidation(rules.validation())
-            .fieldManager(rules.fieldManager());
+    ResourceClient client = client(type, placed).beforeEachWrite(context.inventory()::beforeWrite);
     try {
       return applyTo(context.isDryRun() ? client.dryRun() : client, placed);
     } catch (KindNotServedException e) {
@@ -162,82 +188,160 @@ public final class ObjectApplier {
     KubeObject desired =
         deleted == null
             ? precondition.check(amended(object, live), Optional.ofNullable(live))
-            : live == null ? replacementOf(object, deleted) : amended(object, live);
+            : live == null ? replacementOf(client, object, deleted) : amended(object, live);
     Entry entry = createOrUpdate(client, object, desired, live);
     return context.isDryRun() && entry.outcome() != Outcome.UNCHANGED
         ? entries.withDigest(entry, desired, live)
         : entry;
   }
 
+  private ResourceClient client(ResourceType type, KubeObject placed) {
+    return ResourceClient.of(cluster.connection(), type)
+        .beside(placed.ref())
+        .fieldValidation(rules.validation())
+        .fieldManager(rules.fieldManager());
+  }
+
   private Entry createOrUpdate(
       ResourceClient client, KubeObject object, KubeObject desired, @Nullable KubeObject live) {
-    Optional<String> createOnly = rules.objects().createOnlyAdvice(desired);
-    boolean ifAbsent = rules.objects().isOnlyCreatedIfAbsent(desired);
     if (live == null) {
+      // On condition that it is still absent, since one that has just appeared is someone else's.
       return entries.created(
           desired,
-          send(
-              client,
-              ifAbsent || createOnly.isPresent() ? CreateOnly.unlessPresent(desired) : desired));
+          ServerSideApply.send(
+              client, CreateOnly.unlessPresent(desired), rules.fieldManager(), rules.forces()));
     }
-    if (ifAbsent) {
-      return entries.unchanged(desired, live);
+    if (rules.objects().isOnlyCreatedIfAbsent(desired)) {
+      return withMissingKeys(client, desired, live);
     }
-    rules.ownership().check(desired, live, rules.fieldManager());
-    if (createOnly.isPresent()) {
-      new CreateOnly(client, desired, rules.fieldManager())
-          .firstDifference(live)
-          .ifPresent(
-              path -> {
-                throw new InvalidInputException(
-                    desired
-                        + " may only be created, and the live one differs at "
-                        + path
-                        + "; "
-                        + createOnly.get());
-              });
-      return entries.unchanged(desired, live);
-    }
-    Optional<String> formerSet = otherSets.losing(desired, live, rules.fieldManager());
-    if (formerSet.isPresent() && rules.refusesOtherSets()) {
-      throw new InvalidInputException(
-          desired
-              + " is a member of "
-              + formerSet.get()
-              + "; remove it from one of the two inputs");
+    Optional<String> notWritten = whyNotWritten(client, desired, live);
+    if (notWritten.isPresent()) {
+      return entries.unchanged(desired, live).withMessage(notWritten.get());
     }
     Entry entry;
     try {
-      entry = update(client, desired, live);
+      entry = isCrd(desired) ? updateCrd(client, desired, live) : update(client, desired, live);
     } catch (StatusException e) {
       if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
         throw Recreation.withRemedy(e);
       }
-      entry = recreate(client, object, live, e);
+      if (desired.get(SetMarks.OUTSIDER).isPresent()) {
+        throw Failures.reworded(
+            e,
+            e.getMessage()
+                + "; it is not recreated, because someone else created it; to take it over, use "
+                + Membership.REMEDY);
+      }
+      return recreate(client, object, live, e);
     }
-    formerSet.ifPresent(
-        set ->
-            context
-                .journal()
-                .warn(
-                    live.ref()
-                        + (context.isDryRun() ? " would be" : " was")
-                        + " taken from "
-                        + set));
-    return entry;
+    return marks.noteOn(live).map(entry::withMessage).orElse(entry);
+  }
+
+  /**
+   * Empty if the live object may be written. Otherwise it is as asked, and the text is for the
+   * report.
+   *
+   * @throws KubeException if it may not be written, and is not as asked
+   */
+  private Optional<String> whyNotWritten(
+      ResourceClient client, KubeObject desired, KubeObject live) {
+    Optional<String> advice = rules.objects().createOnlyAdvice(desired);
+    Optional<String> holder = marks.holderOf(live);
+    Supplier<Optional<FieldPath>> difference =
+        () -> new CreateOnly(client, desired, rules.fieldManager()).firstDifference(live);
+    if (holder.isPresent() && advice.isEmpty()) {
+      // Several bundles may need one namespace or CRD.
+      if (Stage.of(desired.gvk()) != Stage.FOUNDATIONS || difference.get().isPresent()) {
+        throw heldBy(holder.get(), desired);
+      }
+      return Optional.of("it stays in " + holder.get());
+    }
+    rules.ownership().check(desired, live, rules.fieldManager());
+    advice
+        .flatMap(given -> difference.get())
+        .ifPresent(
+            path -> {
+              throw new InvalidInputException(
+                  desired
+                      + " may only be created, and the live one differs at "
+                      + path
+                      + "; "
+                      + advice.get());
+            });
+    return advice.map(given -> "");
+  }
+
+  private static ConflictException heldBy(String holder, KubeObject desired) {
+    return ConflictException.refused(
+        desired
+            + " belongs to "
+            + holder
+            + "; leave it out of one of the two, or take it over with "
+            + Membership.REMEDY);
+  }
+
+  /**
+   * A Secret that is kept for its generated values still needs the keys that a new version adds.
+   */
+  private Entry withMissingKeys(ResourceClient client, KubeObject desired, KubeObject live) {
+    KubeObject completed = CreateOnly.withMissingKeys(desired, live);
+    if (completed.equals(live)) {
+      return entries.unchanged(desired, live);
+    }
+    marks
+        .holderOf(live)
+        .ifPresent(
+            holder -> {
+              throw heldBy(holder, desired);
+            });
+    return entries.updated(
+        desired,
+        live,
+        new Entries.Written(Edits.write(client, live, completed), false, List.of()),
+        client.type(),
+        true);
+  }
+
+  private Entry updateCrd(ResourceClient client, KubeObject desired, KubeObject live) {
+    crds.refuseDataLoss(desired, live);
+    List<String> dropped = CrdUpgrade.droppedStoredVersions(desired, live);
+    if (dropped.isEmpty()) {
+      return update(client, desired, live);
+    }
+    Entry entry =
+        context.isDryRun()
+            ? entries
+                .foreseen(desired, Outcome.CONFIGURED, live)
+                .with(Entry.Flag.UNVALIDATED)
+                .withMessage("its objects must be rewritten first")
+            : update(
+                client,
+                desired,
+                crds.migrate(
+                    client,
+                    desired,
+                    live,
+                    interim -> update(client, interim, live).object().orElseThrow()));
+    return entry.withRepairs(
+        Settings.plus(
+            entry.repairs(),
+            "rewrote the objects that may have been stored as " + String.join(" or ", dropped)));
+  }
+
+  private static boolean isCrd(KubeObject object) {
+    return object.gvk().groupKind().equals(Bundle.CRD);
   }
 
   private Entry update(ResourceClient client, KubeObject desired, KubeObject live) {
     ServerDefaults defaults =
         defaultsByKind.computeIfAbsent(
             desired.gvk(), gvk -> ServerDefaults.of(gvk, context.bundle().crdOf(gvk)));
-    return new ObjectUpdate(context, rules, client, object -> send(client, object), desired, live)
-        .run(defaults, entries);
+    return new ObjectUpdate(context, rules, client, desired, live).run(defaults, entries);
   }
 
   private Entry recreate(
       ResourceClient client, KubeObject object, KubeObject live, StatusException refusal) {
-    KubeObject replacement = replacementOf(object, live);
+    KubeObject replacement = replacementOf(client, object, live);
     recreation.clearTheWay(client, replacement, live, refusal);
     replaced.put(object.ref(), live);
     return context.isDryRun()
@@ -245,30 +349,15 @@ public final class ObjectApplier {
         : applyTo(client, object);
   }
 
-  private KubeObject replacementOf(KubeObject object, KubeObject old) {
-    KubeObject fresh = amended(object, null);
-    return IgnoredFields.carryOver(fresh, old, rules.objects().leftFields(fresh));
-  }
-
-  private Entries.Written send(ResourceClient client, KubeObject object) {
-    Patch patch = Patch.apply(object, rules.fieldManager());
-    PatchResult result;
-    try {
-      result = client.patch(object.name(), rules.forces() ? patch.force() : patch);
-    } catch (StatusException refusal) {
-      KubeObject withoutNulls = RefusedNulls.without(object, refusal.status());
-      if (withoutNulls.equals(object)) {
-        throw refusal;
-      }
-      return send(client, withoutNulls);
-    }
-    LiveState.refuseIfBeingDeleted(object, result.object());
-    return new Entries.Written(result.object(), result.wasCreated(), result.warnings());
+  private KubeObject replacementOf(ResourceClient client, KubeObject object, KubeObject old) {
+    KubeObject fresh = marks.onto(amended(object, null), Optional.of(old));
+    return IgnoredFields.carryOver(
+        fresh, old, context.leftFields(rules, fresh, old, client.type()));
   }
 
   private KubeObject amended(KubeObject object, @Nullable KubeObject live) {
     if (rules.objects().amenders().isEmpty()) {
-      return object;
+      return marks.onto(object, Optional.ofNullable(live));
     }
     KubeObject result = object;
     for (var amender : rules.objects().amenders()) {
@@ -277,7 +366,7 @@ public final class ObjectApplier {
     if (!result.ref().equals(object.ref())) {
       throw new InvalidInputException("an amender turned " + object + " into " + result.ref());
     }
-    KubeObject tidied = marks.apply(Desired.of(result, rules.labels()));
+    KubeObject tidied = marks.onto(Desired.of(result, rules.labels()), Optional.ofNullable(live));
     return object.origin().map(tidied::withOrigin).orElse(tidied);
   }
 
@@ -292,7 +381,7 @@ public final class ObjectApplier {
     Deadline reloaded = reloadingSchemas.get(object.gvk().groupKind());
     if (reloaded != null
         && !reloaded.hasPassed()
-        && ServerMessages.isUnknownField(String.valueOf(failure.getMessage()))) {
+        && ServerMessages.isAgainstSchema(String.valueOf(failure.getMessage()))) {
       return Optional.of("schema of " + object.gvk().groupKind());
     }
     return TransientRetry.commonObstacle(failure);

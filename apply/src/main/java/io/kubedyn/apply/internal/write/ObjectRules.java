@@ -12,13 +12,15 @@ import java.util.function.BiFunction;
  *
  * @param amenders each gets the object to send and the live one
  * @param createOnly with the advice that ends the error
+ * @param named the matches of all these rules that must name something which exists
  */
 public record ObjectRules(
     List<BiFunction<KubeObject, Optional<KubeObject>, KubeObject>> amenders,
     List<Map.Entry<Match, FieldPattern>> leftToOthers,
     List<Map.Entry<Match, String>> createOnly,
     List<Match> createdIfAbsent,
-    List<Match> recreated) {
+    List<Match> recreated,
+    List<Match> named) {
 
   public List<FieldPattern> leftFields(KubeObject object) {
     return leftToOthers.stream()
@@ -50,6 +52,6 @@ public record ObjectRules(
 
   /** For an object that the amenders have already seen. */
   public ObjectRules withoutAmenders() {
-    return new ObjectRules(List.of(), leftToOthers, createOnly, createdIfAbsent, recreated);
+    return new ObjectRules(List.of(), leftToOthers, createOnly, createdIfAbsent, recreated, named);
   }
 }

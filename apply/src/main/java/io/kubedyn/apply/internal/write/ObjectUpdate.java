@@ -13,14 +13,17 @@ import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.fields.Adoption;
+import io.kubedyn.internal.fields.FieldPattern;
 import io.kubedyn.internal.fields.IgnoredFields;
 import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.LocalApply.Leftover;
@@ -33,8 +36,9 @@ import io.kubedyn.internal.retry.Races;
 import io.kubedyn.internal.retry.TransientFailure;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -50,11 +54,15 @@ final class ObjectUpdate {
   private final Journal journal;
   private final WriteRules rules;
   private final ResourceClient client;
-  private final Function<KubeObject, Written> send;
+  private final WriteContext context;
+  private final List<FieldPattern> left;
   private final KubeObject live;
   private final KubeObject desired;
   private final Adoption adoption;
   private final Set<String> repairs = new LinkedHashSet<>();
+
+  /** The values that only a patch can give to fields which the input no longer fills. */
+  private Map<FieldPath, JsonElement> resets = Map.of();
 
   /** The last state that was read or written. */
   private KubeObject stored;
@@ -71,14 +79,14 @@ final class ObjectUpdate {
       WriteContext context,
       WriteRules rules,
       ResourceClient client,
-      Function<KubeObject, Written> send,
       KubeObject desired,
       KubeObject live) {
     this.cluster = context.cluster();
     this.journal = context.journal();
     this.rules = rules;
     this.client = client;
-    this.send = send;
+    this.context = context;
+    this.left = context.leftFields(rules, desired, live, client.type());
     this.desired = desired;
     this.live = live;
     this.stored = live;
@@ -97,6 +105,52 @@ final class ObjectUpdate {
             defaults)) {
       return entries.unchanged(desired, live);
     }
+    LocalApply local = prepare();
+    KeptFields.refuseIfHeadlessIsDropped(desired, local);
+    if (!rules.protection().allowDataLoss()) {
+      KeptFields.refuseIfClaimsWouldGo(desired, live, local);
+    }
+    if (!journal.isDryRun() && KeptFields.mayKeep(desired, local)) {
+      // After the write the field would no longer be ours, and the next apply would not notice it.
+      var unused =
+          new ObjectUpdate(
+                  context.preview(), rules, client.dryRun().withoutWarnings(), desired, live)
+              .run(defaults, new Entries(cluster, true, rules));
+    }
+    Written written = write(stale(local));
+    if (journal.isDryRun() || !KeptFields.mayKeep(desired, local)) {
+      KeptFields.refuseIfKept(client, desired, local, written.object());
+    }
+    List<String> own = KeptFields.replicasWarning(local, written.object()).stream().toList();
+    own.forEach(warning -> journal.warn(desired.ref() + ": " + warning));
+    return entries
+        .updated(desired, live, written, client.type(), !repairs.isEmpty())
+        .withRepairs(List.copyOf(repairs))
+        .withWarnings(Stream.concat(written.warnings().stream(), own.stream()).toList());
+  }
+
+  /**
+   * In a dry run, throws if the update would conflict with another manager. The server is asked
+   * only if that seems so.
+   */
+  void refuseConflicts() {
+    LocalApply local = prepare();
+    List<Leftover> stale = stale(local);
+    if (!rules.forces()
+        && (!conflicts(local, stale).isEmpty()
+            || !ManagedFields.otherVersions(live, entry -> true).isEmpty())) {
+      try {
+        var unused = write(stale);
+      } catch (StatusException | UnavailableException | KindNotServedException e) {
+        // Any other refusal may end with an earlier stage.
+        if (e instanceof ConflictException conflict && !conflict.fieldsByManager().isEmpty()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private LocalApply prepare() {
     // The server would forget what we own in a version that is gone, and never remove it.
     relabels =
         isCustom()
@@ -106,27 +160,28 @@ final class ObjectUpdate {
                     version ->
                         cluster.mapper().find(GroupVersionKind.of(version, live.kind())).isEmpty());
     LocalApply local = localApply(live);
-    KeptFields.refuseIfHeadlessIsDropped(desired, local);
-    Written written =
-        write(
+    resets = KeptFields.resets(desired, local);
+    return local;
+  }
+
+  /** What a server-side apply would leave, and a fresh install would not have. */
+  private List<Leftover> stale(LocalApply local) {
+    return Stream.concat(
             DerivedFields.stale(
                 local,
-                desired.gvk(),
-                ManagedFields.hasChangedVersion(adoption.migrated(live), rules.fieldManager())));
-    List<String> kept = KeptFields.warnings(client, desired, local, written.object());
-    List<String> own =
-        Stream.concat(kept.stream(), KeptFields.replicasWarning(local, written.object()).stream())
-            .toList();
-    own.forEach(warning -> journal.warn(desired.ref() + ": " + warning));
-    return entries
-        .updated(desired, live, written, client.type(), !kept.isEmpty() || !repairs.isEmpty())
-        .withRepairs(List.copyOf(repairs))
-        .withWarnings(Stream.concat(written.warnings().stream(), own.stream()).toList());
+                desired,
+                ManagedFields.hasChangedVersion(adoption.migrated(live), rules.fieldManager()))
+                .stream(),
+            !rules.restores()
+                ? KeptFields.heldByOneOffWriters(local, IgnoredFields.blanked(live, desired, left))
+                    .stream()
+                : Stream.<Leftover>empty())
+        .toList();
   }
 
   private Written write(List<Leftover> stale) {
     try {
-      return !stale.isEmpty() || (journal.isDryRun() && isMigrating())
+      return !stale.isEmpty() || !resets.isEmpty() || (journal.isDryRun() && isMigrating())
           ? patchThenApply(localApply(stored), stale)
           : applyInRounds();
     } catch (StatusException refusal) {
@@ -139,6 +194,11 @@ final class ObjectUpdate {
         if (accepts(localApply(stored), List.of())) {
           return write(stale);
         }
+      }
+      if (isCustom() && !hasWritten && ServerMessages.isStoredUnfit(refusal.status().message())) {
+        repairs.add(
+            "wrote the change as a patch, since the stored object no longer fits its schema");
+        return patchThenApply(localApply(stored), stale);
       }
       if (refusal.status().code() != 422 || hasWritten || Replacement.isNeeded(refusal)) {
         throw refusal;
@@ -170,10 +230,24 @@ final class ObjectUpdate {
       stored = Edits.write(client, stored, adoption.nextRound(relabelled(stored), hasWritten));
       noteRelabelling();
     }
-    Written written = send.apply(toSend(stored));
+    Written written = send(toSend(stored));
     stored = written.object();
     hasWritten = !journal.isDryRun();
     return written;
+  }
+
+  /** The server counts our own earlier create, edit or scale as another manager's. */
+  private Written send(KubeObject object) {
+    try {
+      return ServerSideApply.send(client, object, rules.fieldManager(), rules.forces());
+    } catch (ConflictException e) {
+      if (!e.fieldsByManager().keySet().equals(Set.of(rules.fieldManager()))) {
+        throw e;
+      }
+      // Only over the state that was read, in which no other manager has these fields.
+      return ServerSideApply.send(
+          client, Precondition.onlyOver(object, Optional.of(stored)), rules.fieldManager(), true);
+    }
   }
 
   /**
@@ -199,6 +273,7 @@ final class ObjectUpdate {
     refuseConflicts(local, removed);
     KubeObject patched = patch(client, local, removed);
     noteRelabelling();
+    resets.keySet().forEach(field -> repairs.add("reset " + field));
     removed.forEach(
         leftover ->
             repairs.add(
@@ -219,20 +294,7 @@ final class ObjectUpdate {
 
   /** A patch takes fields over without asking, so this does what the server does for an apply. */
   private void refuseConflicts(LocalApply local, List<Leftover> removed) {
-    List<ApiStatus.Cause> causes =
-        Stream.concat(
-                local.differences().stream()
-                    .flatMap(
-                        difference ->
-                            difference.managers().stream()
-                                .map(manager -> conflict(manager, difference.path()))),
-                removed.stream()
-                    .map(Leftover::value)
-                    .flatMap(
-                        value ->
-                            value.others().stream()
-                                .map(manager -> conflict(manager, value.path()))))
-            .toList();
+    List<ApiStatus.Cause> causes = conflicts(local, removed);
     if (!causes.isEmpty() && !rules.forces()) {
       String cause = causes.stream().limit(5).map(ApiStatus.Cause::toString).collect(joining("; "));
       throw ConflictException.refused(
@@ -245,9 +307,23 @@ final class ObjectUpdate {
     }
   }
 
-  private static ApiStatus.Cause conflict(String manager, FieldPath path) {
-    return new ApiStatus.Cause(
-        "FieldManagerConflict", "." + path, ServerMessages.conflictWith(manager));
+  private List<ApiStatus.Cause> conflicts(LocalApply local, List<Leftover> removed) {
+    return Stream.concat(
+            local.differences().stream()
+                .flatMap(difference -> conflicts(difference.managers(), difference.path())),
+            removed.stream()
+                .map(Leftover::value)
+                .flatMap(value -> conflicts(value.others(), value.path())))
+        .toList();
+  }
+
+  private Stream<ApiStatus.Cause> conflicts(Set<String> managers, FieldPath path) {
+    return managers.stream()
+        .filter(manager -> !manager.equals(rules.fieldManager()))
+        .map(
+            manager ->
+                new ApiStatus.Cause(
+                    "FieldManagerConflict", "." + path, ServerMessages.conflictWith(manager)));
   }
 
   private boolean accepts(LocalApply local, List<Leftover> removed) {
@@ -269,6 +345,9 @@ final class ObjectUpdate {
             .get("metadata.managedFields")
             .orElse(null);
     KubeObject target = local.without(removed);
+    for (Map.Entry<FieldPath, JsonElement> reset : resets.entrySet()) {
+      target = target.with(reset.getKey(), reset.getValue());
+    }
     return Edits.write(
         through.fieldManager(adoption.repairManager()),
         base,
@@ -285,9 +364,7 @@ final class ObjectUpdate {
         desired.resourceVersion().isEmpty()
             ? desired
             : desired.with("metadata.resourceVersion", state.resourceVersion().orElse(null));
-    KubeObject toSend =
-        IgnoredFields.leave(
-            conditional, state, rules.objects().leftFields(desired), rules.fieldManager());
+    KubeObject toSend = IgnoredFields.leave(conditional, state, left, rules.fieldManager());
     return isCustom()
         ? IgnoredFields.leaveInjectedCa(toSend, state, rules.fieldManager(), client.type())
         : toSend;

@@ -23,16 +23,16 @@ public record Ownership(List<String> refusedPrefixes, List<String> adopted, bool
   private static final FieldPath ANNOTATIONS = FieldPath.of("metadata", "annotations");
 
   public Adoption adoption(String manager) {
-    return new Adoption(
-        manager,
-        name ->
-            adopted.stream()
-                .anyMatch(
-                    given ->
-                        given.endsWith("*")
-                            ? name.startsWith(given.substring(0, given.length() - 1))
-                            : name.equals(given)),
-        takesOver);
+    return new Adoption(manager, this::adopts, takesOver);
+  }
+
+  boolean adopts(String manager) {
+    return adopted.stream()
+        .anyMatch(
+            given ->
+                given.endsWith("*")
+                    ? manager.startsWith(given.substring(0, given.length() - 1))
+                    : manager.equals(given));
   }
 
   void check(KubeObject desired, KubeObject live, String manager) {

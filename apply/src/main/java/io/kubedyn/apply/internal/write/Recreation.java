@@ -79,10 +79,7 @@ final class Recreation {
             KeepMarks.Purpose.RECREATION,
             rules.protection().allowDataLoss() || holdsData(live),
             rules.protection().addedKinds());
-    DeletePolicy policy =
-        DeletePolicy.of(protection)
-            .beforeWrite(context.inventory()::beforeWrite)
-            .alsoSearching(context.inventory().kinds());
+    DeletePolicy policy = DeletePolicy.of(protection).beforeWrite(context.inventory()::beforeWrite);
     oneAtATime.lock();
     try {
       List<KubeObject> staying =

@@ -5,6 +5,7 @@ import io.kubedyn.delete.internal.guard.Protection;
 import io.kubedyn.internal.fields.Adoption;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How an object is written.
@@ -13,6 +14,9 @@ import java.util.Map;
  * @param labels are added to every object
  * @param protection what a recreation must not delete
  * @param patience how long to wait for an obstacle to pass
+ * @param restores whether an object is being put back, so that the fields which it drops go back to
+ *     their former managers
+ * @param reviewKey the key of the digests of Secrets in a dry run
  */
 public record WriteRules(
     String fieldManager,
@@ -25,7 +29,9 @@ public record WriteRules(
     boolean alwaysSend,
     ObjectRules objects,
     Protection protection,
-    Duration patience) {
+    Duration patience,
+    boolean restores,
+    Optional<String> reviewKey) {
 
   public Adoption adoption() {
     return ownership.adoption(fieldManager);
@@ -47,7 +53,9 @@ public record WriteRules(
         alwaysSend,
         other,
         protection,
-        patience);
+        patience,
+        restores,
+        reviewKey);
   }
 
   /**
@@ -65,6 +73,8 @@ public record WriteRules(
         alwaysSend,
         objects,
         protection,
-        patience);
+        patience,
+        true,
+        reviewKey);
   }
 }

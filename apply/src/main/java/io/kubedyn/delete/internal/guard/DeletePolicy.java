@@ -10,7 +10,6 @@ import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -38,7 +37,7 @@ public final class DeletePolicy {
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
-    Set<String> furtherKinds = Set.of();
+
     List<ObjectRef> absent = List.of();
     Optional<ObjectRef> record = Optional.empty();
     Runnable deleteRecord = () -> {};
@@ -109,11 +108,6 @@ public final class DeletePolicy {
   /** Gives a listener the description of each step, before it begins. */
   public DeletePolicy beforeStep(Consumer<String> listener) {
     return with(f -> f.beforeStep = listener);
-  }
-
-  /** Looks for keep marks in these kinds too, such as those of a set's former members. */
-  public DeletePolicy alsoSearching(Set<String> groupKinds) {
-    return with(f -> f.furtherKinds = groupKinds);
   }
 
   /**

@@ -89,7 +89,7 @@ final class GuardedDeletes {
     KubeObject last = access.remove(access.size() - 1);
     send(requireNonNull(isNamespace.get(true)));
     for (KubeObject object : access) {
-      if (run.options.propagation() != Propagation.ORPHAN
+      if (run.options().propagation() != Propagation.ORPHAN
           && CallerAccess.handOver(client(object), object, last)) {
         run.record(object, Outcome.DELETING, "");
       } else {
@@ -101,7 +101,7 @@ final class GuardedDeletes {
 
   private List<KubeObject> deleteCollection(ResourceClient client) {
     try {
-      return (run.journal.isDryRun() ? client.dryRun() : client).deleteCollection(run.options);
+      return (run.journal.isDryRun() ? client.dryRun() : client).deleteCollection(run.options());
     } catch (StatusException | KindNotServedException e) {
       return List.of(); // Its objects are then deleted one by one, which tells what is wrong.
     }
@@ -110,7 +110,7 @@ final class GuardedDeletes {
   private Optional<KubeException> deleteAndLog(KubeObject object) {
     List<OwnerReference> owners = object.ownerReferences();
     boolean goesWithOwners =
-        run.options.propagation() != Propagation.ORPHAN
+        run.options().propagation() != Propagation.ORPHAN
             && !owners.isEmpty()
             && owners.stream().allMatch(owner -> going.contains(owner.uid()));
     Outcome outcome;
@@ -150,7 +150,7 @@ final class GuardedDeletes {
             return Outcome.SKIPPED;
           }
           return run.send(
-              state, () -> ConditionalDelete.ifUnchanged(client(state), state, run.options));
+              state, () -> ConditionalDelete.ifUnchanged(client(state), state, run.options()));
         });
   }
 

@@ -23,13 +23,18 @@ public final class KeepMarks {
   }
 
   private static final String ARGO = "argocd.argoproj.io/sync-options";
-  private static final String FLUX = "kustomize.toolkit.fluxcd.io/prune";
+
+  /** Flux takes these as annotations or as labels. */
+  private static final List<Map.Entry<String, String>> FLUX =
+      List.of(
+          Map.entry("kustomize.toolkit.fluxcd.io/prune", "disabled"),
+          Map.entry("kustomize.toolkit.fluxcd.io/reconcile", "disabled"),
+          Map.entry("kustomize.toolkit.fluxcd.io/ssa", "Ignore"));
 
   private static final List<Map.Entry<String, String>> ANNOTATIONS =
       List.of(
           Map.entry("kubedyn.io/prune", "disabled"),
           Map.entry("helm.sh/resource-policy", "keep"),
-          Map.entry(FLUX, "disabled"),
           Map.entry("cli-utils.sigs.k8s.io/on-remove", "keep"),
           Map.entry("client.lifecycle.config.k8s.io/deletion", "detach"),
           Map.entry("kapp.k14s.io/delete-strategy", "orphan"));
@@ -39,18 +44,25 @@ public final class KeepMarks {
   /** The object's keep mark in words. Letter case and blanks are ignored, as Helm ignores them. */
   public static Optional<String> find(KubeObject object, Purpose purpose) {
     Map<String, String> annotations = object.annotations();
-    for (Map.Entry<String, String> mark : ANNOTATIONS) {
-      if (mark.getValue().equalsIgnoreCase(annotations.getOrDefault(mark.getKey(), "").strip())) {
-        return Optional.of("the annotation " + mark.getKey() + "=" + mark.getValue());
-      }
-    }
-    if ("disabled".equalsIgnoreCase(object.labels().get(FLUX))) {
-      return Optional.of("the label " + FLUX + "=disabled");
-    }
-    return Stream.of(annotations.getOrDefault(ARGO, "").split(",", -1))
-        .map(String::strip)
-        .filter(purpose.argoOption.asMatchPredicate())
+    return find(annotations, ANNOTATIONS, "annotation")
+        .or(() -> find(annotations, FLUX, "annotation"))
+        .or(() -> find(object.labels(), FLUX, "label"))
+        .or(
+            () ->
+                Stream.of(annotations.getOrDefault(ARGO, "").split(",", -1))
+                    .map(String::strip)
+                    .filter(purpose.argoOption.asMatchPredicate())
+                    .findFirst()
+                    .map(option -> option + " in the annotation " + ARGO));
+  }
+
+  private static Optional<String> find(
+      Map<String, String> values, List<Map.Entry<String, String>> marks, String what) {
+    return marks.stream()
+        .filter(
+            mark ->
+                mark.getValue().equalsIgnoreCase(values.getOrDefault(mark.getKey(), "").strip()))
         .findFirst()
-        .map(option -> option + " in the annotation " + ARGO);
+        .map(mark -> "the " + what + " " + mark.getKey() + "=" + mark.getValue());
   }
 }

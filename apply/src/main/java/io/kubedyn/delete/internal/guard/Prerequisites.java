@@ -1,6 +1,7 @@
 package io.kubedyn.delete.internal.guard;
 
 import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonElement;
 import io.kubedyn.core.KubeObject;
@@ -32,6 +33,26 @@ final class Prerequisites {
 
   private Prerequisites() {}
 
+  static boolean mayBeController(KubeObject object) {
+    return CONTROLLER_KINDS.contains(object.gvk().groupKind());
+  }
+
+  /**
+   * Those of the remaining objects that a Service needs in order to answer: itself, the workloads
+   * that it selects, and what those need.
+   */
+  static Set<ObjectRef> ofService(KubeObject service, List<KubeObject> remaining) {
+    List<KubeObject> backends =
+        remaining.stream()
+            .filter(object -> mayBeController(object) && neededByPodsOf(object).test(service))
+            .toList();
+    Function<KubeObject, Stream<KubeObject>> needed =
+        user -> remaining.stream().filter(needsToRun(user));
+    return Dag.reach(Stream.concat(Stream.of(service), backends.stream()).toList(), needed).stream()
+        .map(KubeObject::ref)
+        .collect(toSet());
+  }
+
   /** Those of the remaining objects that must wait. */
   static Set<ObjectRef> of(List<KubeObject> stuck, List<KubeObject> remaining) {
     Function<KubeObject, Stream<KubeObject>> needed =
@@ -49,6 +70,15 @@ final class Prerequisites {
   }
 
   private static Predicate<KubeObject> needs(KubeObject user) {
+    boolean awaitsController =
+        Finalizers.needController(user)
+            || (user.isBeingDeleted() && user.gvk().groupKind().equals(Bundle.CRD));
+    return awaitsController
+        ? needsToRun(user).or(Prerequisites::mayBeController)
+        : needsToRun(user);
+  }
+
+  private static Predicate<KubeObject> needsToRun(KubeObject user) {
     Predicate<KubeObject> namespace =
         other ->
             other.gvk().groupKind().equals(Protection.NAMESPACE)
@@ -58,7 +88,7 @@ final class Prerequisites {
       // Nothing tells which workload is its operator, and that may need all the CRDs of its group.
       return namespace.or(
           other ->
-              CONTROLLER_KINDS.contains(other.gvk().groupKind())
+              mayBeController(other)
                   || RemovalStep.groupServedBy(other).equals(Optional.of(group))
                   || (other.gvk().groupKind().equals(Bundle.CRD)
                       && other.name().endsWith("." + group)));

@@ -13,11 +13,13 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.ServedTypes;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
@@ -34,17 +36,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
- * Reads what a {@link RemovalPlan} must know. It lists the few kinds that may hold protected
- * objects, only where the candidates could own them, and follows their owners upward.
+ * Reads what a {@link RemovalPlan} must know. It lists the metadata of every kind, since any object
+ * may have a keep mark, but only where the candidates could own something. It then follows the
+ * owners of the protected objects upward.
  *
  * <p>A read that is forbidden becomes a gap. Any other failure is thrown. For one thread.
  */
 final class ProtectionReader {
-  /** Keep marks cannot be selected, so they are looked for in these and in the call's own kinds. */
-  private static final List<String> OFTEN_KEPT = List.of("ConfigMap", "Secret", "Service");
+  /** The built-in kinds that hold data without being protected. */
+  private static final List<String> OFTEN_KEPT = List.of("ConfigMap", "Secret");
 
   /** Their content tells what goes with them. */
   private static final Set<String> READ_IN_FULL = Set.of(Protection.VOLUME, Protection.API_BINDING);
@@ -53,7 +58,18 @@ final class ProtectionReader {
   private final Protection protection;
   private final List<KubeObject> candidates;
   private final List<KubeObject> staying;
-  private final Set<String> furtherKinds;
+
+  /**
+   * The kinds that had objects at the first read, which are the only further ones to read again;
+   * null at the first.
+   */
+  @Nullable private final Set<String> occupiedAtFirst;
+
+  private final Set<String> occupied = ConcurrentHashMap.newKeySet();
+  private final boolean deletesContainers;
+
+  /** The gaps behind which data may be. */
+  private final Set<Gap> hiding = Collections.synchronizedSet(new LinkedHashSet<>());
 
   /** The garbage collector also follows a reference whose kind is in lower case. */
   private final Map<String, ResourceType> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -65,15 +81,25 @@ final class ProtectionReader {
   private List<DiscoveryGap> brokenApis = List.of();
 
   ProtectionReader(
-      Cluster cluster, DeletePolicy policy, List<KubeObject> candidates, List<KubeObject> staying) {
+      Cluster cluster,
+      DeletePolicy policy,
+      List<KubeObject> candidates,
+      List<KubeObject> staying,
+      @Nullable Set<String> occupiedAtFirst) {
     this.cluster = cluster;
     this.protection = policy.protection;
-    this.furtherKinds = policy.fields.furtherKinds;
+    this.occupiedAtFirst = occupiedAtFirst;
+    this.deletesContainers =
+        protection.allowDataLoss()
+            && candidates.stream().anyMatch(object -> Stage.of(object.gvk()) == Stage.FOUNDATIONS);
     this.candidates = candidates;
     this.staying = staying;
   }
 
-  /** Reads all that would go with the candidates that are {@code due}. */
+  /**
+   * Reads all that would go with the candidates that are {@code due}. Adds those to {@code kept}
+   * for which that cannot be read.
+   */
   RemovalPlan.Facts read(Map<String, String> kept, List<KubeObject> due) {
     List<KubeObject> deletable =
         due.stream()
@@ -85,11 +111,22 @@ final class ProtectionReader {
     discover();
     list(placesOfProtectedObjects(deletable));
     followOwners();
+    if (!protection.allowDataLoss()) {
+      deletable.forEach(
+          object ->
+              UnseenDependents.reasonToKeep(object, List.copyOf(hiding))
+                  .ifPresent(reason -> kept.put(uid(object), reason)));
+    }
     // With data loss allowed, a container may go, and what it holds may be marked to be kept.
     while (list(contentsOf(new RemovalPlan(facts(), protection, kept).takenWith(deletable)))) {
       followOwners();
     }
     return facts();
+  }
+
+  /** The kinds that had objects; empty if there was no need to look. */
+  Optional<Set<String>> occupied() {
+    return listed.isEmpty() ? Optional.empty() : Optional.of(occupied);
   }
 
   List<Gap> gaps() {
@@ -105,12 +142,17 @@ final class ProtectionReader {
     ServedTypes served = cluster.mapper().types();
     served.types().forEach(type -> types.put(type.gvk().groupKind(), type));
     brokenApis = served.gaps();
+    brokenApis.stream()
+        .filter(gap -> !isRemovedToo(gap))
+        .map(Gap::of)
+        .filter(Gap::mayHideObjects)
+        .forEach(this::hide);
     for (KindName kind : protection.kinds()) {
       if (typesOf(kind).findAny().isEmpty()) {
-        List<DiscoveryGap> hiding =
+        List<DiscoveryGap> broken =
             brokenApis.stream().filter(gap -> kind.mayBeIn(gap.group())).toList();
-        hiding.forEach(this::noteOrThrow);
-        if (hiding.isEmpty() && protection.addedKinds().contains(kind)) {
+        broken.forEach(this::noteOrThrow);
+        if (broken.isEmpty() && protection.addedKinds().contains(kind)) {
           throw new InvalidInputException(
               "cannot protect " + kind + ": the server has no such kind; check the name");
         }
@@ -120,32 +162,33 @@ final class ProtectionReader {
 
   /** A namespaced object can own only in its namespace, and a cluster-scoped one anywhere. */
   private List<TypeInNamespace> placesOfProtectedObjects(List<KubeObject> deletable) {
-    boolean anywhere = deletable.stream().anyMatch(object -> object.namespace().isEmpty());
-    List<KubeObject> own = Stream.concat(candidates.stream(), staying.stream()).toList();
     Set<String> namespaces =
-        (anywhere ? own : deletable)
-            .stream()
-                .flatMap(object -> object.namespace().stream())
-                .collect(toCollection(TreeSet::new));
-    List<TypeInNamespace> places = new ArrayList<>();
-    for (ResourceType type : protection.kinds().stream().flatMap(this::typesOf).toList()) {
-      if (anywhere) {
-        places.add(new TypeInNamespace(type, ""));
-      } else if (type.isNamespaced()) {
-        namespaces.forEach(namespace -> places.add(new TypeInNamespace(type, namespace)));
-      }
-    }
-    for (String namespace : namespaces) {
-      Stream.concat(OFTEN_KEPT.stream(), furtherKinds.stream())
-          .forEach(kind -> place(kind, namespace).ifPresent(places::add));
-    }
-    own.stream()
-        .filter(object -> object.namespace().map(namespaces::contains).orElse(anywhere))
-        .forEach(
-            object ->
-                place(object.gvk().groupKind(), object.namespace().orElse(""))
-                    .ifPresent(places::add));
-    return places;
+        deletable.stream()
+            .map(object -> object.namespace().orElse(""))
+            .collect(toCollection(TreeSet::new));
+    return types.values().stream()
+        .filter(type -> type.verbs().contains("delete") && !type.gvk().kind().equals("Event"))
+        .filter(
+            type ->
+                occupiedAtFirst == null
+                    || occupiedAtFirst.contains(type.gvk().groupKind())
+                    || isForData(type))
+        .flatMap(
+            type ->
+                (namespaces.contains("")
+                        ? Stream.of("")
+                        : namespaces.stream().filter(namespace -> type.isNamespaced()))
+                    .map(namespace -> new TypeInNamespace(type, namespace)))
+        .toList();
+  }
+
+  private boolean isForData(ResourceType type) {
+    return protection.holdsData(type.gvk()) || OFTEN_KEPT.contains(type.gvk().groupKind());
+  }
+
+  private void hide(Gap gap) {
+    gaps.add(gap);
+    hiding.add(gap);
   }
 
   private List<TypeInNamespace> contentsOf(List<KubeObject> taken) {
@@ -186,7 +229,7 @@ final class ProtectionReader {
             cluster.connection(),
             unread,
             this::client,
-            (place, objects, version) -> objects.stream().filter(this::isRelevant).toList(),
+            (place, objects, version) -> relevant(objects.stream()),
             this::listRelevant)
         .forEach(found -> found.forEach(this::remember));
     return !unread.isEmpty();
@@ -194,9 +237,14 @@ final class ProtectionReader {
 
   private List<KubeObject> listRelevant(TypeInNamespace place) {
     try {
-      return client(place).stream().filter(this::isRelevant).toList();
+      return relevant(client(place).stream());
     } catch (ForbiddenException e) {
-      gaps.add(Gap.of(place.type().groupResource(), place.namespace(), e));
+      Gap gap = Gap.of(place.type().groupResource(), place.namespace(), e);
+      gaps.add(gap);
+      if (isForData(place.type()) || !BuiltInKinds.isGroup(place.type().gvk().group())) {
+        hide(gap);
+      }
+
       // A user who may not list everywhere may still list where the call's own objects are.
       return place.namespace().isEmpty() && place.type().isNamespaced()
           ? Stream.concat(candidates.stream(), staying.stream())
@@ -214,6 +262,16 @@ final class ProtectionReader {
       throwIfStillServed(place.type(), e);
       return List.of();
     }
+  }
+
+  private List<KubeObject> relevant(Stream<KubeObject> objects) {
+    return objects
+        .filter(
+            object -> {
+              occupied.add(object.gvk().groupKind());
+              return isRelevant(object) || (deletesContainers && Finalizers.needController(object));
+            })
+        .toList();
   }
 
   /** A 404 from one API server of several, or from one that is starting, is no proof of absence. */
@@ -285,7 +343,7 @@ final class ProtectionReader {
     try {
       return NamedReads.read(client(place), names);
     } catch (ForbiddenException e) {
-      gaps.add(Gap.of(place.type().groupResource(), place.namespace(), e));
+      hide(Gap.of(place.type().groupResource(), place.namespace(), e));
     } catch (KindNotServedException e) {
       throwIfStillServed(place.type(), e);
     }
@@ -300,7 +358,7 @@ final class ProtectionReader {
     if (!gap.isForbidden()) {
       throw new UnavailableException(gap.toString(), null);
     }
-    gaps.add(Gap.of(gap));
+    hide(Gap.of(gap));
   }
 
   /** A broken API that the same call removes must not keep the call from doing so. */

@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
  * Deletes objects behind the guard: reads the facts, makes a {@link RemovalPlan}, and carries it
@@ -56,6 +57,8 @@ public final class Removal {
   private final Set<Identity> neededToTheEnd = new HashSet<>();
   private final Set<String> sent = new HashSet<>();
   private final Dependencies order;
+  private final Set<ObjectRef> beforeControllers;
+  @Nullable private Set<String> occupiedKinds;
   private RemovalPlan.Facts facts;
   private RemovalPlan plan;
 
@@ -77,9 +80,24 @@ public final class Removal {
     this.order =
         policy.fields.order.apply(Stream.concat(candidates.stream(), staying.stream()).toList());
     this.plan = replan();
+    if (policy.protection.purpose() != KeepMarks.Purpose.RECREATION) {
+      keepConversionWebhooks(Stream.concat(candidates.stream(), staying.stream()).toList());
+    }
+    this.beforeControllers = plan.beforeControllers();
     this.deletes = new GuardedDeletes(run, policy, plan.going());
     absent.addAll(policy.fields.absent);
     absent.forEach(ref -> run.journal.put(Entry.of(ref, Outcome.ABSENT)));
+  }
+
+  private void keepConversionWebhooks(List<KubeObject> known) {
+    Map<ObjectRef, String> needed =
+        ConversionWebhooks.needs(run.cluster, plan.going(), known, this::withContent);
+    if (!needed.isEmpty()) {
+      plan.going().stream()
+          .filter(object -> needed.containsKey(object.ref()))
+          .forEach(object -> kept.put(uid(object), needed.get(object.ref())));
+      plan = replan();
+    }
   }
 
   /** The candidates that may be deleted. */
@@ -239,7 +257,12 @@ public final class Removal {
               operations));
     }
     delete(objects);
-    return policy.fields.await == DeletePolicy.Await.NOTHING || open.isEmpty()
+    // A controller must outlive what has its finalizers, also where nothing else is waited for.
+    boolean holdsControllers =
+        step.compareTo(RemovalStep.FINALIZED) <= 0
+            && objects.stream().anyMatch(object -> beforeControllers.contains(object.ref()));
+    return (policy.fields.await == DeletePolicy.Await.NOTHING && !holdsControllers)
+            || open.isEmpty()
         ? Optional.empty()
         : Optional.of(
             PendingStep.ofObjects(
@@ -293,7 +316,8 @@ public final class Removal {
 
   private RemovalPlan.Facts read(
       List<KubeObject> candidates, List<KubeObject> staying, List<KubeObject> due) {
-    ProtectionReader reader = new ProtectionReader(run.cluster, policy, candidates, staying);
+    ProtectionReader reader =
+        new ProtectionReader(run.cluster, policy, candidates, staying, occupiedKinds);
     try {
       return reader.read(kept, due);
     } catch (UnavailableException | StatusException | DeadlineException e) {
@@ -311,6 +335,7 @@ public final class Removal {
       throw failure;
     } finally {
       run.journal.addGaps(reader.gaps());
+      occupiedKinds = occupiedKinds != null ? occupiedKinds : reader.occupied().orElse(null);
     }
   }
 
@@ -351,6 +376,9 @@ public final class Removal {
   }
 
   private RemovalStep stepOf(ObjectRef ref) {
-    return plan.stepOf(ref, neededToTheEnd);
+    RemovalStep step = plan.stepOf(ref, neededToTheEnd);
+    return beforeControllers.contains(ref) && step != RemovalStep.LAST
+        ? Collections.min(List.of(step, RemovalStep.FINALIZED))
+        : step;
   }
 }

@@ -8,6 +8,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Decides which of the objects to be deleted may go, and in which order. Does no I/O. */
@@ -109,6 +111,43 @@ public final class RemovalPlan {
             .filter(uid -> !spared.containsKey(uid))
             .collect(toSet());
     return graph.takenWith(deleted).keySet().stream().map(graph::get).toList();
+  }
+
+  /**
+   * Those that must go while the controllers among the candidates still run: what has their
+   * finalizers, and the CRDs and namespaces that hold such objects.
+   */
+  Set<ObjectRef> beforeControllers() {
+    List<KubeObject> controllers =
+        going.stream()
+            .filter(
+                object ->
+                    Prerequisites.mayBeController(object) && !Finalizers.needController(object))
+            .toList();
+    Set<String> deleted = going.stream().map(OwnerIndex::uid).collect(toSet());
+    // A claim also waits for its pods, and a namespace would take its controllers with it.
+    Predicate<KubeObject> mayGoFirst =
+        object ->
+            switch (object.gvk().groupKind()) {
+              case Protection.CLAIM, Protection.VOLUME -> false;
+              case Protection.NAMESPACE ->
+                  going.stream()
+                      .noneMatch(other -> other.namespace().equals(Optional.of(object.name())));
+              default -> true;
+            };
+    return graph.takenWith(controllers.isEmpty() ? Set.of() : deleted).entrySet().stream()
+        .filter(taken -> Finalizers.needController(graph.get(taken.getKey())))
+        .flatMap(
+            taken ->
+                deleted.contains(taken.getKey())
+                    ? Stream.of(graph.get(taken.getKey()))
+                    : taken.getValue().stream()
+                        .filter(deleted::contains)
+                        .map(graph::get)
+                        .filter(holder -> Stage.of(holder.gvk()) == Stage.FOUNDATIONS))
+        .filter(mayGoFirst)
+        .map(KubeObject::ref)
+        .collect(toSet());
   }
 
   /**

@@ -12,6 +12,9 @@ public enum RemovalStep {
   AGGREGATED(Stage.AGGREGATED.description),
   EXTENSIONS(Stage.EXTENSIONS.description),
   CUSTOM_RESOURCES(Stage.CUSTOM_RESOURCES.description),
+
+  /** Before the workloads, since one of those may be the controller that removes the finalizers. */
+  FINALIZED("objects with finalizers"),
   WORKLOADS(Stage.WORKLOADS.description),
   CONFIGURATION("configuration, claims and Services"),
   POLICIES("classes and quotas"),

@@ -22,6 +22,7 @@ import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.internal.Causes;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,7 +41,11 @@ public final class DeleteRun {
   private static final int REMAINING_IN_MESSAGE = 20;
 
   public final Cluster cluster;
-  public final DeleteOptions options;
+  private final DeleteOptions options;
+
+  /** Whether the server is to wait for the dependents of the present deletes. */
+  private volatile boolean serverWaits;
+
   public final Journal journal;
   private final BiConsumer<KubeObject, Entry> listener;
 
@@ -68,6 +73,10 @@ public final class DeleteRun {
     this.options = options;
     this.journal = journal;
     this.listener = listener;
+  }
+
+  public DeleteOptions options() {
+    return serverWaits ? options.with(Propagation.FOREGROUND) : options;
   }
 
   public void record(KubeObject object, Outcome outcome, String reason) {
@@ -177,7 +186,17 @@ public final class DeleteRun {
     if (orphaning && !journal.isDryRun()) {
       Orphans.release(cluster, tracker.first(), objects, options);
     }
-    deletes.run();
+    // Where the dependents cannot all be seen, only the owner's own end can show that they are
+    // gone.
+    serverWaits =
+        !orphaning
+            && (atStart == null ? tracker.first() : atStart)
+                .gaps().stream().anyMatch(Gap::mayHideObjects);
+    try {
+      deletes.run();
+    } finally {
+      serverWaits = false;
+    }
     objects.stream()
         .filter(object -> !journal.is(object.ref(), Outcome.SKIPPED))
         .forEach(tracker::follow);
@@ -209,7 +228,7 @@ public final class DeleteRun {
   public Outcome send(KubeObject object, Supplier<DeleteOutcome> delete) {
     // Repeating a foreground delete can put back the finalizer that the collector has removed.
     if (object.isBeingDeleted()
-        && options.propagation() == Propagation.FOREGROUND
+        && options().propagation() == Propagation.FOREGROUND
         && options.isPropagationAlone()) {
       return Outcome.DELETING;
     }
@@ -227,7 +246,9 @@ public final class DeleteRun {
   private void deleteNamed(KubeObject object) {
     try {
       record(
-          object, send(object, () -> ConditionalDelete.byUid(client(object), object, options)), "");
+          object,
+          send(object, () -> ConditionalDelete.byUid(client(object), object, options())),
+          "");
     } catch (KubeException e) {
       recordFailure(object, e);
       throw e;

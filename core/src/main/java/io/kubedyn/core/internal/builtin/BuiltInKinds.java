@@ -68,4 +68,15 @@ public final class BuiltInKinds {
         .map(Map.Entry::getKey)
         .findFirst();
   }
+
+  /**
+   * A kind with its group, as in {@code Ingress.extensions}, under the group that serves its
+   * objects today.
+   */
+  public static String inPresentGroup(String groupKind) {
+    String[] parts = groupKind.split("\\.", 2);
+    return parts.length == 2 && parts[1].equals("extensions")
+        ? groupOf(parts[0]).map(group -> parts[0] + "." + group).orElse(groupKind)
+        : groupKind;
+  }
 }

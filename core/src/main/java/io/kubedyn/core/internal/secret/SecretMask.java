@@ -118,4 +118,9 @@ public final class SecretMask {
       return Optional.empty();
     }
   }
+
+  /** Whether {@link #maskBoth} may have hidden a part of this value. */
+  public static boolean isMasked(@Nullable JsonElement value) {
+    return value != null && value.toString().contains("\"***");
+  }
 }

@@ -63,7 +63,7 @@ public final class ServerMessages {
         Pattern.compile(
             "(?i)(?<![\\w./-])immutable(?![\\w-]|:? (?:Invalid|Required|Unsupported) value|[./]\\w)"
                 + "|(may not|must not|can ?not|can't|not allowed to) (be )?(change|update(?! resource)|modif|add or remove)"
-                + "|updates to .* are forbidden|once (it is )?set"
+                + "|can only be modified in tandem|updates to .* are forbidden|once (it is )?set"
                 + "|(is|are) read-?only\\b(?!:)|(chang|updat|modify)ing .* is (not allowed|forbidden)"
                 + "|less than or equal to previous value"
                 + "|failed rule: .*(\\bself[\\w.]* ?== ?oldSelf|oldSelf[\\w.]* ?== ?self)");
@@ -107,9 +107,20 @@ public final class ServerMessages {
     return message.contains("UID");
   }
 
-  /** Whether a field is refused that the schema which the server has loaded does not know. */
-  public static boolean isUnknownField(String message) {
-    return message.contains("field not declared in schema") || message.contains("unknown field");
+  /** Whether a field or its type is refused by the schema that the server has loaded. */
+  public static boolean isAgainstSchema(String message) {
+    return Stream.of(
+            "field not declared in schema",
+            "unknown field",
+            "failed to create typed patch object",
+            "must be of type")
+        .anyMatch(message::contains);
+  }
+
+  /** Whether an apply failed because the stored object no longer fits its schema. */
+  public static boolean isStoredUnfit(String message) {
+    return message.contains("typed live object")
+        || message.contains("failed to convert live object");
   }
 
   /** Whether a Service's port or address is taken. */

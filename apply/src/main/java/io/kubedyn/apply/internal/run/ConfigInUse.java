@@ -1,0 +1,200 @@
+package io.kubedyn.apply.internal.run;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.OwnerReference;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
+import io.kubedyn.delete.internal.request.NamedReads;
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
+import io.kubedyn.wait.readiness.Readiness;
+import io.kubedyn.wait.readiness.State;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the ConfigMaps and Secrets that a bundle's pods still use. During a rollout those are the
+ * old pods, which could not restart without them. For one prune.
+ */
+final class ConfigInUse {
+  private static final ResourceType PODS =
+      ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
+  private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
+  private static final Pattern SECRET =
+      Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
+  private static final int LONGEST_CHAIN = 10;
+
+  private final Cluster cluster;
+  private final Map<String, KubeObject> stayingByUid = new HashMap<>();
+  private final Set<String> going;
+  private final List<Entry> applied;
+  private final boolean rolloutsEnd;
+  private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
+
+  /** {@code rolloutsEnd} is for a dry run, whose real run would wait for the new pods first. */
+  ConfigInUse(Cluster cluster, List<Entry> applied, List<KubeObject> former, boolean rolloutsEnd) {
+    this.cluster = cluster;
+    this.applied = applied;
+    this.rolloutsEnd = rolloutsEnd;
+    this.going = former.stream().map(OwnerIndex::uid).collect(toSet());
+    applied.forEach(
+        entry ->
+            entry.object().ifPresent(object -> stayingByUid.put(OwnerIndex.uid(object), object)));
+  }
+
+  /**
+   * Why to keep some of these objects. Costs a list of the pods in each namespace that has a
+   * ConfigMap or Secret among them.
+   */
+  Map<Identity, String> among(List<KubeObject> former) {
+    Map<Identity, String> reasons = new HashMap<>();
+    former.stream()
+        .map(object -> Identity.of(object.ref()))
+        .filter(name -> Set.of("ConfigMap", "Secret").contains(name.groupKind()))
+        .collect(groupingBy(Identity::namespace, toSet()))
+        .forEach(
+            (namespace, names) -> {
+              List<Entry> users =
+                  applied.stream().filter(entry -> mayRunPods(entry.ref(), namespace)).toList();
+              try {
+                if (!users.isEmpty()) {
+                  search(namespace, names, reasons);
+                }
+              } catch (ForbiddenException e) {
+                // A workload that has rolled out runs only what its template says.
+                names.stream()
+                    .filter(name -> users.stream().anyMatch(user -> mayStillUse(user, name)))
+                    .forEach(
+                        name ->
+                            reasons.put(
+                                name,
+                                "pods may still use it; a later run prunes it, or one with the right to list pods in "
+                                    + namespace));
+              } catch (KindNotServedException e) {
+                // This API runs no pods.
+              }
+            });
+    return reasons;
+  }
+
+  /** The ConfigMaps and Secrets that a pod, or a workload's template, names. */
+  static Set<Identity> namedBy(KubeObject user) {
+    Set<Identity> named = new HashSet<>();
+    user.get("spec")
+        .ifPresent(
+            spec ->
+                collect(
+                    "spec",
+                    spec,
+                    (kind, name) ->
+                        named.add(new Identity(kind, user.namespace().orElse(""), name))));
+    return named;
+  }
+
+  private static void collect(String key, JsonElement value, BiConsumer<String, String> found) {
+    if (value instanceof JsonArray list) {
+      list.forEach(element -> collect(key, element, found));
+    } else if (value instanceof JsonObject fields) {
+      if (CONFIG_MAP.matcher(key).matches() || SECRET.matcher(key).matches()) {
+        found.accept(
+            key.startsWith("configMap") ? "ConfigMap" : "Secret", Json.text(fields, "name"));
+      }
+      fields.asMap().forEach((name, member) -> collect(name, member, found));
+    } else if (key.equals("secretName")) {
+      found.accept("Secret", Json.text(value));
+    }
+  }
+
+  private void search(String namespace, Set<Identity> names, Map<Identity, String> reasons) {
+    ResourceClient.of(cluster.connection(), PODS)
+        .inNamespace(namespace)
+        .selectingFields("status.phase!=Succeeded,status.phase!=Failed")
+        .stream()
+        .filter(pod -> !pod.isBeingDeleted())
+        .forEach(
+            pod -> {
+              for (Identity name : namedBy(pod)) {
+                if (names.contains(name)
+                    && !reasons.containsKey(name)
+                    && staysWithBundle(pod, name, 0)) {
+                  reasons.put(name, pod.ref() + " still uses it; a later run prunes it");
+                }
+              }
+            });
+  }
+
+  private boolean staysWithBundle(KubeObject object, Identity used, int depth) {
+    KubeObject member = stayingByUid.get(OwnerIndex.uid(object));
+    if (member != null) {
+      return !(rolloutsEnd
+          && member.gvk().group().equals("apps")
+          && !namedBy(member).contains(used));
+    }
+    try {
+      return depth < LONGEST_CHAIN
+          && object.ownerReferences().stream()
+              .filter(owner -> !going.contains(owner.uid()))
+              .flatMap(
+                  owner ->
+                      Optional.ofNullable(stayingByUid.get(owner.uid()))
+                          .or(() -> owners.computeIfAbsent(owner.uid(), uid -> read(owner, object)))
+                          .stream())
+              .anyMatch(owner -> staysWithBundle(owner, used, depth + 1));
+    } catch (ForbiddenException e) {
+      return true;
+    }
+  }
+
+  private Optional<KubeObject> read(OwnerReference owner, KubeObject dependent) {
+    return cluster
+        .typeInAnyVersion(GroupVersionKind.of(owner.apiVersion(), owner.kind()))
+        .flatMap(
+            type ->
+                NamedReads.read(
+                        ResourceClient.of(cluster.connection(), type)
+                            .beside(dependent.ref())
+                            .metadataOnly(),
+                        Set.of(owner.name()))
+                    .stream()
+                    .findFirst());
+  }
+
+  private static boolean mayRunPods(ObjectRef member, String namespace) {
+    return EnumSet.of(Stage.WORKLOADS, Stage.CUSTOM_RESOURCES).contains(Stage.of(member.gvk()))
+        && member.namespace().map(namespace::equals).orElse(true);
+  }
+
+  private boolean mayStillUse(Entry user, Identity name) {
+    return user.object()
+        .map(
+            object ->
+                namedBy(object).contains(name)
+                    || (object.gvk().group().equals("apps")
+                        && !rolloutsEnd
+                        && user.outcome() != Outcome.CREATED
+                        && Readiness.standard().assess(object).state() != State.CURRENT))
+        .orElse(false);
+  }
+}

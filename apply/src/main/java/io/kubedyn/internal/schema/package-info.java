@@ -1,0 +1,5 @@
+/** What the schemas of kinds say about fields. */
+@ParametersAreNonnullByDefault
+package io.kubedyn.internal.schema;
+
+import javax.annotation.ParametersAreNonnullByDefault;
