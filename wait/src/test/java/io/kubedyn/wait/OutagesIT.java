@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("a wait gives a restarted server only five seconds to load its roles")
 class OutagesIT extends WaitFixture {
   @RegisterExtension static final ControlPlaneExtension PLANE = ControlPlaneExtension.fresh();
 
