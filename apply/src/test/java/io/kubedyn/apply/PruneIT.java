@@ -223,7 +223,7 @@ class PruneIT extends OnCluster {
         died = catchThrowable(() -> pruning(dying).apply(second)) != null;
       }
 
-      pruning(kube).apply(KEPT);
+      Leases.shortened(pruning(kube)).apply(KEPT);
 
       assertThat(
               kube.allKinds()

@@ -111,11 +111,11 @@ class SetLockIT extends OnCluster {
   void theLockOfARunThatIsCutOffExpiresAndThatRunWritesNoMore() throws IOException {
     try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
       Applier cutOff =
-          withShortLease(set(proxy.kube))
+          Leases.shortened(set(proxy.kube))
               .amending(
                   (desired, live) -> {
                     proxy.refuse(request -> 503);
-                    withShortLease(set(kube)).apply(KEPT);
+                    Leases.shortened(set(kube)).apply(KEPT);
                     proxy.refuse(request -> 0);
                     return desired;
                   });
@@ -167,9 +167,5 @@ class SetLockIT extends OnCluster {
     } catch (InterruptedException e) {
       throw Interrupts.cancelled("the test", e);
     }
-  }
-
-  private static Applier withShortLease(Applier applier) {
-    return new Applier(applier.options.with(options -> options.lease = Duration.ofSeconds(2)));
   }
 }
