@@ -63,6 +63,20 @@ class AsReviewedIT extends OnCluster {
   }
 
   @Test
+  void withoutAKeyAReportHasNoDigestAndASecretsValuesCannotChange() {
+    Applier keyless = kube.applier();
+    ApplyReport review = keyless.dryRun().apply(SECRET);
+
+    assertThat(review.toJson()).doesNotContain("secretDigest");
+    assertThatThrownBy(() -> keyless.asReviewed(review).apply(SECRET))
+        .hasMessageContaining("reviewKey()");
+    keyless.apply(SECRET);
+    KubeObject labelled = SECRET.withLabel("a", "1");
+    assertThat(actions(keyless.asReviewed(keyless.dryRun().apply(labelled)).apply(labelled)))
+        .containsExactly("s configured");
+  }
+
+  @Test
   void writesOnlyOverWhatWasCheckedButForTheStatus() {
     KubeObject web = deployment("web").with("spec.replicas", 0);
     set().apply(configMap("a"), web, configMap("old"));
@@ -107,7 +121,7 @@ class AsReviewedIT extends OnCluster {
   }
 
   private Applier set() {
-    return kube.applier().prune(namespace, "set");
+    return kube.applier().reviewKey("sixteen characters").prune(namespace, "set");
   }
 
   @Test

@@ -105,9 +105,13 @@ class GuardIT extends OnCluster {
       }
 
       proxy.refuse(request -> request.contains("/persistentvolumeclaims") ? 403 : 0);
-      assertThat(way.deleteTop(proxy.kube, false))
-          .contains(
-              "warning: could not check persistentvolumeclaims in " + namespace + ": forbidden");
+      String gap = "could not check persistentvolumeclaims in " + namespace + ": forbidden";
+      if (way == Way.SWEEP) {
+        // A claim might have matched its selector too.
+        assertThatThrownBy(() -> way.deleteTop(proxy.kube, false)).hasMessageContaining(gap);
+      } else {
+        assertThat(way.deleteTop(proxy.kube, false)).contains("warning: " + gap);
+      }
       assertThat(isIntact(top)).isFalse();
     }
   }
@@ -132,10 +136,16 @@ class GuardIT extends OnCluster {
   void deleteSetLeavesAnObjectThatMovedToAnotherSet() throws IOException {
     KubeObject top = install();
     try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
-      beforeDeleteOfTop(proxy, () -> kube.applier().prune(namespace, "other").apply(top()));
+      beforeDeleteOfTop(
+          proxy,
+          () ->
+              kube.applier()
+                  .prune(namespace, "other")
+                  .ownership(OwnershipPolicy.adopt())
+                  .apply(top()));
 
       assertThat(set(proxy.kube).deleteSet().toString())
-          .contains("top skipped: it has left the set");
+          .contains("top skipped: it is no member of prune set");
       assertThat(isIntact(top)).isTrue();
     }
   }
@@ -201,7 +211,7 @@ class GuardIT extends OnCluster {
   }
 
   @Test
-  void sparesTheOwnerOfAMemberWithoutListingOtherKinds() {
+  void sparesTheOwnerOfAMemberWithoutLookingInOtherNamespaces() {
     KubeObject top = install();
     KubeObject middle =
         kube.resource(ownedBy(KubeObject.of("v1", "ServiceAccount", "middle"), top)).create();
@@ -213,8 +223,8 @@ class GuardIT extends OnCluster {
 
     assertThat(log.entries())
         .filteredOn(request -> request.verb().equals("list"))
-        .map(LoggedRequest::resource)
-        .containsOnly("configmaps", "secrets", "services", "persistentvolumeclaims");
+        .map(LoggedRequest::namespace)
+        .containsOnly(namespace);
   }
 
   @Test
@@ -294,9 +304,11 @@ class GuardIT extends OnCluster {
                         "used skipped",
                         "gadgets." + group() + " skipped"));
 
-    kube.resource(configMap("unrelated")).create();
+    kube.applier().apply(configMap("unrelated"));
     DeleteReport report =
-        applier
+        kube.applier()
+            .allowDataLoss()
+            .patience(Duration.ofSeconds(1))
             .onProgress(
                 event -> {
                   if (event.message().startsWith("configuration")
@@ -358,20 +370,16 @@ class GuardIT extends OnCluster {
   }
 
   @Test
-  void takingFromAnotherSetWarnsOrIsRefused() {
+  void takingFromAnotherSetNeedsAdoptionAndIsReported() {
     String far = plane.newNamespace();
     kube.applier().prune(far, "team-a").apply(KEPT, top());
+    Applier adopting = set(kube).ownership(OwnershipPolicy.adopt());
 
-    assertThatThrownBy(() -> set(kube).refuseMembersOfOtherSets().apply(KEPT))
-        .hasMessageContaining("is a member of prune set " + far + "/team-a");
-    ApplyReport report = ApplyReport.fromJson(set(kube).apply(KEPT).toJson());
-
-    assertThat(report.warnings())
-        .containsExactly(
-            "ConfigMap " + namespace + "/kept was taken from prune set " + far + "/team-a");
-    assertThat(set(kube).apply(KEPT).warnings()).isEmpty();
-    assertThat(kube.applier().apply(top()).toString())
-        .contains("warning: ConfigMap " + namespace + "/top was taken from");
+    assertThatThrownBy(() -> adopting.refuseMembersOfOtherSets().apply(KEPT))
+        .hasMessageContaining("belongs to prune set " + far + "/team-a");
+    assertThat(ApplyReport.fromJson(adopting.apply(KEPT).toJson()).changes().get(0).message())
+        .contains("it is taken from prune set " + far + "/team-a");
+    assertThat(set(kube).apply(KEPT).changes().get(0).message()).isEmpty();
   }
 
   @Test

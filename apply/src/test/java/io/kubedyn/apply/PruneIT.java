@@ -120,7 +120,10 @@ class PruneIT extends OnCluster {
             claim("data"),
             crd("Gadget"),
             custom("Gadget", "g"));
-    kube.applier().prune(namespace, "other").apply(configMap("moved"));
+    kube.applier()
+        .prune(namespace, "other")
+        .ownership(OwnershipPolicy.adopt())
+        .apply(configMap("moved"));
     List<KubeObject> next =
         List.of(
             scaler.with("apiVersion", "autoscaling/v2"),
@@ -188,7 +191,10 @@ class PruneIT extends OnCluster {
         hearing(
             request -> {
               if (request.url().contains("/secrets?labelSelector") && !once.getAndSet(true)) {
-                kube.applier().prune(namespace, "other").apply(secret("old"));
+                kube.applier()
+                    .prune(namespace, "other")
+                    .ownership(OwnershipPolicy.adopt())
+                    .apply(secret("old"));
               }
             })) {
       assertThat(actions(pruning(racing).apply(KEPT)))
@@ -251,7 +257,9 @@ class PruneIT extends OnCluster {
     applier.force().apply(kept, old);
 
     KubeObject parent = kube.resource(fixture.get(2)).get().orElseThrow();
-    assertThat(parent.annotations()).isEqualTo(fixture.get(2).annotations());
+    assertThat(parent.annotations())
+        .isEqualTo(
+            fixture.get(2).withAnnotation("kubedyn.io/members", "GW-5iigl,WuCJZ0LM").annotations());
     assertThat(parent.labels()).isEqualTo(fixture.get(2).labels());
   }
 

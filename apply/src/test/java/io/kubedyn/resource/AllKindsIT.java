@@ -119,7 +119,7 @@ class AllKindsIT extends OnCluster {
     plane.grant(tenant.name(), namespace, "list,watch,delete", "configmaps");
 
     try (Kube limited = connect(tenant.kubeconfig())) {
-      assertThat(ours(limited).deleteAndAwait(LONG).deletions())
+      assertThat(ours(limited).including("secrets", "configmaps").deleteAndAwait(LONG).deletions())
           .noneMatch(deletion -> deletion.outcome() == Deletion.Outcome.FAILED);
     }
     assertThat(names(ours(kube))).isEmpty();

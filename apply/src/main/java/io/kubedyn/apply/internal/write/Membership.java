@@ -49,7 +49,7 @@ public final class Membership implements Marks {
   @Override
   public Optional<String> holderOf(KubeObject live) {
     boolean mayTake = rules.ownership().takesOver() && !rules.refusesOtherSets();
-    if (inventory.isOfAnother(live) && !mayTake) {
+    if (isOfAnotherSet(live) && !mayTake) {
       return Optional.of(otherSets.nameOfSet(live));
     }
     return ManagedFields.helmRelease(live, Set.of(rules.fieldManager()))
@@ -62,7 +62,7 @@ public final class Membership implements Marks {
 
   @Override
   public Optional<String> noteOn(KubeObject live) {
-    if (inventory.isOfAnother(live)) {
+    if (isOfAnotherSet(live)) {
       return Optional.of("it is taken from " + otherSets.nameOfSet(live));
     }
     return inventory.location().isPresent() && !inventory.isRecord(live.ref()) && staysOutside(live)
@@ -77,6 +77,11 @@ public final class Membership implements Marks {
   /** For a caller that has judged for itself whose the object is. */
   public Marks withoutHolders() {
     return this::onto;
+  }
+
+  /** A set's own parent may be another set's member, and stays one. */
+  private boolean isOfAnotherSet(KubeObject live) {
+    return inventory.isOfAnother(live) && !inventory.isRecord(live.ref());
   }
 
   /** An apply without a set would otherwise drop the marks that its manager applied with one. */

@@ -12,6 +12,7 @@ import io.kubedyn.core.internal.KindName;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Identity;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -237,6 +238,33 @@ class RemovalPlanTest {
   }
 
   @Test
+  void whatHasAControllersFinalizerGoesBeforeTheControllers() {
+    KubeObject service =
+        stored("v1", "Service", "exposed")
+            .with("metadata.finalizers", List.of("example.com/expose"));
+    KubeObject others = WIDGET.with("metadata.finalizers", List.of("example.com/widget"));
+    KubeObject plain = A.with("metadata.finalizers", List.of("foregroundDeletion"));
+    KubeObject controller = stored("apps/v1", "Deployment", "controller");
+
+    assertThat(
+            plan(
+                    new RemovalPlan.Facts(
+                        List.of(service, CRD, plain, controller),
+                        List.of(),
+                        List.of(others),
+                        TYPES),
+                    true)
+                .beforeControllers())
+        .containsExactlyInAnyOrder(service.ref(), CRD.ref());
+    assertThat(
+            plan(
+                    new RemovalPlan.Facts(List.of(service, CRD), List.of(), List.of(others), TYPES),
+                    true)
+                .beforeControllers())
+        .isEmpty();
+  }
+
+  @Test
   void theCallersRightsGoAfterAllThatTheyAreNeededFor() {
     KubeObject own = stored(RBAC, "RoleBinding", "own");
     List<KubeObject> inOrder =
@@ -258,7 +286,7 @@ class RemovalPlanTest {
 
     assertThat(inOrder)
         .map(object -> plan.stepOf(object.ref(), needed))
-        .containsExactly(RemovalStep.values());
+        .containsExactlyElementsOf(EnumSet.complementOf(EnumSet.of(RemovalStep.FINALIZED)));
     assertThat(plan.stepOf(SHOP.ref(), needed)).isEqualTo(RemovalStep.LAST);
   }
 

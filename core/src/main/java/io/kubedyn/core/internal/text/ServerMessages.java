@@ -119,8 +119,11 @@ public final class ServerMessages {
 
   /** Whether an apply failed because the stored object no longer fits its schema. */
   public static boolean isStoredUnfit(String message) {
-    return message.contains("typed live object")
-        || message.contains("failed to convert live object");
+    return Stream.of(
+            "typed live object",
+            "failed to convert live object",
+            "failed to create manager for existing fields")
+        .anyMatch(message::contains);
   }
 
   /** Whether a Service's port or address is taken. */
