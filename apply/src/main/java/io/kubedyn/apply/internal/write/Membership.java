@@ -76,7 +76,7 @@ public final class Membership implements Marks {
 
   /** For a caller that has judged for itself whose the object is. */
   public Marks withoutHolders() {
-    return this::onto;
+    return (desired, live) -> onto(desired, live);
   }
 
   /** A set's own parent may be another set's member, and stays one. */
