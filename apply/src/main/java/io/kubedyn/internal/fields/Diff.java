@@ -1,5 +1,6 @@
 package io.kubedyn.internal.fields;
 
+import io.kubedyn.core.internal.text.Printable;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -87,7 +88,7 @@ public final class Diff {
             + ref.name();
     List<String> diff =
         LineDiff.unified(
-            file,
+            Printable.line(file),
             was,
             is,
             () -> {

@@ -33,6 +33,9 @@ class DiffTest {
       Pod    | l: [{name: a, v: 1}] | l: [{name: a, v: 2}]       | [l[name=a].v: 1 -> 2]
       Pod    | l: [{name: a}, {name: b}] | l: [{name: b}, {name: a}] | [l[0].name: "a" -> "b", l[1].name: "b" -> "a"]
       Pod    | metadata: {uid: a}   | metadata: {uid: b}         | []
+      Secret | stringData: {k: a}   | stringData: {k: b}         | [stringData.k: "*** (before)" -> "*** (after)"]
+      Secret | type: a              | type: a, stringData: k=b   | [stringData: (none) -> "***"]
+      Secret | type: a | type: a, metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: b}} | []
       Secret | data: {k: YQ==}      | data: {k: Yg==}            | [data.k: "*** (before)" -> "*** (after)"]
       Secret | data: {k: YQ==}      | data: {k: YQ==, l: Yg==}   | [data.l: (none) -> "***"]
       """)
@@ -94,5 +97,17 @@ class DiffTest {
         .contains("\n-  k: one\n+  k: two\n");
     assertThat(new Diff(was.ref(), null, was).unified(Deadline.never()))
         .contains("@@ -0,0 +1,6 @@\n+apiVersion: v1");
+  }
+
+  @Test
+  void aNameAddsNoLineToTheHeaders() {
+    KubeObject role = KubeObject.of("rbac.authorization.k8s.io/v1", "Role", "a\n+b\r+c");
+    String file = "Role.rbac.authorization.k8s.io/a\\n+b\\u000d+c";
+
+    for (Diff diff :
+        List.of(new Diff(role.ref(), null, role), new Diff(role.ref(), role, role.withLabel("a", "b")))) {
+      assertThat(diff.unified(Deadline.never()))
+          .startsWith("--- live/" + file + "\n+++ applied/" + file + "\n@@");
+    }
   }
 }

@@ -1,5 +1,6 @@
 package io.kubedyn.core.internal.secret;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -45,7 +46,15 @@ public final class SecretMask {
 
   /** Masks two states of a Secret in place, so that it only shows which values differ. */
   public static void maskBoth(JsonObject before, JsonObject after) {
-    maskBoth(Json.at(before, "data"), Json.at(after, "data"), value -> true);
+    for (String member : List.of("data", "stringData")) {
+      maskBoth(before.get(member), after.get(member), value -> true);
+      // A malformed manifest has its values where the mapping belongs.
+      for (JsonObject state : List.of(before, after)) {
+        if (!Json.isEmpty(state.get(member)) && !state.get(member).isJsonObject()) {
+          state.addProperty(member, "***");
+        }
+      }
+    }
     maskBoth(
         Json.at(before, "metadata", "annotations"),
         Json.at(after, "metadata", "annotations"),
