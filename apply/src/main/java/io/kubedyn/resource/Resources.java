@@ -1,5 +1,6 @@
 package io.kubedyn.resource;
 
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
@@ -150,16 +151,21 @@ public final class Resources {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
 
-  /** Returns a handle on the object with this name. Selectors do not apply to it. */
+  /**
+   * Returns a handle on the object with this name.
+   *
+   * @throws InvalidInputException if this handle has a label or field selector, which a request for
+   *     one object cannot honour
+   */
   public Resource named(String name) {
-    return new Resource(
-        settings.with(
-            a -> {
-              a.labels = Selector.everything();
-              a.fields = List.of();
-            }),
-        Names.checkPathSegment("name", name),
-        null);
+    Names.checkPathSegment("name", name);
+    if (!settings.labels.isEmpty() || settings.fields.stream().anyMatch(field -> !field.isBlank())) {
+      throw new InvalidInputException(
+          Printable.line(
+              "%s \"%s\": a selector cannot apply to a named object; call named() on a handle without selectors, or keep them and add selectingFields(\"metadata.name=%s\")"
+                  .formatted(settings.typeName, name, name)));
+    }
+    return new Resource(settings, name, null);
   }
 
   /**
