@@ -112,10 +112,7 @@ public final class OwnedFields {
     if (type.subresources().contains("status")) {
       tree.remove("status");
     }
-    if (Stage.of(type.gvk()) != Stage.CUSTOM_RESOURCES
-        && !type.gvk().groupKind().equals(Bundle.CRD)) {
-      Quantities.normalize(tree);
-    }
+    Quantities.normalize(tree, type.gvk().groupKind());
     return tree;
   }
 

@@ -12,14 +12,15 @@ class SemanticEqualityTest {
       delimiter = '|',
       textBlock =
           """
-      Pod       | spec: {limits: {cpu: 1000m}}   | spec: {limits: {cpu: 1}}          | true
-      Pod       | spec: {limits: {memory: 1Gi}}  | spec: {limits: {memory: 1024Mi}}  | true
-      Pod       | spec: {limits: {memory: 1Gi}}  | spec: {limits: {memory: 1G}}      | false
+      Pod       | spec: {overhead: {cpu: 1000m}}   | spec: {overhead: {cpu: 1}}          | true
+      Pod       | spec: {overhead: {memory: 1Gi}}  | spec: {overhead: {memory: 1024Mi}}  | true
+      Pod       | spec: {overhead: {memory: 1Gi}}  | spec: {overhead: {memory: 1G}}      | false
       Pod       | spec: {a: 1, b: [], c: {d: {}}} | spec: {a: 1, e: null}            | true
       Pod       | spec: {a: 1, nodeSelector: {}} | spec: {a: 1}                      | true
       Pod       | spec: {a: 1, podSelector: {}}  | spec: {a: 1}                      | false
       Pod       | spec: {a: 1, emptyDir: {}}     | spec: {a: 1}                      | false
       Pod       | spec: {a: [1, 2]}              | spec: {a: [2, 1]}                 | false
+      Pod       | spec: {limits: {cpu: 1000m}}   | spec: {limits: {cpu: 1}}          | false
       ConfigMap | data: {max: 1000m}             | data: {max: "1"}                  | false
       Secret    | stringData: {k: a}             | data: {k: YQ==}                   | true
       Secret    | stringData: {k: b}             | data: {k: YQ==}                   | false
