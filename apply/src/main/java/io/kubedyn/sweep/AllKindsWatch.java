@@ -79,6 +79,8 @@ final class AllKindsWatch {
     this.watch = watch;
     this.connection = scope.cluster().connection();
     this.mapper = RestMapper.of(connection);
+    // A server that is still starting leaves kinds out, and the watch would seem to have them all.
+    connection.transport().doubtServer();
     this.initial = mapper.types();
     this.initialSources = scope.sources(initial);
   }

@@ -15,10 +15,12 @@ import java.util.stream.Stream;
 final class Catalog {
   private final List<ApiVersion> versions;
   private final long stamp;
+  private final boolean afterStart;
   private final Map<GroupVersionKind, ResourceType> byKind = new LinkedHashMap<>();
   private final List<DiscoveryGap> gaps = new ArrayList<>();
 
-  Catalog(List<ApiVersion> versions, long stamp) {
+  Catalog(List<ApiVersion> versions, long stamp, boolean afterStart) {
+    this.afterStart = afterStart;
     this.versions = versions;
     this.stamp = stamp;
     for (ApiVersion version : versions) {
@@ -38,6 +40,11 @@ final class Catalog {
   /** The {@link StaleTypes#stamp} from before it was read. */
   long stamp() {
     return stamp;
+  }
+
+  /** Whether the server was known to have started, so that a kind which is missing is not served. */
+  boolean isAfterStart() {
+    return afterStart;
   }
 
   List<ApiVersion> versions() {

@@ -12,6 +12,7 @@ final class CatalogCache {
   private final StaleTypes staleTypes;
   private final Duration ttl;
   private final GroupReader groups;
+  private final StartUp startUp;
   private final SharedRead<Catalog> shared;
   private volatile long invalidated = System.nanoTime() - 1;
 
@@ -19,12 +20,13 @@ final class CatalogCache {
     this.staleTypes = connection.transport().staleTypes();
     this.ttl = ttl;
     this.groups = new GroupReader(connection);
+    this.startUp = new StartUp(connection);
     this.shared =
         new SharedRead<>(
             connection,
             "discover the served kinds",
             connection.transport().timeout(),
-            new CatalogReader(connection, groups)::read);
+            new CatalogReader(connection, groups, startUp)::read);
   }
 
   /** A catalog read after the moment, or an older one that is within its time and will do. */
@@ -54,6 +56,12 @@ final class CatalogCache {
             isCurrent(older.value())
                 && isWithin(older.value().gaps().isEmpty() ? ttl : ttl.dividedBy(20), older, now);
     return shared.after(now, willDo).value();
+  }
+
+  /** For a miss in a catalog that may have been read while the server was starting. */
+  Reading<Catalog> afterStart() {
+    startUp.require();
+    return get(System.nanoTime(), catalog -> catalog.isAfterStart() && isCurrent(catalog));
   }
 
   Reading<Catalog> readAfter(long moment) {

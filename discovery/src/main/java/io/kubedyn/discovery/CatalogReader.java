@@ -29,10 +29,10 @@ final class CatalogReader {
   private final StartUp startUp;
   private final Map<String, Root> lastRoots = new ConcurrentHashMap<>();
 
-  CatalogReader(Connection connection, GroupReader groups) {
+  CatalogReader(Connection connection, GroupReader groups, StartUp startUp) {
     this.connection = connection;
     this.groups = groups;
-    this.startUp = new StartUp(connection);
+    this.startUp = startUp;
   }
 
   Catalog read() {
@@ -43,6 +43,7 @@ final class CatalogReader {
 
   private Catalog readAll() {
     long stamp = connection.transport().staleTypes().stamp();
+    boolean afterStart = startUp.isConfirmed();
     List<Root> roots =
         connection
             .operations()
@@ -50,7 +51,7 @@ final class CatalogReader {
     if (roots.get(0).complete() && roots.get(1).complete()) {
       List<ApiVersion> versions = new ArrayList<>(roots.get(0).versions());
       versions.addAll(roots.get(1).versions());
-      return new Catalog(versions, stamp);
+      return new Catalog(versions, stamp, afterStart);
     }
     List<Supplier<ApiVersion>> reads = new ArrayList<>();
     for (Root root : roots) {
@@ -58,7 +59,7 @@ final class CatalogReader {
         reads.add(() -> root.complete() ? version : groups.read(version));
       }
     }
-    return new Catalog(connection.operations().map(reads, Supplier::get), stamp);
+    return new Catalog(connection.operations().map(reads, Supplier::get), stamp, afterStart);
   }
 
   /** The core group is one group among the others, and some servers have none. */

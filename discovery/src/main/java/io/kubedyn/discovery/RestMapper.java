@@ -36,6 +36,7 @@ import java.util.function.Predicate;
  *
  * <p>Filling or refreshing the cache takes 2 requests. A server older than 1.27 needs one more for
  * each group version. A cache hit takes none. Threads that miss at the same time share one refresh.
+ * The first miss takes 3 more: it waits until the server has started, and then looks again.
  *
  * <p>A kind whose API group cannot be read is never reported as absent. The lookup throws {@link
  * UnavailableException} if the group is broken, and {@link ForbiddenException} if the user may not
@@ -112,7 +113,7 @@ public final class RestMapper implements TypeResolver {
 
   /**
    * Looks a kind up in the cache. Reads discovery if the cache is empty or outdated, but not
-   * because the kind is missing from it.
+   * because the kind is missing from it, except at the mapper's first miss.
    *
    * @param gvk the group, version and kind
    * @return the type, or empty if the kind was not served when the cache was filled
@@ -217,6 +218,9 @@ public final class RestMapper implements TypeResolver {
   private ResourceType resolve(TypeQuery wanted) {
     long start = System.nanoTime();
     Reading<Catalog> first = cache.get(start, catalog -> answers(catalog, wanted));
+    if (!first.value().isAfterStart() && wanted.matches(first.value()).isEmpty()) {
+      first = cache.afterStart();
+    }
     List<ResourceType> matches = wanted.matches(first.value());
     if (matches.isEmpty()) {
       Deadline deadline = connection.operations().deadline(crdTimeout);
@@ -232,7 +236,8 @@ public final class RestMapper implements TypeResolver {
     return lookUpIn(cache.get(System.nanoTime(), willDo).value(), gvk);
   }
 
-  private static Optional<ResourceType> lookUpIn(Catalog catalog, GroupVersionKind gvk) {
+  private Optional<ResourceType> lookUpIn(Catalog cached, GroupVersionKind gvk) {
+    Catalog catalog = cached.isAfterStart() || cached.find(gvk).isPresent() ? cached : cache.afterStart().value();
     Optional<ResourceType> type = catalog.find(gvk);
     if (type.isEmpty() && !new KindQuery(gvk).gaps(catalog).isEmpty()) {
       throw Misses.of(new KindQuery(gvk), catalog, "");

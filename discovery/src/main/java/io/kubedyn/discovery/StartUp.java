@@ -14,16 +14,28 @@ import java.util.function.Supplier;
 /**
  * Keeps discovery from being read off a server that is still starting. Such a server leaves out
  * whole groups, with nothing to show that it does. Asking costs a request, so it is done only after
- * a doubt.
+ * a doubt, or before the first kind is called missing.
  */
 final class StartUp {
   private static final Duration LONGEST_PAUSE = Duration.ofMillis(500);
 
   private final Connection connection;
   private volatile long doubtsSettled;
+  private volatile boolean required;
+  private volatile boolean confirmed;
 
   StartUp(Connection connection) {
     this.connection = connection;
+  }
+
+  /** Makes the next read ask, unless an earlier one has. */
+  void require() {
+    required = true;
+  }
+
+  /** Whether the server has ever been asked, and was not starting. */
+  boolean isConfirmed() {
+    return confirmed;
   }
 
   /** Reads once the server has started, and again if the read itself met an outage. */
@@ -36,7 +48,7 @@ final class StartUp {
   /** Returns whether there was any. */
   private boolean settleDoubts() {
     long doubts = connection.transport().doubts();
-    if (doubts == doubtsSettled) {
+    if (doubts == doubtsSettled && (confirmed || !required)) {
       return false;
     }
     Deadline deadline = connection.operations().deadline(connection.transport().timeout());
@@ -50,6 +62,7 @@ final class StartUp {
       connection.operations().pause("discover", pause);
     }
     doubtsSettled = doubts;
+    confirmed = true;
     return true;
   }
 

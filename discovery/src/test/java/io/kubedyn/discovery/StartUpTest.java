@@ -1,5 +1,6 @@
 package io.kubedyn.discovery;
 
+import io.kubedyn.core.GroupVersionKind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -63,5 +64,22 @@ class StartUpTest {
     server.fail("/readyz", code, PASSED + "[-]etcd failed");
 
     assertThat(RestMapper.of(connection).types().types()).hasSize(2);
+  }
+
+  @Test
+  void theFirstMissIsNotBelievedOfAServerThatIsStarting() {
+    RestMapper mapper = RestMapper.of(server.connect(c -> c.requestTimeout(Duration.ofSeconds(2))));
+    GroupVersionKind widget = GroupVersionKind.of("example.com/v1", "Widget");
+    server.fail("/readyz", 500, "[-]poststarthook/crd-informer-synced failed");
+
+    assertThatThrownBy(() -> mapper.find(widget))
+        .isInstanceOfAny(UnavailableException.class, DeadlineException.class);
+
+    server.serve("example.com/v1", "Widget", "widgets");
+    server.mend();
+    assertThat(mapper.find(widget)).isPresent();
+    int asked = server.count("/readyz");
+    assertThat(mapper.isServed(GroupVersionKind.of("example.com/v1", "Gadget"))).isFalse();
+    assertThat(server.count("/readyz")).isEqualTo(asked);
   }
 }

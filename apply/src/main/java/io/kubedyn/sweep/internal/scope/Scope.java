@@ -106,9 +106,9 @@ public final class Scope extends Settings<Scope> implements WatchScope {
         });
   }
 
-  /** What is served now. A sweep by the cache would miss the kinds that others have installed. */
+  /** What is served now. A sweep by the cache would miss the kinds that others have installed, and so would one of a server that is still starting. */
   public ServedTypes discover() {
-    cluster.mapper().invalidate();
+    cluster.distrustDiscovery();
     return cluster.mapper().types();
   }
 
