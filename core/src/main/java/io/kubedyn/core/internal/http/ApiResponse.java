@@ -1,5 +1,6 @@
 package io.kubedyn.core.internal.http;
 
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -27,15 +28,17 @@ public final class ApiResponse {
   private final byte[] body;
   @Nullable private final EventStream stream;
   private final Optional<JsonObject> json;
+  private final Redaction redaction;
 
   ApiResponse(
-      ApiRequest request, int code, Headers headers, byte[] body, @Nullable EventStream stream) {
+      ApiRequest request, int code, Headers headers, byte[] body, @Nullable EventStream stream, Supplier<Optional<JsonObject>> readStored) {
     this.stream = stream;
     this.request = request;
     this.code = code;
     this.headers = headers;
     this.body = body;
     this.json = parse(body);
+    this.redaction = new Redaction(request, code, json, readStored);
   }
 
   public int code() {
@@ -77,8 +80,12 @@ public final class ApiResponse {
     }
     return headers.values("Warning").stream()
         .flatMap(header -> WARNING.matcher(header).results())
-        .map(warning -> Redaction.of(request).apply(warning.group(1).replaceAll("\\\\(.)", "$1")))
+        .map(warning -> redaction.warning(warning.group(1).replaceAll("\\\\(.)", "$1")))
         .toList();
+  }
+
+  Redaction redaction() {
+    return redaction;
   }
 
   byte[] body() {

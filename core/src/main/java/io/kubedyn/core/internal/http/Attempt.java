@@ -1,5 +1,8 @@
 package io.kubedyn.core.internal.http;
 
+import com.google.gson.JsonObject;
+import java.util.Optional;
+import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubedyn.core.CancelledException;
@@ -41,6 +44,7 @@ final class Attempt {
   private final HttpUrl url;
   private final int number;
   private final Call call;
+  private final Supplier<Optional<JsonObject>> readStored;
 
   /** Lets a caller who has given up close a stream that opens just then. */
   private final CompletableFuture<EventStream> opened = new CompletableFuture<>();
@@ -48,7 +52,8 @@ final class Attempt {
   private volatile boolean bodySent;
   private long startNanos = System.nanoTime();
 
-  Attempt(Wire wire, ApiRequest request, HttpUrl url, int number) {
+  Attempt(Wire wire, ApiRequest request, HttpUrl url, int number, Supplier<Optional<JsonObject>> readStored) {
+    this.readStored = readStored;
     this.wire = wire;
     this.request = request;
     this.url = url;
@@ -150,12 +155,12 @@ final class Attempt {
       if (request.longestSilence != null && response.isSuccessful()) {
         EventStream stream = new EventStream(wire, request, call, response, request.longestSilence);
         opened.complete(stream);
-        return new ApiResponse(request, response.code(), response.headers(), new byte[0], stream);
+        return new ApiResponse(request, response.code(), response.headers(), new byte[0], stream, readStored);
       }
       try (response) {
         byte[] body = wire.answerLimit.readAll(response.body().source(), request);
         ApiResponse answer =
-            new ApiResponse(request, response.code(), response.headers(), body, null);
+            new ApiResponse(request, response.code(), response.headers(), body, null, readStored);
         if (answer.isCutShort()) {
           // A proxy can end an answer in good order that it got only half of.
           throw new EOFException("the answer's JSON is cut short");

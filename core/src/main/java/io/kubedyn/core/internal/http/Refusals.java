@@ -1,5 +1,7 @@
 package io.kubedyn.core.internal.http;
 
+import java.util.Set;
+import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
@@ -18,6 +20,7 @@ import java.util.function.UnaryOperator;
 
 /** Turns the server's refusals into the exception that says what to do next. */
 public final class Refusals {
+  private static final Set<String> USUAL_REASONS = Set.of("BadRequest", "Forbidden", "InternalError", "Invalid");
 
   private Refusals() {}
 
@@ -25,13 +28,13 @@ public final class Refusals {
     JsonObject status =
         response.tryJson().filter(json -> Json.text(json, "kind").equals("Status")).orElse(null);
     if (status != null) {
-      return of(request, response.code(), status);
+      return of(request, response.code(), status, response.redaction());
     }
     // Throttling, unknown groups, broken APIServices and proxies all answer in plain text.
     String text =
         response.code() / 100 == 3
             ? "redirected, and credentials do not follow redirects; name the final address as the server"
-            : Redaction.of(request).apply(response.excerpt());
+            : response.redaction().message(response.excerpt());
     return classify(
         request,
         new ApiStatus(response.code(), "", text.isEmpty() ? "no message" : text, List.of()),
@@ -41,23 +44,31 @@ public final class Refusals {
 
   /** From a Status object, be it a whole answer or a watch's error event. */
   public static KubeException of(ApiRequest request, int code, JsonObject json) {
-    UnaryOperator<String> redact = Redaction.of(request);
+    return of(request, code, json, new Redaction(request, code, Optional.empty(), Optional::empty));
+  }
+
+  private static KubeException of(ApiRequest request, int code, JsonObject json, Redaction redaction) {
+    String message = Json.text(json, "message");
+    boolean admission = redaction.isFromAdmission(message);
+    UnaryOperator<String> redact = admission ? redaction::admissionText : redaction::serverText;
+    // A webhook also chooses the reasons and the fields.
+    UnaryOperator<String> label =
+        text -> !admission || USUAL_REASONS.contains(text) ? text : redaction.maskedWithStored(text).orElse("");
     List<ApiStatus.Cause> causes =
         Json.objects(json, "details", "causes").stream()
             .map(
                 cause ->
                     new ApiStatus.Cause(
-                        Json.text(cause, "reason"),
-                        Json.text(cause, "field"),
+                        label.apply(Json.text(cause, "reason")),
+                        label.apply(Json.text(cause, "field")),
                         redact.apply(Json.text(cause, "message"))))
             .toList();
-    String message = Json.text(json, "message");
     String reason = Json.text(json, "reason");
     boolean noSuchPath =
         Json.text(json, "details", "name").isEmpty() && ServerMessages.isUnknownPath(message);
     boolean passing = reason.equals("ServerTimeout") || ServerMessages.mayPass(message);
     return classify(
-        request, new ApiStatus(code, reason, redact.apply(message), causes), noSuchPath, passing);
+        request, new ApiStatus(code, label.apply(reason), redact.apply(message), causes), noSuchPath, passing);
   }
 
   private static KubeException classify(

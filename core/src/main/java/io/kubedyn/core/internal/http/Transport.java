@@ -1,5 +1,8 @@
 package io.kubedyn.core.internal.http;
 
+import io.kubedyn.core.NotFoundException;
+import com.google.gson.JsonObject;
+import java.util.Optional;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KindNotServedException;
@@ -18,6 +21,7 @@ import okhttp3.HttpUrl;
 /** Sends requests to one base address, under a deadline, retrying where that is safe. */
 public final class Transport {
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(1);
+  private static final int CORE_OBJECT_SEGMENTS = 6;
 
   private final Wire wire;
   private final HttpUrl base;
@@ -102,7 +106,7 @@ public final class Transport {
         throw new DeadlineException(
             request.description + ": not sent, as the " + deadline + " allowed had passed");
       }
-      Attempt attempt = new Attempt(wire, request, url, number);
+      Attempt attempt = new Attempt(wire, request, url, number, () -> readStored(request));
       Duration pause = Duration.ZERO;
       KubeException failure;
       boolean retry;
@@ -127,6 +131,22 @@ public final class Transport {
         throw failure;
       }
       wire.operations.pause(request.description, pause);
+    }
+  }
+
+  /** The object that a request was for: empty JSON if there is none, and nothing if unknown. */
+  private Optional<JsonObject> readStored(ApiRequest request) {
+    // A collection's path, /api/v1/namespaces/NAME/PLURAL, does not tell which object was meant.
+    if (request.path.size() < CORE_OBJECT_SEGMENTS) {
+      return Optional.empty();
+    }
+    try {
+      return withMaxRetries(0).send(new ApiRequest("GET", request.description, request.path).quiet(true)).tryJson();
+    } catch (NotFoundException e) {
+      return Optional.of(new JsonObject());
+    } catch (KubeException e) {
+      // The caller is to hear of its own request, and not of this one.
+      return Optional.empty();
     }
   }
 

@@ -36,6 +36,8 @@ public final class SecretMask {
       new TreeSet<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(String::compareTo));
 
+  private final Set<String> shortTexts = new TreeSet<>();
+
   @Nullable private Pattern pattern;
 
   /** A mask for one thread. Values of fewer than {@code shortest} characters are not searched. */
@@ -92,6 +94,15 @@ public final class SecretMask {
     return pattern.matcher(text).replaceAll(Matcher.quoteReplacement(mask));
   }
 
+  /** Masks the values that are too short to search for, where one stands as a word of its own. */
+  public String applyToShortWords(String text) {
+    return shortTexts.isEmpty()
+        ? text
+        : text.replaceAll(
+            shortTexts.stream().map(Pattern::quote).collect(joining("|", "(?<!\\w)(?:", ")(?!\\w)")),
+            Matcher.quoteReplacement(mask));
+  }
+
   private void addText(String text) {
     String value = text.strip();
     if (value.length() >= shortest) {
@@ -103,6 +114,8 @@ public final class SecretMask {
           .filter(line -> line.length() >= SHORTEST_TELLING_LINE)
           .forEach(texts::add);
       pattern = null;
+    } else if (!value.isEmpty()) {
+      shortTexts.add(value);
     }
   }
 

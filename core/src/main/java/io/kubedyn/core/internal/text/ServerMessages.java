@@ -79,6 +79,19 @@ public final class ServerMessages {
                 + WEBHOOK_DOWN
                 + "|(conflicts? with|Apply failed with) .*|.* is forbidden: (?=status unknown for quota).*");
 
+    /** After this come the words of a webhook or policy, which has seen the stored object. */
+    static final Pattern ADMISSION =
+        Pattern.compile(
+            "admission webhook \"[^\"]*\" denied the request: |"
+                + WEBHOOK_DOWN
+                + ": |[Pp]olicy ['\"][^'\"]*['\"]( with binding ['\"][^'\"]*['\"])?( denied request)?: ");
+
+    /** A webhook's warning has no mark, so it is the server's own that are recognized. */
+    static final Pattern OWN_WARNING =
+        Pattern.compile(
+            "(unknown|duplicate) field \"[^\"]*\"|tls: [\\w ,;]*(PEM|key)[\\w ,;]*"
+                + "|Use tokens from the TokenRequest API [\\w -]*\\.");
+
     private Patterns() {}
   }
 
@@ -185,6 +198,16 @@ public final class ServerMessages {
   public static int lengthWithoutValues(String message) {
     Matcher start = Patterns.NO_VALUE.matcher(message);
     return start.lookingAt() ? start.end() : 0;
+  }
+
+  /** Where the free text of an admission webhook or policy begins. */
+  public static Optional<Integer> startOfAdmissionText(String message) {
+    return find(Patterns.ADMISSION, message).map(Matcher::end);
+  }
+
+  /** Whether a warning about a Secret is one of the API server's own, which quote no value. */
+  public static boolean isOwnWarning(String warning) {
+    return Patterns.OWN_WARNING.matcher(warning).matches();
   }
 
   private static Optional<Matcher> find(Pattern pattern, String message) {
