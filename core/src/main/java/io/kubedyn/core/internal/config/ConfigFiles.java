@@ -1,5 +1,8 @@
 package io.kubedyn.core.internal.config;
 
+import javax.annotation.Nullable;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubedyn.core.ConfigException;
@@ -44,6 +47,21 @@ final class ConfigFiles {
 
   /** Replaces the file in one step by one that only its owner could ever read. */
   static void writePrivate(Path file, String text) {
+    write(file, text, null);
+  }
+
+  /** Replaces the content in one step. The mode, the owner and any links to the file stay. */
+  static void rewrite(Path file, String text) throws IOException {
+    Path real = file.toRealPath();
+    // A rename would get round the file's own mode.
+    if (!Files.isWritable(real)) {
+      throw new IOException("it is read-only");
+    }
+    PosixFileAttributeView view = Files.getFileAttributeView(real, PosixFileAttributeView.class);
+    write(real, text, view == null ? null : view.readAttributes());
+  }
+
+  private static void write(Path file, String text, @Nullable PosixFileAttributes kept) {
     Path target = file.toAbsolutePath();
     Path folder = target.getParent();
     try {
@@ -56,6 +74,17 @@ final class ConfigFiles {
         try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
           Channels.newOutputStream(channel).write(text.getBytes(UTF_8));
           channel.force(true);
+        }
+        if (kept != null) {
+          PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+          PosixFileAttributes given = view.readAttributes();
+          if (!given.owner().equals(kept.owner())) {
+            view.setOwner(kept.owner());
+          }
+          if (!given.group().equals(kept.group())) {
+            view.setGroup(kept.group());
+          }
+          view.setPermissions(kept.permissions());
         }
         Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
       } finally {

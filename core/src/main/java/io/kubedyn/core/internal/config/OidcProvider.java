@@ -24,17 +24,19 @@ import okhttp3.Request;
 import okhttp3.Response;
 
 /**
- * A kubeconfig's {@code auth-provider} named {@code oidc}. Renewed tokens stay in memory. The
+ * A kubeconfig's {@code auth-provider} named {@code oidc}. Renewed tokens go back to the file. The
  * official client's authenticator has no time limit, follows redirects and knows no proxy variable.
  */
 final class OidcProvider implements CredentialSource {
   private static final String AUTHORITY = "idp-certificate-authority";
   private static final Duration MARGIN = Duration.ofSeconds(10);
   private static final long MAX_ANSWER = 1 << 20;
+  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
 
   private final Section config;
   private final Environment environment;
   private final List<X509Certificate> authorities;
+  private final TokenFile file;
   private volatile String idToken;
   private volatile String refreshToken;
 
@@ -47,6 +49,7 @@ final class OidcProvider implements CredentialSource {
     }
     this.config = provider.section("config");
     this.environment = environment;
+    this.file = new TokenFile(config);
     this.idToken = config.text("id-token");
     this.refreshToken = config.text("refresh-token");
     if (idToken.isEmpty() && refreshToken.isEmpty()) {
@@ -59,15 +62,31 @@ final class OidcProvider implements CredentialSource {
 
   @Override
   public Credential fetch(boolean rejected) {
-    boolean expired = idToken.isEmpty() || !environment.clock().instant().isBefore(expiry());
-    if (expired && refreshToken.isEmpty()) {
-      throw config.fault("the id-token has expired and there is no refresh-token; log in again");
-    }
-    if (expired || (rejected && !refreshToken.isEmpty())) {
-      refresh();
+    if ((rejected || isExpired()) && !tookUsableToken()) {
+      if (!refreshToken.isEmpty()) {
+        refresh();
+      } else if (isExpired()) {
+        throw config.fault("the id-token has expired and there is no refresh-token; log in again");
+      }
     }
     return new Credential(
         Credential.bearer(idToken, config.place() + ": id-token"), null, expiry());
+  }
+
+  private boolean isExpired() {
+    return idToken.isEmpty() || !environment.clock().instant().isBefore(expiry());
+  }
+
+  /** Takes the tokens that another process has written, and says whether they spare a refresh. */
+  private boolean tookUsableToken() {
+    String before = idToken;
+    file.newer()
+        .ifPresent(
+            tokens -> {
+              idToken = tokens.id();
+              refreshToken = tokens.refresh();
+            });
+    return !idToken.equals(before) && !isExpired();
   }
 
   private Instant expiry() {
@@ -84,6 +103,16 @@ final class OidcProvider implements CredentialSource {
   private void refresh() {
     String issuer = config.required("idp-issuer-url").replaceFirst("/$", "");
     JsonElement discovery = ask(to(issuer + "/.well-known/openid-configuration", "idp-issuer-url"));
+    // The lock covers the exchange too, so that two processes do not spend the same refresh token.
+    try (KubeconfigLock lock = file.lock()) {
+      var unused = lock.acquire(LOCK_PATIENCE);
+      if (!tookUsableToken()) {
+        exchange(discovery, lock);
+      }
+    }
+  }
+
+  private void exchange(JsonElement discovery, KubeconfigLock lock) {
     Request.Builder request = to(Json.text(discovery, "token_endpoint"), "its token_endpoint");
     FormBody.Builder form =
         new FormBody.Builder()
@@ -103,10 +132,13 @@ final class OidcProvider implements CredentialSource {
     if (!Json.text(tokens, "refresh_token").isEmpty()) {
       refreshToken = Json.text(tokens, "refresh_token");
     }
-    if (Json.text(tokens, "id_token").isEmpty()) {
+    String renewed = Json.text(tokens, "id_token");
+    // Also without an ID token, the old refresh token may be spent.
+    file.save(new TokenFile.Tokens(renewed.isEmpty() ? idToken : renewed, refreshToken), lock);
+    if (renewed.isEmpty()) {
       throw config.fault("the identity provider gave no id_token; log in with the scope openid");
     }
-    idToken = Json.text(tokens, "id_token");
+    idToken = renewed;
   }
 
   private Request.Builder to(String address, String what) {

@@ -23,9 +23,11 @@ final class Section {
   private final JsonObject fields;
   private final Path file;
   private final String place;
+  private final String entryName;
   private final Consumer<String> warnings;
 
-  private Section(@Nullable JsonElement value, Path file, String place, Consumer<String> warnings) {
+  private Section(@Nullable JsonElement value, Path file, String place, String entryName, Consumer<String> warnings) {
+    this.entryName = entryName;
     this.warnings = warnings;
     this.file = file;
     this.place = place;
@@ -36,11 +38,20 @@ final class Section {
   }
 
   static Section root(@Nullable JsonElement value, Path file, Consumer<String> warnings) {
-    return new Section(value, file, file.toString(), warnings);
+    return new Section(value, file, file.toString(), "", warnings);
   }
 
   String place() {
     return place;
+  }
+
+  Path file() {
+    return file;
+  }
+
+  /** The name of the user, cluster or context that this is a part of. */
+  String entryName() {
+    return entryName;
   }
 
   ConfigException fault(String problem) {
@@ -112,12 +123,12 @@ final class Section {
   }
 
   Section section(String key) {
-    return new Section(fields.get(key), file, place + ", " + key, warnings);
+    return new Section(fields.get(key), file, place + ", " + key, entryName, warnings);
   }
 
   List<Section> sections(String key) {
     return list(key).stream()
-        .map(item -> new Section(item, file, place + ", " + key, warnings))
+        .map(item -> new Section(item, file, place + ", " + key, entryName, warnings))
         .toList();
   }
 
@@ -127,7 +138,7 @@ final class Section {
     for (Section entry : sections(kind + "s")) {
       String name = entry.text("name");
       String where = place + ", " + kind + " \"" + name + "\"";
-      if (entries.put(name, new Section(entry.fields, file, where, warnings)) != null) {
+      if (entries.put(name, new Section(entry.fields, file, where, name, warnings)) != null) {
         throw fault("two " + kind + "s are named \"" + name + "\"");
       }
     }
@@ -137,7 +148,7 @@ final class Section {
   /** The settings of such an entry. Any beside them were indented too little. */
   Section body(String kind) {
     warnUnlessKnown("name", kind);
-    return new Section(fields.get(kind), file, place, warnings);
+    return new Section(fields.get(kind), file, place, entryName, warnings);
   }
 
   /** The path, which if relative starts at the kubeconfig's folder. */

@@ -1,5 +1,7 @@
 package io.kubedyn.core.internal.config;
 
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -58,18 +60,19 @@ class OidcProviderTest extends Fixture {
   }
 
   @Test
-  void renewsOnExpiryAndOn401WithoutRewritingTheFile() throws IOException {
+  void renewsOnExpiryAndOn401AndSavesTheTokens() throws IOException {
     Endpoint endpoint = oidc("refresh-token: a+b, id-token: " + token(0));
     String before = Files.readString(dir.resolve("config"));
     assertThat(whoIs(endpoint)).isEqualTo("Bearer " + token(1));
     rejected.add("Bearer " + token(1));
     assertThat(whoIs(endpoint)).isEqualTo("Bearer " + token(2));
+    assertThat(dir.resolve("config"))
+        .hasContent(before.replace("a+b", "\"r2\"").replace(token(0), token(2)));
     now = now.plus(Duration.ofHours(2));
     assertThat(whoIs(load(export(endpoint)))).isEqualTo("Bearer " + token(3));
 
     String grant = "Basic " + base64("me:pw") + " grant_type=refresh_token&refresh_token=";
     assertThat(grants).containsExactly(grant + "a%2Bb", grant + "r1", grant + "r2");
-    assertThat(dir.resolve("config")).hasContent(before);
   }
 
   @Test
@@ -80,5 +83,66 @@ class OidcProviderTest extends Fixture {
     assertRefused(() -> whoIs(oidc("id-token: " + token(0)))).hasMessageContaining("has expired");
     assertRefused(() -> whoIs(oidc("id-token: " + SECRET)))
         .hasMessageContaining("not a JSON Web Token");
+  }
+
+  @Test
+  void keepsTheModeLinksCommentsAndOtherUsers() throws IOException {
+    var unused = oidc("refresh-token: a");
+    Path link = dir.resolve("config");
+    String text =
+        """
+        # mine
+        current-context: c
+        contexts: [{name: c, context: {cluster: c, user: u}}]
+        clusters: [{name: c, cluster: {server: '%1$s', certificate-authority: ca.crt}}]
+        users:
+        - {name: other, user: {token: a}}
+        - name: u
+          user:
+            auth-provider:
+              name: oidc
+              config:
+                %2$sclient-id: me
+                idp-issuer-url: %1$s/idp
+                idp-certificate-authority: ca.crt
+                refresh-token: %3$s # single use
+        """;
+    Path real = Files.writeString(dir.resolve("real"), text.formatted(address(), "", "a"));
+    Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rw-r-----"));
+    Files.delete(link);
+    Files.createSymbolicLink(link, real);
+
+    assertThat(whoIs(load(link))).isEqualTo("Bearer " + token(1));
+
+    assertThat(link).isSymbolicLink();
+    assertThat(real).hasContent(text.formatted(address(), "id-token: \"" + token(1) + "\"\n        ", "\"r1\""));
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real))).isEqualTo("rw-r-----");
+    assertThat(dir.resolve("config.lock")).doesNotExist();
+  }
+
+  @Test
+  void takesTheTokensThatAnotherProcessHasWritten() throws IOException {
+    Endpoint first = oidc("refresh-token: a");
+    Endpoint second = load(dir.resolve("config"));
+
+    assertThat(whoIs(first)).isEqualTo("Bearer " + token(1));
+    assertThat(whoIs(second)).isEqualTo("Bearer " + token(1));
+    assertThat(grants).hasSize(1);
+  }
+
+  @Test
+  void goesOnInMemoryWhileAnotherHoldsTheLock() throws IOException {
+    Endpoint endpoint = oidc("refresh-token: a");
+    String before = Files.readString(dir.resolve("config"));
+    Path lock = Files.createFile(dir.resolve("config.lock"));
+
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer " + token(1));
+    assertThat(dir.resolve("config")).hasContent(before);
+
+    Files.delete(lock);
+    rejected.add("Bearer " + token(1));
+    assertThat(whoIs(endpoint)).isEqualTo("Bearer " + token(2));
+    assertThat(grants.get(1)).endsWith("=r1");
+    assertThat(dir.resolve("config")).content().contains("\"r2\"");
   }
 }
