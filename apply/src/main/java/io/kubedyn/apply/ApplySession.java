@@ -29,6 +29,11 @@ public final class ApplySession implements AutoCloseable {
     this.group = new ApplyGroup(ofThePlan.options.inventory(ofThePlan.isDryRun(), runId));
   }
 
+  /** Where an applier puts the namespaced objects that name no namespace. */
+  public static String namespaceOf(Applier applier) {
+    return applier.options.namespace;
+  }
+
   /** What has been applied so far. */
   public ApplyGroup group() {
     return group;

@@ -1,5 +1,6 @@
 package io.kubedyn.plan;
 
+import io.kubedyn.apply.ApplySession;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.Applier;
@@ -158,7 +159,7 @@ final class PhaseRun {
   private void await(Wait wait, boolean before) {
     Target other = wait.fields.target;
     Site where = other == null ? site() : plan.targets.resolve(other, plan.values);
-    WaitStep step = new WaitStep(plan, wait, where);
+    WaitStep step = new WaitStep(plan, wait, where, ApplySession.namespaceOf(withOwnSettings(where.applier())));
     try {
       step.run(applied == null ? List.of() : applied.changes(), where.equals(site));
     } finally {

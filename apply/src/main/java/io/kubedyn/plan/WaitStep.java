@@ -31,13 +31,15 @@ final class WaitStep {
   private final PlanRun plan;
   private final Wait wait;
   private final Site site;
+  private final String namespace;
   private final long start = System.nanoTime();
   private final Map<String, String> captured = new LinkedHashMap<>();
   private String subject;
   private boolean met;
   private String reason = "";
 
-  WaitStep(PlanRun plan, Wait wait, Site site) {
+  WaitStep(PlanRun plan, Wait wait, Site site, String namespace) {
+    this.namespace = namespace;
     this.plan = plan;
     this.wait = wait;
     this.site = site;
@@ -100,7 +102,8 @@ final class WaitStep {
 
   private WaitReport await(List<Change> changes, boolean appliedHere) {
     boolean dryRun = plan.isDryRun();
-    Waiter waiter = dryRun ? site.applier().waiter().unexplained() : site.applier().waiter();
+    Waiter ofThePlan = site.applier().waiter().defaultNamespace(namespace);
+    Waiter waiter = dryRun ? ofThePlan.unexplained() : ofThePlan;
     Duration timeout = dryRun ? Duration.ZERO : wait.fields.timeout;
     Condition given = endingOnFailure(waiter.supplied(wait.condition));
     Condition condition =

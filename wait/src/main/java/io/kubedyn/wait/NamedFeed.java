@@ -36,7 +36,8 @@ final class NamedFeed extends Feed {
   private NamedFeed(WaitRun run, List<Tracked> objects, int namespaces) {
     super(run, objects.stream().anyMatch(Tracked::isPinned));
     this.namespaces = namespaces;
-    this.sample = objects.get(0).ref;
+    ObjectRef first = objects.get(0).ref;
+    this.sample = ObjectRef.of(first.gvk(), first.namespace().orElse(run.settings.namespace), first.name());
     this.byName = objects.stream().collect(groupingBy(object -> object.ref.name()));
 
     this.open = new LinkedHashSet<>(objects);

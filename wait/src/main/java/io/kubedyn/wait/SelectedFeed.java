@@ -26,7 +26,7 @@ final class SelectedFeed extends Feed {
 
   SelectedFeed(WaitRun run, Selection selection, Condition condition) {
     super(run, false);
-    this.selection = selection;
+    this.selection = selection.orIn(run.settings.namespace);
     this.condition = condition;
   }
 

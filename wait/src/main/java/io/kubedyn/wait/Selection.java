@@ -1,5 +1,6 @@
 package io.kubedyn.wait;
 
+import io.kubedyn.core.ObjectRef;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.GroupVersionKind;
@@ -77,6 +78,17 @@ public final class Selection {
       throw new IllegalArgumentException("objects must not be negative, but is " + objects);
     }
     return with(f -> f.atLeast = objects);
+  }
+
+  /** In this namespace, unless the selection has a scope or the kind is cluster-scoped. */
+  Selection orIn(String namespace) {
+    return !fields.scopeName.isEmpty()
+        ? this
+        : with(
+            f -> {
+              f.scope = client -> client.beside(ObjectRef.of(gvk, namespace, ""));
+              f.scopeName = "default/" + namespace;
+            });
   }
 
   GroupVersionKind gvk() {

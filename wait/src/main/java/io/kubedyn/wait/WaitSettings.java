@@ -25,6 +25,9 @@ final class WaitSettings extends Settings<WaitSettings> {
   boolean untilAny;
   int logLines;
 
+  /** For references and selections that name none. */
+  String namespace;
+
   /** Null unless hopeless pods fail a wait. */
   @Nullable Duration grace;
 
@@ -33,6 +36,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   WaitSettings(Connection connection, TypeResolver resolver) {
     this.connection = connection;
     this.resolver = resolver;
+    this.namespace = connection.defaultNamespace();
     this.evidence = new Evidence(connection, resolver);
     this.streams = new SharedStreams(connection, resolver);
   }

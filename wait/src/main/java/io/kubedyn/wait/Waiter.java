@@ -345,6 +345,16 @@ public final class Waiter {
     return settings.streams;
   }
 
+  /**
+   * Looks in this namespace for references and selections that name none.
+   *
+   * @hidden
+   */
+  @Internal
+  public Waiter defaultNamespace(String namespace) {
+    return new Waiter(settings.with(s -> s.namespace = namespace));
+  }
+
   private Condition prepared(Condition given) {
     Condition condition = supplied(given);
     if (settings.grace == null) {
