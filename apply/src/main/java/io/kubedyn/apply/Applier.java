@@ -641,6 +641,24 @@ public final class Applier {
     return options.set != null;
   }
 
+  /**
+   * Puts filters in front of the listeners that are set now, the applier's own and its waiter's.
+   *
+   * @hidden
+   */
+  @Internal
+  public Applier filteringProgress(UnaryOperator<ApplyEvent> events, UnaryOperator<Waiter> waits) {
+    return new Applier(
+        options.with(
+            s -> {
+              var listener = s.listener;
+              if (listener != null) {
+                s.listener = event -> listener.accept(events.apply(new ApplyEvent(event)).event);
+              }
+              s.waiterSettings = Settings.plus(s.waiterSettings, waits);
+            }));
+  }
+
   void checkForApply() {
     if (options.set == null && options.largestPrunedShare < 1) {
       throw new IllegalStateException(

@@ -1,5 +1,11 @@
 package io.kubedyn.apply;
 
+import io.kubedyn.internal.journal.Entry;
+import io.kubedyn.core.Internal;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonElement;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import io.kubedyn.apply.internal.run.Progress;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Optional;
@@ -23,7 +29,7 @@ public final class ApplyEvent {
     READINESS
   }
 
-  private final Progress.Event event;
+  final Progress.Event event;
 
   ApplyEvent(Progress.Event event) {
     this.event = event;
@@ -55,5 +61,28 @@ public final class ApplyEvent {
   @Override
   public String toString() {
     return Printable.of("[" + done() + "/" + total() + "] " + message());
+  }
+
+  /**
+   * This event without secrets. A change that holds one keeps only what its JSON form has.
+   *
+   * @param strike gives a part of a report without the secrets in it
+   * @param tells whether the change's object or failure holds a secret
+   * @hidden
+   */
+  @Internal
+  public ApplyEvent redacted(UnaryOperator<JsonElement> strike, Predicate<Change> tells) {
+    Optional<Entry> entry =
+        change()
+            .map(
+                change -> {
+                  JsonElement json = ReportJson.write(change);
+                  JsonElement struck = strike.apply(json);
+                  return struck.equals(json) && !tells.test(change)
+                      ? change.entry
+                      : ReportJson.readChange(struck.getAsJsonObject()).entry;
+                });
+    String message = strike.apply(new JsonPrimitive(event.message())).getAsString();
+    return new ApplyEvent(new Progress.Event(event.type(), message, entry, done(), total()));
   }
 }

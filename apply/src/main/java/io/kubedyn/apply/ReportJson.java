@@ -67,7 +67,7 @@ final class ReportJson {
         Json.at(json, "rollback") instanceof JsonObject rollback ? read(rollback) : null);
   }
 
-  private static JsonObject write(Change change) {
+  static JsonObject write(Change change) {
     JsonObject json = write(change.ref());
     json.addProperty("action", change.action().toString());
     change
@@ -92,7 +92,7 @@ final class ReportJson {
     return json;
   }
 
-  private static Change readChange(JsonObject json) {
+  static Change readChange(JsonObject json) {
     String name = Json.text(json, "action");
     Action action =
         Stream.of(Action.values())

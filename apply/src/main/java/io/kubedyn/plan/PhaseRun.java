@@ -141,7 +141,7 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().session().apply(site().applier(), this::withOwnSettings, objects);
+      applied = site().session().apply(site().applier(), base -> plan.secrets.guard(withOwnSettings(base)), objects);
     } catch (ApplyException e) {
       applied = e.report();
       throw e;

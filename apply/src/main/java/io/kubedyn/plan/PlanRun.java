@@ -40,7 +40,7 @@ final class PlanRun {
   PlanRun(Plan.Fields plan, Cluster base) {
     this.plan = plan;
     this.base = base;
-    this.targets = new Targets(plan, base);
+    this.targets = new Targets(plan, base, secrets);
     this.phases = plan.phases.stream().map(phase -> new PhaseRun(this, phase)).toList();
   }
 

@@ -1,5 +1,9 @@
 package io.kubedyn.plan;
 
+import javax.annotation.Nullable;
+import io.kubedyn.apply.ApplyEvent;
+import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.Action;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -35,11 +39,57 @@ final class Secrets {
 
   private final SecretMask texts = new SecretMask(MASK, 1);
 
-  void add(JsonElement value) {
+  /** The changes that wrote a secret, whose places tell what a later prune must not show. */
+  private final List<Change> carriers = new ArrayList<>();
+
+  /** Apart, so that the previous values which events reveal do not change the report. */
+  @Nullable private Secrets forEvents;
+
+  synchronized void add(JsonElement value) {
     texts.add(value);
+    if (forEvents == null) {
+      forEvents = new Secrets();
+    }
+    forEvents.texts.add(value);
   }
 
-  PlanReport strikeFrom(PlanReport report) {
+  /** The applier, with listeners that hear no value captured by the time of an event. */
+  Applier guard(Applier applier) {
+    return applier.filteringProgress(this::strikeFromEvent, waiter -> waiter.redacting(this::strikeFromValue));
+  }
+
+  private synchronized ApplyEvent strikeFromEvent(ApplyEvent event) {
+    Secrets known = forEvents;
+    if (known == null) {
+      return event;
+    }
+    event.change().ifPresent(change -> previousValues(change).forEach(value -> known.texts.add(new JsonPrimitive(value))));
+    return event.redacted(known::strike, known::isHeldBy);
+  }
+
+  private synchronized JsonElement strikeFromValue(JsonElement value) {
+    return forEvents == null ? value : forEvents.strike(value, true);
+  }
+
+  private List<String> previousValues(Change change) {
+    List<Change> changes = new ArrayList<>(change.action() == Action.PRUNED ? carriers : List.of());
+    changes.add(change);
+    if (change.fields().stream().flatMap(field -> field.after().stream()).anyMatch(this::isIn)) {
+      carriers.add(change);
+    }
+    return PreviousValues.in(changes, texts::isIn);
+  }
+
+  private boolean isHeldBy(Change change) {
+    return change.object().filter(object -> isIn(object.toJsonTree())).isPresent()
+        || change.failure().filter(this::tells).isPresent();
+  }
+
+  private boolean isIn(JsonElement value) {
+    return !strike(value, true).equals(value);
+  }
+
+  synchronized PlanReport strikeFrom(PlanReport report) {
     if (texts.isEmpty()) {
       return report;
     }
@@ -55,7 +105,7 @@ final class Secrets {
   }
 
   /** The failure itself if it tells no secret, and otherwise a stand-in with its stack trace. */
-  Throwable strikeFrom(RuntimeException failure) {
+  synchronized Throwable strikeFrom(RuntimeException failure) {
     if (texts.isEmpty() || !tells(failure)) {
       return failure;
     }

@@ -35,12 +35,14 @@ final class Targets {
 
   private final Plan.Fields plan;
   private final Cluster base;
+  private final Secrets secrets;
   private final Map<Key, Site> sites = new HashMap<>();
   private final Map<String, ApplySession> sessions = new LinkedHashMap<>();
   private final String runId = UUID.randomUUID().toString();
   private boolean dryRun;
 
-  Targets(Plan.Fields plan, Cluster base) {
+  Targets(Plan.Fields plan, Cluster base, Secrets secrets) {
+    this.secrets = secrets;
     this.plan = plan;
     this.base = base;
     this.dryRun = plan.dryRun;
@@ -106,7 +108,7 @@ final class Targets {
               key.address(),
               cluster,
               applier,
-              sessions.computeIfAbsent(key.address(), address -> new ApplySession(applier, runId)));
+              sessions.computeIfAbsent(key.address(), address -> new ApplySession(secrets.guard(applier), runId)));
         });
   }
 

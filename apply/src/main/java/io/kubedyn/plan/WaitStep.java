@@ -102,7 +102,7 @@ final class WaitStep {
 
   private WaitReport await(List<Change> changes, boolean appliedHere) {
     boolean dryRun = plan.isDryRun();
-    Waiter ofThePlan = site.applier().waiter().defaultNamespace(namespace);
+    Waiter ofThePlan = plan.secrets.guard(site.applier()).waiter().defaultNamespace(namespace);
     Waiter waiter = dryRun ? ofThePlan.unexplained() : ofThePlan;
     Duration timeout = dryRun ? Duration.ZERO : wait.fields.timeout;
     Condition given = endingOnFailure(waiter.supplied(wait.condition));

@@ -1,5 +1,10 @@
 package io.kubedyn.wait;
 
+import io.kubedyn.core.internal.secret.SecretMask;
+import io.kubedyn.core.internal.json.Json;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonElement;
+import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
@@ -12,6 +17,9 @@ import javax.annotation.Nullable;
 
 /** The latest verdict and state of one object in a wait. */
 public final class Observation {
+  /** Shorter values turn up in ordinary words. */
+  private static final int SHORTEST_SEARCHED = 4;
+
   private final ObjectRef ref;
   private final Verdict verdict;
   @Nullable private final KubeObject object;
@@ -55,6 +63,21 @@ public final class Observation {
   }
 
   /** The object and its verdict, then a line for each explanation. */
+  /** Without the object if it holds a secret. A Secret's values may be about to be captured. */
+  Observation redacted(UnaryOperator<JsonElement> strike) {
+    SecretMask own = new SecretMask("REDACTED", SHORTEST_SEARCHED);
+    Optional<JsonElement> tree = object().map(KubeObject::toJsonTree);
+    boolean secret = ref.gvk().groupKind().equals("Secret");
+    tree.filter(json -> secret).ifPresent(json -> own.add(Json.at(json, "data")));
+    UnaryOperator<String> clean = text -> strike.apply(new JsonPrimitive(own.apply(text))).getAsString();
+    return new Observation(
+        ObjectRef.of(ref.gvk(), ref.namespace().map(clean).orElse(""), clean.apply(ref.name())),
+        verdict.withReason(clean.apply(verdict.reason())),
+        secret || !tree.map(strike).equals(tree) ? null : object,
+        origin,
+        explanations.stream().map(clean).toList());
+  }
+
   @Override
   public String toString() {
     return ref

@@ -1,5 +1,7 @@
 package io.kubedyn.wait;
 
+import com.google.gson.JsonElement;
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.CancelledException;
@@ -353,6 +355,20 @@ public final class Waiter {
   @Internal
   public Waiter defaultNamespace(String namespace) {
     return new Waiter(settings.with(s -> s.namespace = namespace));
+  }
+
+  /**
+   * Keeps secrets from the listener that is set now.
+   *
+   * @param strike gives a tree without the secrets in it
+   * @hidden
+   */
+  @Internal
+  public Waiter redacting(UnaryOperator<JsonElement> strike) {
+    Consumer<WaitEvent> listener = settings.listener;
+    return listener == null
+        ? this
+        : onProgress(event -> listener.accept(new WaitEvent(event.observation().redacted(strike), event.met(), event.total())));
   }
 
   private Condition prepared(Condition given) {
