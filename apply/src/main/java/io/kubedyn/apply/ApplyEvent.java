@@ -1,14 +1,14 @@
 package io.kubedyn.apply;
 
-import io.kubedyn.internal.journal.Entry;
-import io.kubedyn.core.Internal;
-import com.google.gson.JsonPrimitive;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import io.kubedyn.apply.internal.run.Progress;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.internal.text.Printable;
+import io.kubedyn.internal.journal.Entry;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import io.kubedyn.apply.internal.run.Progress;
-import io.kubedyn.core.internal.text.Printable;
-import java.util.Optional;
 
 /** One step of a running apply, as reported to {@link Applier#onProgress}. */
 public final class ApplyEvent {

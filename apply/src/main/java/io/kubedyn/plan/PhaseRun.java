@@ -1,11 +1,11 @@
 package io.kubedyn.plan;
 
-import io.kubedyn.apply.ApplySession;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.apply.ApplySession;
 import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -141,7 +141,10 @@ final class PhaseRun {
 
   private void apply(List<KubeObject> objects) {
     try {
-      applied = site().session().apply(site().applier(), base -> plan.secrets.guard(withOwnSettings(base)), objects);
+      applied =
+          site()
+              .session()
+              .apply(site().applier(), base -> plan.secrets.guard(withOwnSettings(base)), objects);
     } catch (ApplyException e) {
       applied = e.report();
       throw e;
@@ -159,7 +162,8 @@ final class PhaseRun {
   private void await(Wait wait, boolean before) {
     Target other = wait.fields.target;
     Site where = other == null ? site() : plan.targets.resolve(other, plan.values);
-    WaitStep step = new WaitStep(plan, wait, where, ApplySession.namespaceOf(withOwnSettings(where.applier())));
+    WaitStep step =
+        new WaitStep(plan, wait, where, ApplySession.namespaceOf(withOwnSettings(where.applier())));
     try {
       step.run(applied == null ? List.of() : applied.changes(), where.equals(site));
     } finally {

@@ -1,13 +1,12 @@
 package io.kubedyn.plan;
 
-import javax.annotation.Nullable;
-import io.kubedyn.apply.ApplyEvent;
-import io.kubedyn.apply.Applier;
-import io.kubedyn.apply.Action;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.kubedyn.apply.Action;
+import io.kubedyn.apply.Applier;
+import io.kubedyn.apply.ApplyEvent;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.Change;
 import io.kubedyn.core.KubeException;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
  * The values that a run captured from Secrets. A phase may put one anywhere, and a diff, a server's
@@ -55,7 +55,8 @@ final class Secrets {
 
   /** The applier, with listeners that hear no value captured by the time of an event. */
   Applier guard(Applier applier) {
-    return applier.filteringProgress(this::strikeFromEvent, waiter -> waiter.redacting(this::strikeFromValue));
+    return applier.filteringProgress(
+        this::strikeFromEvent, waiter -> waiter.redacting(this::strikeFromValue));
   }
 
   private synchronized ApplyEvent strikeFromEvent(ApplyEvent event) {
@@ -63,7 +64,11 @@ final class Secrets {
     if (known == null) {
       return event;
     }
-    event.change().ifPresent(change -> previousValues(change).forEach(value -> known.texts.add(new JsonPrimitive(value))));
+    event
+        .change()
+        .ifPresent(
+            change ->
+                previousValues(change).forEach(value -> known.texts.add(new JsonPrimitive(value))));
     return event.redacted(known::strike, known::isHeldBy);
   }
 

@@ -108,7 +108,8 @@ final class Targets {
               key.address(),
               cluster,
               applier,
-              sessions.computeIfAbsent(key.address(), address -> new ApplySession(secrets.guard(applier), runId)));
+              sessions.computeIfAbsent(
+                  key.address(), address -> new ApplySession(secrets.guard(applier), runId)));
         });
   }
 

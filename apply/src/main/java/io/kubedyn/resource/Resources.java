@@ -1,6 +1,5 @@
 package io.kubedyn.resource;
 
-import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
@@ -15,6 +14,7 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.rest.ObjectList;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.sweep.Watch;
@@ -159,7 +159,8 @@ public final class Resources {
    */
   public Resource named(String name) {
     Names.checkPathSegment("name", name);
-    if (!settings.labels.isEmpty() || settings.fields.stream().anyMatch(field -> !field.isBlank())) {
+    if (!settings.labels.isEmpty()
+        || settings.fields.stream().anyMatch(field -> !field.isBlank())) {
       throw new InvalidInputException(
           Printable.line(
               "%s \"%s\": a selector cannot apply to a named object; call named() on a handle without selectors, or keep them and add selectingFields(\"metadata.name=%s\")"

@@ -30,7 +30,10 @@ public final class TypedResources<T> {
     this.model = model;
   }
 
-  /** Returns a handle on the object with this name. Refuses a selector, as {@link Resources#named} does. */
+  /**
+   * Returns a handle on the object with this name. Refuses a selector, as {@link Resources#named}
+   * does.
+   */
   public TypedResource<T> named(String name) {
     return new TypedResource<>(resources.named(name), model);
   }

@@ -20,7 +20,9 @@ class PlanProgressIT extends OnPlans {
     kube.run(plan("second pass!", "2").dryRun());
     kube.run(plan("second pass!", "2"));
     KubeObject refused =
-        KubeObject.of("v1", "Service", "app").with("spec.type", "ExternalName").with("spec.externalName", "u:second pass!@db");
+        KubeObject.of("v1", "Service", "app")
+            .with("spec.type", "ExternalName")
+            .with("spec.externalName", "u:second pass!@db");
     var unused = failureOf(Plan.of(reading(), applying("bad", refused).applier(this::listening)));
 
     assertThat(heard.toString())
@@ -35,7 +37,12 @@ class PlanProgressIT extends OnPlans {
             reading(),
             Phase.named("use")
                 .apply(List.of(copy, configMap("hashed-" + version).with("data.k", password + "?")))
-                .awaitAfter(Wait.on(copy.ref(), live -> Verdict.met("it says " + live.flatMap(o -> o.string("data.k")).orElse("")))))
+                .awaitAfter(
+                    Wait.on(
+                        copy.ref(),
+                        live ->
+                            Verdict.met(
+                                "it says " + live.flatMap(o -> o.string("data.k")).orElse("")))))
         .applier(this::listening);
   }
 
@@ -44,16 +51,32 @@ class PlanProgressIT extends OnPlans {
   }
 
   private static Phase reading() {
-    return Phase.named("read").awaitBefore(Wait.on(secret("").ref(), Conditions.exists()).capturing("p", "data.p"));
+    return Phase.named("read")
+        .awaitBefore(Wait.on(secret("").ref(), Conditions.exists()).capturing("p", "data.p"));
   }
 
   private Applier listening(Applier applier) {
     return applier
-        .waiting(waiter -> waiter.onProgress(event -> heard.append(event).append(event.observation().object().map(KubeObject::toJsonTree))))
+        .waiting(
+            waiter ->
+                waiter.onProgress(
+                    event ->
+                        heard
+                            .append(event)
+                            .append(event.observation().object().map(KubeObject::toJsonTree))))
         .onProgress(
             event -> {
               heard.append(event);
-              event.change().ifPresent(change -> heard.append(List.of(change.diff(), change.fields(), change.failure(), change.object().map(KubeObject::toJsonTree))));
+              event
+                  .change()
+                  .ifPresent(
+                      change ->
+                          heard.append(
+                              List.of(
+                                  change.diff(),
+                                  change.fields(),
+                                  change.failure(),
+                                  change.object().map(KubeObject::toJsonTree))));
             });
   }
 }

@@ -15,7 +15,8 @@ class NamedSelectorIT extends OnCluster {
     kube.resource(configMap("theirs").withLabel("tenant", "b")).create();
     Resources all = kube.resources("cm");
 
-    for (Resources some : List.of(all.selecting("tenant=a"), all.selectingFields("metadata.name=x"))) {
+    for (Resources some :
+        List.of(all.selecting("tenant=a"), all.selectingFields("metadata.name=x"))) {
       assertThatThrownBy(() -> some.named("theirs"))
           .isInstanceOf(InvalidInputException.class)
           .hasMessageContaining("selectingFields(\"metadata.name=theirs\")");

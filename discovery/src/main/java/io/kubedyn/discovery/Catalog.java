@@ -42,7 +42,9 @@ final class Catalog {
     return stamp;
   }
 
-  /** Whether the server was known to have started, so that a kind which is missing is not served. */
+  /**
+   * Whether the server was known to have started, so that a kind which is missing is not served.
+   */
   boolean isAfterStart() {
     return afterStart;
   }

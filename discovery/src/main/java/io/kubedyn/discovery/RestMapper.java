@@ -237,7 +237,8 @@ public final class RestMapper implements TypeResolver {
   }
 
   private Optional<ResourceType> lookUpIn(Catalog cached, GroupVersionKind gvk) {
-    Catalog catalog = cached.isAfterStart() || cached.find(gvk).isPresent() ? cached : cache.afterStart().value();
+    Catalog catalog =
+        cached.isAfterStart() || cached.find(gvk).isPresent() ? cached : cache.afterStart().value();
     Optional<ResourceType> type = catalog.find(gvk);
     if (type.isEmpty() && !new KindQuery(gvk).gaps(catalog).isEmpty()) {
       throw Misses.of(new KindQuery(gvk), catalog, "");

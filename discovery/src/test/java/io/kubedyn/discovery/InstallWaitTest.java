@@ -68,7 +68,8 @@ class InstallWaitTest {
     assertThatThrownBy(() -> server.mapper().resolve(MOUSE))
         .isInstanceOf(KindNotServedException.class)
         .hasMessage("example.com/v1 Mouse is not served; no CRD defines it");
-    assertThat(server.requests()).containsExactlyInAnyOrder("/api", "/apis", "/readyz", "/api", "/apis", FakeServer.CRDS);
+    assertThat(server.requests())
+        .containsExactlyInAnyOrder("/api", "/apis", "/readyz", "/api", "/apis", FakeServer.CRDS);
   }
 
   @Test

@@ -1,10 +1,10 @@
 package io.kubedyn.discovery;
 
-import io.kubedyn.core.GroupVersionKind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.http.ApiRequest;

@@ -37,7 +37,8 @@ final class NamedFeed extends Feed {
     super(run, objects.stream().anyMatch(Tracked::isPinned));
     this.namespaces = namespaces;
     ObjectRef first = objects.get(0).ref;
-    this.sample = ObjectRef.of(first.gvk(), first.namespace().orElse(run.settings.namespace), first.name());
+    this.sample =
+        ObjectRef.of(first.gvk(), first.namespace().orElse(run.settings.namespace), first.name());
     this.byName = objects.stream().collect(groupingBy(object -> object.ref.name()));
 
     this.open = new LinkedHashSet<>(objects);

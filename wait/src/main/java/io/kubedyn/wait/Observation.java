@@ -1,18 +1,18 @@
 package io.kubedyn.wait;
 
-import io.kubedyn.core.internal.secret.SecretMask;
-import io.kubedyn.core.internal.json.Json;
-import com.google.gson.JsonPrimitive;
-import com.google.gson.JsonElement;
-import java.util.function.UnaryOperator;
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /** The latest verdict and state of one object in a wait. */
@@ -69,7 +69,8 @@ public final class Observation {
     Optional<JsonElement> tree = object().map(KubeObject::toJsonTree);
     boolean secret = ref.gvk().groupKind().equals("Secret");
     tree.filter(json -> secret).ifPresent(json -> own.add(Json.at(json, "data")));
-    UnaryOperator<String> clean = text -> strike.apply(new JsonPrimitive(own.apply(text))).getAsString();
+    UnaryOperator<String> clean =
+        text -> strike.apply(new JsonPrimitive(own.apply(text))).getAsString();
     return new Observation(
         ObjectRef.of(ref.gvk(), ref.namespace().map(clean).orElse(""), clean.apply(ref.name())),
         verdict.withReason(clean.apply(verdict.reason())),

@@ -1,10 +1,10 @@
 package io.kubedyn.wait;
 
-import io.kubedyn.core.ObjectRef;
 import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Names;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;

@@ -1,9 +1,8 @@
 package io.kubedyn.wait;
 
-import com.google.gson.JsonElement;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonElement;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Waits until objects meet conditions, using list and watch requests.
@@ -368,7 +368,11 @@ public final class Waiter {
     Consumer<WaitEvent> listener = settings.listener;
     return listener == null
         ? this
-        : onProgress(event -> listener.accept(new WaitEvent(event.observation().redacted(strike), event.met(), event.total())));
+        : onProgress(
+            event ->
+                listener.accept(
+                    new WaitEvent(
+                        event.observation().redacted(strike), event.met(), event.total())));
   }
 
   private Condition prepared(Condition given) {

@@ -68,7 +68,8 @@ enum StatusSplit {
 
   /** Refuses a body that differs from the live object on the other side. */
   void checkBody(JsonObject body, KubeObject live) {
-    JsonObject asked = Quantities.normalize(body.deepCopy(), live.gvk().groupKind()).getAsJsonObject();
+    JsonObject asked =
+        Quantities.normalize(body.deepCopy(), live.gvk().groupKind()).getAsJsonObject();
     JsonElement held = Quantities.normalize(live.toJsonTree());
     for (String field : asked.keySet()) {
       if (drops(field)

@@ -1,6 +1,5 @@
 package io.kubedyn.internal.fields;
 
-import io.kubedyn.core.internal.text.Printable;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -12,6 +11,7 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.secret.SecretMask;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.internal.yaml.YamlWriter;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import java.util.ArrayList;

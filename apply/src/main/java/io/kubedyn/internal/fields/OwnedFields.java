@@ -11,8 +11,6 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.internal.normalize.Quantities;
 import io.kubedyn.internal.normalize.ServerDefaults;
 import io.kubedyn.internal.normalize.ServerSetFields;
-import io.kubedyn.internal.order.Bundle;
-import io.kubedyn.internal.order.Stage;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

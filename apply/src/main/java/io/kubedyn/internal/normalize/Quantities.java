@@ -1,31 +1,38 @@
 package io.kubedyn.internal.normalize;
 
-import io.kubedyn.core.internal.json.Json;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import static java.util.Map.entry;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.kubedyn.core.internal.json.Json;
 import io.kubernetes.client.custom.Quantity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Writes quantities in one form, so that {@code 1000m}, {@code "1"} and {@code 1} compare equal.
- * Only the schema tells a quantity from text that looks like one, so whatever is not listed is text.
+ * Only the schema tells a quantity from text that looks like one, so whatever is not listed is
+ * text.
  */
 public final class Quantities {
-  private static final List<String> RESOURCES = List.of("resources.limits.*", "resources.requests.*");
+  private static final List<String> RESOURCES =
+      List.of("resources.limits.*", "resources.requests.*");
 
   private static final List<String> POD_SPEC =
       all(
           RESOURCES,
-          under("containers[] initContainers[] ephemeralContainers[]", all(RESOURCES, List.of("env[].valueFrom.resourceFieldRef.divisor"))),
+          under(
+              "containers[] initContainers[] ephemeralContainers[]",
+              all(RESOURCES, List.of("env[].valueFrom.resourceFieldRef.divisor"))),
           under("volumes[].ephemeral.volumeClaimTemplate.spec", RESOURCES),
-          under("volumes[] volumes[].projected.sources[]", "downwardAPI.items[].resourceFieldRef.divisor"),
+          under(
+              "volumes[] volumes[].projected.sources[]",
+              "downwardAPI.items[].resourceFieldRef.divisor"),
           List.of("overhead.*", "volumes[].emptyDir.sizeLimit"));
 
   private static final List<String> WORKLOAD = under("spec.template.spec", POD_SPEC);
@@ -35,7 +42,9 @@ public final class Quantities {
 
   /** In v1beta1 a request has no {@code exactly}. */
   private static final List<String> DEVICE_REQUESTS =
-      under("devices.requests[] devices.requests[].exactly devices.requests[].firstAvailable[]", "capacity.requests.*");
+      under(
+          "devices.requests[] devices.requests[].exactly devices.requests[].firstAvailable[]",
+          "capacity.requests.*");
 
   private static final String METRIC_SOURCES = "containerResource external object pods resource";
 
@@ -45,10 +54,14 @@ public final class Quantities {
    */
   static final Map<String, List<String>> PATHS =
       Map.ofEntries(
-          entry("Pod", all(
-              under("spec", POD_SPEC),
-              under("status status.containerStatuses[] status.initContainerStatuses[] status.ephemeralContainerStatuses[]", all(RESOURCES, List.of("allocatedResources.*"))),
-              List.of("status.nodeAllocatableResourceClaimStatuses[].resources.*"))),
+          entry(
+              "Pod",
+              all(
+                  under("spec", POD_SPEC),
+                  under(
+                      "status status.containerStatuses[] status.initContainerStatuses[] status.ephemeralContainerStatuses[]",
+                      all(RESOURCES, List.of("allocatedResources.*"))),
+                  List.of("status.nodeAllocatableResourceClaimStatuses[].resources.*"))),
           entry("PodTemplate", under("template.spec", POD_SPEC)),
           entry("ReplicationController", WORKLOAD),
           entry("DaemonSet.apps", WORKLOAD),
@@ -57,25 +70,58 @@ public final class Quantities {
           entry("StatefulSet.apps", all(WORKLOAD, under("spec.volumeClaimTemplates[]", CLAIM))),
           entry("Job.batch", WORKLOAD),
           entry("CronJob.batch", under("spec.jobTemplate", WORKLOAD)),
-          entry("LimitRange", under("spec.limits[]", "default.*", "defaultRequest.*", "max.*", "maxLimitRequestRatio.*", "min.*")),
+          entry(
+              "LimitRange",
+              under(
+                  "spec.limits[]",
+                  "default.*",
+                  "defaultRequest.*",
+                  "max.*",
+                  "maxLimitRequestRatio.*",
+                  "min.*")),
           entry("Node", under("status", "allocatable.*", "capacity.*")),
           entry("PersistentVolume", List.of("spec.capacity.*")),
           entry("PersistentVolumeClaim", CLAIM),
           entry("ResourceQuota", List.of("spec.hard.*", "status.hard.*", "status.used.*")),
           entry("RuntimeClass.node.k8s.io", List.of("overhead.podFixed.*")),
           entry("CSIStorageCapacity.storage.k8s.io", List.of("capacity", "maximumVolumeSize")),
-          entry("VolumeAttachment.storage.k8s.io", List.of("spec.source.inlineVolumeSpec.capacity.*")),
-          entry("HorizontalPodAutoscaler.autoscaling", all(
-              under("spec.behavior", "scaleDown.tolerance", "scaleUp.tolerance"),
-              under("spec.metrics[]", under(METRIC_SOURCES, "target.averageValue", "target.value")),
-              under("status.currentMetrics[]", under(METRIC_SOURCES, "current.averageValue", "current.value")))),
-          entry("ResourceClaim.resource.k8s.io", all(under("spec", DEVICE_REQUESTS), List.of("status.allocation.devices.results[].consumedCapacity.*"))),
+          entry(
+              "VolumeAttachment.storage.k8s.io",
+              List.of("spec.source.inlineVolumeSpec.capacity.*")),
+          entry(
+              "HorizontalPodAutoscaler.autoscaling",
+              all(
+                  under("spec.behavior", "scaleDown.tolerance", "scaleUp.tolerance"),
+                  under(
+                      "spec.metrics[]",
+                      under(METRIC_SOURCES, "target.averageValue", "target.value")),
+                  under(
+                      "status.currentMetrics[]",
+                      under(METRIC_SOURCES, "current.averageValue", "current.value")))),
+          entry(
+              "ResourceClaim.resource.k8s.io",
+              all(
+                  under("spec", DEVICE_REQUESTS),
+                  List.of("status.allocation.devices.results[].consumedCapacity.*"))),
           entry("ResourceClaimTemplate.resource.k8s.io", under("spec.spec", DEVICE_REQUESTS)),
-          entry("ResourceSlice.resource.k8s.io", all(
-              under("spec.devices[] spec.devices[].basic", all(
-                  under("capacity.*.requestPolicy", "default", "validRange.max", "validRange.min", "validRange.step", "validValues[]"),
-                  List.of("capacity.*.value", "consumesCounters[].counters.*.value", "nodeAllocatableResourceMappings.*.allocationMultiplier"))),
-              List.of("spec.sharedCounters[].counters.*.value"))));
+          entry(
+              "ResourceSlice.resource.k8s.io",
+              all(
+                  under(
+                      "spec.devices[] spec.devices[].basic",
+                      all(
+                          under(
+                              "capacity.*.requestPolicy",
+                              "default",
+                              "validRange.max",
+                              "validRange.min",
+                              "validRange.step",
+                              "validValues[]"),
+                          List.of(
+                              "capacity.*.value",
+                              "consumesCounters[].counters.*.value",
+                              "nodeAllocatableResourceMappings.*.allocationMultiplier"))),
+                  List.of("spec.sharedCounters[].counters.*.value"))));
 
   private static final Pattern QUANTITY =
       Pattern.compile(
@@ -87,7 +133,9 @@ public final class Quantities {
   public static JsonElement normalize(JsonElement object) {
     String apiVersion = Json.text(object, "apiVersion");
     int slash = apiVersion.indexOf('/');
-    return normalize(object, Json.text(object, "kind") + (slash < 0 ? "" : "." + apiVersion.substring(0, slash)));
+    return normalize(
+        object,
+        Json.text(object, "kind") + (slash < 0 ? "" : "." + apiVersion.substring(0, slash)));
   }
 
   /** The same for a tree that need not name its kind, such as a patch. */

@@ -105,7 +105,9 @@ class DiffTest {
     String file = "Role.rbac.authorization.k8s.io/a\\n+b\\u000d+c";
 
     for (Diff diff :
-        List.of(new Diff(role.ref(), null, role), new Diff(role.ref(), role, role.withLabel("a", "b")))) {
+        List.of(
+            new Diff(role.ref(), null, role),
+            new Diff(role.ref(), role, role.withLabel("a", "b")))) {
       assertThat(diff.unified(Deadline.never()))
           .startsWith("--- live/" + file + "\n+++ applied/" + file + "\n@@");
     }

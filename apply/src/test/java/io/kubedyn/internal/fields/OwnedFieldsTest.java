@@ -31,7 +31,7 @@ class OwnedFieldsTest {
       equal but not ours    | spec: {a: 1, b: 2}       | spec: {a: 1, b: 2}      | {"f:spec": {"f:a": {}}}             | false
       a null is in doubt    | spec: {a: null}          | spec: {}                | {"f:spec": {"f:a": {}}}             | false
       status is not applied | spec: {a: 1}, status: {b: 1} | spec: {a: 1}        | {"f:spec": {"f:a": {}}}             | true
-      a quantity, respelled | spec: {limits: {cpu: 1000m}} | spec: {limits: {cpu: "1"}} | {"f:spec": {"f:limits": {"f:cpu": {}}}} | true
+      a quantity, respelled | spec: {overhead: {cpu: 1000m}} | spec: {overhead: {cpu: "1"}} | {"f:spec": {"f:overhead": {"f:cpu": {}}}} | true
       a vaguely owned map   | spec: {m: {a: 1}}        | spec: {m: {a: 1}}       | {"f:spec": {"f:m": {}}}             | false
       a selector, whole     | spec: {selector: {a: b}} | spec: {selector: {a: b}} | {"f:spec": {"f:selector": {}}}     | true
       a default in a whole value | spec: {fieldRef: {a: 1}} | spec: {fieldRef: {a: 1, apiVersion: v1}} | {"f:spec": {"f:fieldRef": {}}} | true

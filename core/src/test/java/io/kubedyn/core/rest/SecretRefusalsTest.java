@@ -21,7 +21,8 @@ class SecretRefusalsTest {
   private static final String STORED = "{\"data\":{\"a\":\"aHVudGVyMg==\",\"pin\":\"NDI=\"}}";
   private static final String QUOTE = "weak: aHVudGVyMg== is hunter2, pin 42";
   private static final String MASKED = "weak: [redacted] is [redacted], pin [redacted]";
-  private static final String POLICY = "ValidatingAdmissionPolicy 'p' with binding 'b' denied request: ";
+  private static final String POLICY =
+      "ValidatingAdmissionPolicy 'p' with binding 'b' denied request: ";
   private static final String WEBHOOK = "admission webhook \"w\" denied the request: ";
   private static final String LABELS = "{\"metadata\":{\"labels\":{\"a\":\"b\"}}}";
 
@@ -34,7 +35,8 @@ class SecretRefusalsTest {
     cluster.answer(200, STORED);
 
     assertThatThrownBy(() -> send("PATCH", LABELS))
-        .isInstanceOfSatisfying(StatusException.class, e -> assertThat(e.status().message()).isEqualTo(who + MASKED));
+        .isInstanceOfSatisfying(
+            StatusException.class, e -> assertThat(e.status().message()).isEqualTo(who + MASKED));
   }
 
   @Test
@@ -62,15 +64,20 @@ class SecretRefusalsTest {
     assertThat(send("PATCH", LABELS).warnings()).containsExactly(MASKED);
 
     cluster.answer(200, "{}", "Warning", "299 - \"" + QUOTE + "\"");
-    assertThat(send("PATCH", "{\"data\":null}").warnings()).singleElement().asString().startsWith("[withheld");
+    assertThat(send("PATCH", "{\"data\":null}").warnings())
+        .singleElement()
+        .asString()
+        .startsWith("[withheld");
     assertThat(cluster.server.getRequestCount()).isEqualTo(3);
   }
 
   private ApiResponse send(String method, String body) {
     Connection connection = cluster.connect(UnaryOperator.identity());
-    return connection.transport().send(
-        new ApiRequest(method, "write", List.of("api", "v1", "namespaces", "n", "secrets", "s"))
-            .about(ResourceType.namespaced(GroupVersionKind.of("v1", "Secret"), "secrets"))
-            .body("application/merge-patch+json", body));
+    return connection
+        .transport()
+        .send(
+            new ApiRequest(method, "write", List.of("api", "v1", "namespaces", "n", "secrets", "s"))
+                .about(ResourceType.namespaced(GroupVersionKind.of("v1", "Secret"), "secrets"))
+                .body("application/merge-patch+json", body));
   }
 }

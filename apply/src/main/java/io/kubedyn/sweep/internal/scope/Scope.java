@@ -106,7 +106,10 @@ public final class Scope extends Settings<Scope> implements WatchScope {
         });
   }
 
-  /** What is served now. A sweep by the cache would miss the kinds that others have installed, and so would one of a server that is still starting. */
+  /**
+   * What is served now. A sweep by the cache would miss the kinds that others have installed, and
+   * so would one of a server that is still starting.
+   */
   public ServedTypes discover() {
     cluster.distrustDiscovery();
     return cluster.mapper().types();

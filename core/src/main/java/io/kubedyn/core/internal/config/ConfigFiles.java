@@ -1,8 +1,5 @@
 package io.kubedyn.core.internal.config;
 
-import javax.annotation.Nullable;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFileAttributeView;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.kubedyn.core.ConfigException;
@@ -16,6 +13,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import javax.annotation.Nullable;
 
 /** Reads and writes the small files that hold credentials. */
 final class ConfigFiles {
@@ -76,7 +76,8 @@ final class ConfigFiles {
           channel.force(true);
         }
         if (kept != null) {
-          PosixFileAttributeView view = Files.getFileAttributeView(draft, PosixFileAttributeView.class);
+          PosixFileAttributeView view =
+              Files.getFileAttributeView(draft, PosixFileAttributeView.class);
           PosixFileAttributes given = view.readAttributes();
           if (!given.owner().equals(kept.owner())) {
             view.setOwner(kept.owner());

@@ -26,7 +26,12 @@ final class Section {
   private final String entryName;
   private final Consumer<String> warnings;
 
-  private Section(@Nullable JsonElement value, Path file, String place, String entryName, Consumer<String> warnings) {
+  private Section(
+      @Nullable JsonElement value,
+      Path file,
+      String place,
+      String entryName,
+      Consumer<String> warnings) {
     this.entryName = entryName;
     this.warnings = warnings;
     this.file = file;

@@ -57,7 +57,8 @@ final class TokenFile {
   /** The tokens that someone else has written since the last look. */
   Optional<Tokens> newer() {
     try {
-      Optional<Tokens> found = login(parse(read())).map(TokenFile::tokensOf).filter(tokens -> !tokens.equals(known));
+      Optional<Tokens> found =
+          login(parse(read())).map(TokenFile::tokensOf).filter(tokens -> !tokens.equals(known));
       found.ifPresent(tokens -> known = tokens);
       return found.filter(tokens -> !tokens.id().isEmpty() || !tokens.refresh().isEmpty());
     } catch (IOException | KubeException e) {
@@ -87,11 +88,15 @@ final class TokenFile {
         text = edited(text, "refresh-token", tokens.refresh());
       }
       // An anchor or merge key can defeat the edit. The login is then worth more than the layout.
-      ConfigFiles.rewrite(file, means(text, tree) ? text : YamlWriter.write(tree.getAsJsonObject()));
+      ConfigFiles.rewrite(
+          file, means(text, tree) ? text : YamlWriter.write(tree.getAsJsonObject()));
       known = tokens;
     } catch (IOException | KubeException e) {
       Callbacks.log()
-          .warn("{}: the renewed tokens are not saved, so you may have to log in again: {}", config.place(), e.getMessage());
+          .warn(
+              "{}: the renewed tokens are not saved, so you may have to log in again: {}",
+              config.place(),
+              e.getMessage());
     }
   }
 
@@ -128,11 +133,14 @@ final class TokenFile {
   private Optional<JsonObject> login(JsonElement tree) {
     return Json.objects(tree, "users").stream()
         .filter(user -> Json.text(user, "name").equals(config.entryName()))
-        .flatMap(user -> Optional.ofNullable(Json.at(user, "user", "auth-provider", "config")).stream())
+        .flatMap(
+            user -> Optional.ofNullable(Json.at(user, "user", "auth-provider", "config")).stream())
         .filter(JsonElement::isJsonObject)
         .map(JsonElement::getAsJsonObject)
-        .filter(login -> Json.text(login, "idp-issuer-url").equals(config.text("idp-issuer-url"))
-            && Json.text(login, "client-id").equals(config.text("client-id")))
+        .filter(
+            login ->
+                Json.text(login, "idp-issuer-url").equals(config.text("idp-issuer-url"))
+                    && Json.text(login, "client-id").equals(config.text("client-id")))
         .findFirst();
   }
 
@@ -153,26 +161,40 @@ final class TokenFile {
       String entry =
           login.getFlowStyle() == DumperOptions.FlowStyle.FLOW
               ? "\"" + key + "\": " + quoted + ", "
-              : key + ": " + quoted + (text.contains("\r\n") ? "\r\n" : "\n") + " ".repeat(first.getColumn());
+              : key
+                  + ": "
+                  + quoted
+                  + (text.contains("\r\n") ? "\r\n" : "\n")
+                  + " ".repeat(first.getColumn());
       return new StringBuilder(text).insert(offset(text, first), entry).toString();
     }
     int start = offset(text, old.getStartMark());
     // A block scalar's end is after its line break.
-    int end = start + text.substring(start, offset(text, old.getEndMark())).stripTrailing().length();
+    int end =
+        start + text.substring(start, offset(text, old.getEndMark())).stripTrailing().length();
     // No word of this length means anything else to YAML.
-    boolean plain = old instanceof ScalarNode scalar && scalar.isPlain() && start < end && value.matches("[A-Za-z][\\w.-]{7,}");
-    return text.substring(0, start) + (start == end ? " " : "") + (plain ? value : quoted) + text.substring(end);
+    boolean plain =
+        old instanceof ScalarNode scalar
+            && scalar.isPlain()
+            && start < end
+            && value.matches("[A-Za-z][\\w.-]{7,}");
+    return text.substring(0, start)
+        + (start == end ? " " : "")
+        + (plain ? value : quoted)
+        + text.substring(end);
   }
 
   private Optional<MappingNode> loginNode(String text) {
     try {
       // JSON may be indented with tabs, which YAML may not.
       Node root = new Yaml().compose(new StringReader(text.replace('\t', ' ')));
-      return Optional.ofNullable(root)
-          .flatMap(node -> child(node, "users"))
-          .stream()
-          .flatMap(users -> (users instanceof SequenceNode list ? list.getValue() : List.<Node>of()).stream())
-          .filter(user -> child(user, "name").filter(name -> says(name, config.entryName())).isPresent())
+      return Optional.ofNullable(root).flatMap(node -> child(node, "users")).stream()
+          .flatMap(
+              users ->
+                  (users instanceof SequenceNode list ? list.getValue() : List.<Node>of()).stream())
+          .filter(
+              user ->
+                  child(user, "name").filter(name -> says(name, config.entryName())).isPresent())
           .findFirst()
           .flatMap(user -> child(user, "user"))
           .flatMap(user -> child(user, "auth-provider"))
@@ -186,7 +208,10 @@ final class TokenFile {
 
   private static Optional<Node> child(Node node, String key) {
     return node instanceof MappingNode mapping
-        ? mapping.getValue().stream().filter(entry -> says(entry.getKeyNode(), key)).map(NodeTuple::getValueNode).findFirst()
+        ? mapping.getValue().stream()
+            .filter(entry -> says(entry.getKeyNode(), key))
+            .map(NodeTuple::getValueNode)
+            .findFirst()
         : Optional.empty();
   }
 

@@ -1,6 +1,5 @@
 package io.kubedyn.core.internal.http;
 
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 import okhttp3.Headers;
@@ -31,7 +31,12 @@ public final class ApiResponse {
   private final Redaction redaction;
 
   ApiResponse(
-      ApiRequest request, int code, Headers headers, byte[] body, @Nullable EventStream stream, Supplier<Optional<JsonObject>> readStored) {
+      ApiRequest request,
+      int code,
+      Headers headers,
+      byte[] body,
+      @Nullable EventStream stream,
+      Supplier<Optional<JsonObject>> readStored) {
     this.stream = stream;
     this.request = request;
     this.code = code;

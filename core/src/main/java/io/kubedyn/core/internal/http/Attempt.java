@@ -1,10 +1,8 @@
 package io.kubedyn.core.internal.http;
 
-import com.google.gson.JsonObject;
-import java.util.Optional;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.internal.Callbacks;
@@ -17,8 +15,10 @@ import java.io.UncheckedIOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 import javax.net.ssl.SSLHandshakeException;
@@ -52,7 +52,12 @@ final class Attempt {
   private volatile boolean bodySent;
   private long startNanos = System.nanoTime();
 
-  Attempt(Wire wire, ApiRequest request, HttpUrl url, int number, Supplier<Optional<JsonObject>> readStored) {
+  Attempt(
+      Wire wire,
+      ApiRequest request,
+      HttpUrl url,
+      int number,
+      Supplier<Optional<JsonObject>> readStored) {
     this.readStored = readStored;
     this.wire = wire;
     this.request = request;
@@ -155,7 +160,8 @@ final class Attempt {
       if (request.longestSilence != null && response.isSuccessful()) {
         EventStream stream = new EventStream(wire, request, call, response, request.longestSilence);
         opened.complete(stream);
-        return new ApiResponse(request, response.code(), response.headers(), new byte[0], stream, readStored);
+        return new ApiResponse(
+            request, response.code(), response.headers(), new byte[0], stream, readStored);
       }
       try (response) {
         byte[] body = wire.answerLimit.readAll(response.body().source(), request);

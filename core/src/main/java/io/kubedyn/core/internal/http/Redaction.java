@@ -38,7 +38,11 @@ final class Redaction {
    *
    * @param readStored gives the Secret, an empty object if there is none, or nothing if unknown
    */
-  Redaction(ApiRequest request, int code, Optional<JsonObject> answer, Supplier<Optional<JsonObject>> readStored) {
+  Redaction(
+      ApiRequest request,
+      int code,
+      Optional<JsonObject> answer,
+      Supplier<Optional<JsonObject>> readStored) {
     this.request = request;
     this.code = code;
     this.answer = answer;
@@ -55,7 +59,9 @@ final class Redaction {
   }
 
   String warning(String text) {
-    return isAdmitted() && !ServerMessages.isOwnWarning(text) ? admissionText(text) : serverText(text);
+    return isAdmitted() && !ServerMessages.isOwnWarning(text)
+        ? admissionText(text)
+        : serverText(text);
   }
 
   String serverText(String text) {
@@ -81,7 +87,10 @@ final class Redaction {
     // A mutating webhook may have added some.
     answer.ifPresent(secret -> addValues(secret, values));
     int start = ServerMessages.startOfAdmissionText(text).orElse(0);
-    return Optional.of(serverText(text.substring(0, start)) + values.applyToShortWords(values.apply(ServerMessages.maskQuotedValues(text.substring(start), MASK))));
+    return Optional.of(
+        serverText(text.substring(0, start))
+            + values.applyToShortWords(
+                values.apply(ServerMessages.maskQuotedValues(text.substring(start), MASK))));
   }
 
   private Optional<JsonObject> seenByAdmission() {
@@ -95,19 +104,24 @@ final class Redaction {
 
   private boolean isDryRun() {
     return request.query.containsKey("dryRun")
-        || (request.method.equals("DELETE") && request.body != null && !Json.isEmpty(Json.at(Json.parse(request.body), "dryRun")));
+        || (request.method.equals("DELETE")
+            && request.body != null
+            && !Json.isEmpty(Json.at(Json.parse(request.body), "dryRun")));
   }
 
   /** An apply is no such patch: it removes the keys that it no longer sends. */
   private boolean leavesValues() {
-    if (!request.method.equals("PATCH") || request.body == null || request.contentType.contains("apply-patch")) {
+    if (!request.method.equals("PATCH")
+        || request.body == null
+        || request.contentType.contains("apply-patch")) {
       return false;
     }
     JsonElement body = Json.parse(request.body);
     return body instanceof JsonObject patch
         ? WITHOUT_VALUES.containsAll(patch.keySet())
         : Json.objects(body).stream()
-            .allMatch(step -> Json.text(step, "path").startsWith("/metadata/") && !step.has("from"));
+            .allMatch(
+                step -> Json.text(step, "path").startsWith("/metadata/") && !step.has("from"));
   }
 
   private boolean isAboutSecret() {
@@ -145,6 +159,7 @@ final class Redaction {
 
   private static String mask(String text, SecretMask values) {
     int kept = ServerMessages.lengthWithoutValues(text);
-    return text.substring(0, kept) + values.apply(ServerMessages.maskQuotedValues(text.substring(kept), MASK));
+    return text.substring(0, kept)
+        + values.apply(ServerMessages.maskQuotedValues(text.substring(kept), MASK));
   }
 }

@@ -1,7 +1,5 @@
 package io.kubedyn.core.internal.http;
 
-import java.util.Set;
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
@@ -16,11 +14,14 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.text.ServerMessages;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Turns the server's refusals into the exception that says what to do next. */
 public final class Refusals {
-  private static final Set<String> USUAL_REASONS = Set.of("BadRequest", "Forbidden", "InternalError", "Invalid");
+  private static final Set<String> USUAL_REASONS =
+      Set.of("BadRequest", "Forbidden", "InternalError", "Invalid");
 
   private Refusals() {}
 
@@ -47,13 +48,17 @@ public final class Refusals {
     return of(request, code, json, new Redaction(request, code, Optional.empty(), Optional::empty));
   }
 
-  private static KubeException of(ApiRequest request, int code, JsonObject json, Redaction redaction) {
+  private static KubeException of(
+      ApiRequest request, int code, JsonObject json, Redaction redaction) {
     String message = Json.text(json, "message");
     boolean admission = redaction.isFromAdmission(message);
     UnaryOperator<String> redact = admission ? redaction::admissionText : redaction::serverText;
     // A webhook also chooses the reasons and the fields.
     UnaryOperator<String> label =
-        text -> !admission || USUAL_REASONS.contains(text) ? text : redaction.maskedWithStored(text).orElse("");
+        text ->
+            !admission || USUAL_REASONS.contains(text)
+                ? text
+                : redaction.maskedWithStored(text).orElse("");
     List<ApiStatus.Cause> causes =
         Json.objects(json, "details", "causes").stream()
             .map(
@@ -68,7 +73,10 @@ public final class Refusals {
         Json.text(json, "details", "name").isEmpty() && ServerMessages.isUnknownPath(message);
     boolean passing = reason.equals("ServerTimeout") || ServerMessages.mayPass(message);
     return classify(
-        request, new ApiStatus(code, label.apply(reason), redact.apply(message), causes), noSuchPath, passing);
+        request,
+        new ApiStatus(code, label.apply(reason), redact.apply(message), causes),
+        noSuchPath,
+        passing);
   }
 
   private static KubeException classify(

@@ -1,12 +1,11 @@
 package io.kubedyn.core.internal.http;
 
-import io.kubedyn.core.NotFoundException;
 import com.google.gson.JsonObject;
-import java.util.Optional;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
@@ -15,6 +14,7 @@ import io.kubedyn.core.internal.Operations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Optional;
 import javax.annotation.Nullable;
 import okhttp3.HttpUrl;
 
@@ -141,7 +141,9 @@ public final class Transport {
       return Optional.empty();
     }
     try {
-      return withMaxRetries(0).send(new ApiRequest("GET", request.description, request.path).quiet(true)).tryJson();
+      return withMaxRetries(0)
+          .send(new ApiRequest("GET", request.description, request.path).quiet(true))
+          .tryJson();
     } catch (NotFoundException e) {
       return Optional.of(new JsonObject());
     } catch (KubeException e) {

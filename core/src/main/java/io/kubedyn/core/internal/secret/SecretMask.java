@@ -1,6 +1,5 @@
 package io.kubedyn.core.internal.secret;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +10,7 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -99,7 +99,9 @@ public final class SecretMask {
     return shortTexts.isEmpty()
         ? text
         : text.replaceAll(
-            shortTexts.stream().map(Pattern::quote).collect(joining("|", "(?<!\\w)(?:", ")(?!\\w)")),
+            shortTexts.stream()
+                .map(Pattern::quote)
+                .collect(joining("|", "(?<!\\w)(?:", ")(?!\\w)")),
             Matcher.quoteReplacement(mask));
   }
 

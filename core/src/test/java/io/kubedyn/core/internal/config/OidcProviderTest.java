@@ -1,12 +1,12 @@
 package io.kubedyn.core.internal.config;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -115,8 +115,11 @@ class OidcProviderTest extends Fixture {
     assertThat(whoIs(load(link))).isEqualTo("Bearer " + token(1));
 
     assertThat(link).isSymbolicLink();
-    assertThat(real).hasContent(text.formatted(address(), "id-token: \"" + token(1) + "\"\n        ", "\"r1\""));
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real))).isEqualTo("rw-r-----");
+    assertThat(real)
+        .hasContent(
+            text.formatted(address(), "id-token: \"" + token(1) + "\"\n        ", "\"r1\""));
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
+        .isEqualTo("rw-r-----");
     assertThat(dir.resolve("config.lock")).doesNotExist();
   }
 
