@@ -54,10 +54,10 @@ class RequestCountsIT extends OnCluster {
   }
 
   @Test
-  void aSweepReadsDiscoveryInTwoRequests() {
+  void aSweepAsksWhetherTheServerHasStartedAndReadsDiscoveryInTwoRequests() {
     assertThat(verbs(cold -> cold.allKinds().selecting("a=b").list()))
         .filteredOn(verb -> !verb.equals("list"))
-        .hasSize(2);
+        .hasSize(3);
   }
 
   private void awaitWithTheLastYetToCome(Kube cold, List<KubeObject> set) {

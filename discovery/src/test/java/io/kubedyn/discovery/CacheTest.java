@@ -34,10 +34,11 @@ class CacheTest {
     server.serve("example.com/v1", "Widget", "widgets");
 
     assertThat(mapper.find(WIDGET)).isEmpty();
-    assertThat(server.requests()).hasSize(2);
+    // The first miss asks whether the server has started, and looks again.
+    assertThat(server.requests()).hasSize(5);
     assertThat(mapper.isServed(WIDGET)).isTrue();
     assertThat(mapper.isServed(WIDGET)).isTrue();
-    assertThat(server.requests()).hasSize(4);
+    assertThat(server.requests()).hasSize(7);
   }
 
   @Test

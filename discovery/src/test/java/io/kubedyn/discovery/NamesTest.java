@@ -118,7 +118,7 @@ class NamesTest {
     assertThatThrownBy(() -> server.mapper().resolve(GroupVersionKind.of(apiVersion, kind)))
         .isInstanceOf(KindNotServedException.class)
         .hasMessage(apiVersion + " " + kind + " is not served; " + advice);
-    assertThat(server.requests()).containsExactlyInAnyOrder("/api", "/apis");
+    assertThat(server.requests()).containsExactlyInAnyOrder("/api", "/apis", "/readyz", "/api", "/apis");
   }
 
   @ParameterizedTest
