@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
+import io.kubedyn.apply.ApplySession;
 import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -143,7 +144,11 @@ final class PhaseRun {
       applied =
           site()
               .session()
-              .apply(site().applier(), this::withOwnSettings, objects, plan.objectsBeside(phase));
+              .apply(
+                  site().applier(),
+                  base -> plan.secrets.guard(withOwnSettings(base)),
+                  objects,
+                  plan.objectsBeside(phase));
     } catch (ApplyException e) {
       applied = e.report();
       throw e;
@@ -161,7 +166,8 @@ final class PhaseRun {
   private void await(Wait wait, boolean before) {
     Target other = wait.fields.target;
     Site where = other == null ? site() : plan.targets.resolve(other, plan.values);
-    WaitStep step = new WaitStep(plan, wait, where);
+    WaitStep step =
+        new WaitStep(plan, wait, where, ApplySession.namespaceOf(withOwnSettings(where.applier())));
     try {
       step.run(applied == null ? List.of() : applied.changes(), where.equals(site));
     } finally {

@@ -14,6 +14,7 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.rest.ObjectList;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.sweep.Watch;
@@ -150,16 +151,22 @@ public final class Resources {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
 
-  /** Returns a handle on the object with this name. Selectors do not apply to it. */
+  /**
+   * Returns a handle on the object with this name.
+   *
+   * @throws InvalidInputException if this handle has a label or field selector, which a request for
+   *     one object cannot honour
+   */
   public Resource named(String name) {
-    return new Resource(
-        settings.with(
-            a -> {
-              a.labels = Selector.everything();
-              a.fields = List.of();
-            }),
-        Names.checkPathSegment("name", name),
-        null);
+    Names.checkPathSegment("name", name);
+    if (!settings.labels.isEmpty()
+        || settings.fields.stream().anyMatch(field -> !field.isBlank())) {
+      throw new InvalidInputException(
+          Printable.line(
+              "%s \"%s\": a selector cannot apply to a named object; call named() on a handle without selectors, or keep them and add selectingFields(\"metadata.name=%s\")"
+                  .formatted(settings.typeName, name, name)));
+    }
+    return new Resource(settings, name, null);
   }
 
   /**

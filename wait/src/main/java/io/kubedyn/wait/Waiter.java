@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonElement;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.Internal;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * Waits until objects meet conditions, using list and watch requests.
@@ -343,6 +345,34 @@ public final class Waiter {
   @Internal
   public SharedStreams streams() {
     return settings.streams;
+  }
+
+  /**
+   * Looks in this namespace for references and selections that name none.
+   *
+   * @hidden
+   */
+  @Internal
+  public Waiter defaultNamespace(String namespace) {
+    return new Waiter(settings.with(s -> s.namespace = namespace));
+  }
+
+  /**
+   * Keeps secrets from the listener that is set now.
+   *
+   * @param strike gives a tree without the secrets in it
+   * @hidden
+   */
+  @Internal
+  public Waiter redacting(UnaryOperator<JsonElement> strike) {
+    Consumer<WaitEvent> listener = settings.listener;
+    return listener == null
+        ? this
+        : onProgress(
+            event ->
+                listener.accept(
+                    new WaitEvent(
+                        event.observation().redacted(strike), event.met(), event.total())));
   }
 
   private Condition prepared(Condition given) {

@@ -11,6 +11,7 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.secret.SecretMask;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.internal.yaml.YamlWriter;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import java.util.ArrayList;
@@ -87,7 +88,7 @@ public final class Diff {
             + ref.name();
     List<String> diff =
         LineDiff.unified(
-            file,
+            Printable.line(file),
             was,
             is,
             () -> {

@@ -11,8 +11,6 @@ import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.internal.normalize.Quantities;
 import io.kubedyn.internal.normalize.ServerDefaults;
 import io.kubedyn.internal.normalize.ServerSetFields;
-import io.kubedyn.internal.order.Bundle;
-import io.kubedyn.internal.order.Stage;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -112,10 +110,7 @@ public final class OwnedFields {
     if (type.subresources().contains("status")) {
       tree.remove("status");
     }
-    if (Stage.of(type.gvk()) != Stage.CUSTOM_RESOURCES
-        && !type.gvk().groupKind().equals(Bundle.CRD)) {
-      Quantities.normalize(tree);
-    }
+    Quantities.normalize(tree, type.gvk().groupKind());
     return tree;
   }
 

@@ -10,6 +10,7 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -35,6 +36,8 @@ public final class SecretMask {
       new TreeSet<>(
           Comparator.comparingInt(String::length).reversed().thenComparing(String::compareTo));
 
+  private final Set<String> shortTexts = new TreeSet<>();
+
   @Nullable private Pattern pattern;
 
   /** A mask for one thread. Values of fewer than {@code shortest} characters are not searched. */
@@ -45,7 +48,15 @@ public final class SecretMask {
 
   /** Masks two states of a Secret in place, so that it only shows which values differ. */
   public static void maskBoth(JsonObject before, JsonObject after) {
-    maskBoth(Json.at(before, "data"), Json.at(after, "data"), value -> true);
+    for (String member : List.of("data", "stringData")) {
+      maskBoth(before.get(member), after.get(member), value -> true);
+      // A malformed manifest has its values where the mapping belongs.
+      for (JsonObject state : List.of(before, after)) {
+        if (!Json.isEmpty(state.get(member)) && !state.get(member).isJsonObject()) {
+          state.addProperty(member, "***");
+        }
+      }
+    }
     maskBoth(
         Json.at(before, "metadata", "annotations"),
         Json.at(after, "metadata", "annotations"),
@@ -83,6 +94,17 @@ public final class SecretMask {
     return pattern.matcher(text).replaceAll(Matcher.quoteReplacement(mask));
   }
 
+  /** Masks the values that are too short to search for, where one stands as a word of its own. */
+  public String applyToShortWords(String text) {
+    return shortTexts.isEmpty()
+        ? text
+        : text.replaceAll(
+            shortTexts.stream()
+                .map(Pattern::quote)
+                .collect(joining("|", "(?<!\\w)(?:", ")(?!\\w)")),
+            Matcher.quoteReplacement(mask));
+  }
+
   private void addText(String text) {
     String value = text.strip();
     if (value.length() >= shortest) {
@@ -94,6 +116,8 @@ public final class SecretMask {
           .filter(line -> line.length() >= SHORTEST_TELLING_LINE)
           .forEach(texts::add);
       pattern = null;
+    } else if (!value.isEmpty()) {
+      shortTexts.add(value);
     }
   }
 
