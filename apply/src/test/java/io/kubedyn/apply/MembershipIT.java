@@ -159,4 +159,28 @@ class MembershipIT extends OnCluster {
   private Applier set(String name) {
     return kube.applier().prune(namespace, name);
   }
+
+  @Test
+  void anApplyWithoutASetRemovesNothingFromAMember() {
+    set("s").apply(SHARED.with("data.more", "1"));
+
+    assertThatThrownBy(() -> kube.applier().apply(SHARED))
+        .hasMessageContaining("would lose data.more");
+  }
+
+  @Test
+  void anotherSetsMemberIsNeitherTakenWithItsOwnerNorReplacedByAHook() {
+    KubeObject owner =
+        set("a").apply(OWN, configMap("owner")).changes().get(1).object().orElseThrow();
+    set("b").apply(ownedBy(SHARED, owner));
+
+    assertThat(actions(set("a").apply(OWN))).contains("owner skipped");
+    assertThatThrownBy(
+            () ->
+                set("a")
+                    .followAnnotations()
+                    .apply(OWN, SHARED.withAnnotation("helm.sh/hook", "pre-upgrade")))
+        .isInstanceOf(ApplyException.class);
+    assertThat(actions(set("b").apply(ownedBy(SHARED, owner)))).containsExactly("shared unchanged");
+  }
 }

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.kubedyn.Fixtures;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.wait.Conditions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -165,5 +167,38 @@ class SafeUpgradesIT extends OnCluster {
                         + "}}}}")
                 .get("schema")
                 .orElseThrow());
+  }
+
+  @Test
+  void theReplicasOfTheInputHoldAgainOnceTheAutoscalerIsPruned() {
+    Applier applier = kube.applier().prune(namespace, "set");
+    applier.apply(
+        deployment("web"),
+        KubeObject.of("autoscaling/v1", "HorizontalPodAutoscaler", "web")
+            .with(
+                "spec",
+                Map.of(
+                    "minReplicas",
+                    3,
+                    "maxReplicas",
+                    9,
+                    "scaleTargetRef",
+                    Map.of("apiVersion", "apps/v1", "kind", "Deployment", "name", "web"))));
+    kube.resources("deploy")
+        .named("web")
+        .await(Conditions.jsonPath("{.spec.replicas}=3"), Duration.ofMinutes(1));
+    KubeObject web = deployment("web").with("spec.replicas", 2);
+
+    assertThat(actions(applier.apply(web))).containsExactly("web configured", "web pruned");
+    assertThat(stored("deploy", "web").orElseThrow().integer("spec.replicas")).hasValue(2);
+    assertThat(
+            applier
+                .apply(web.with("spec.replicas", 4))
+                .changes()
+                .get(0)
+                .object()
+                .orElseThrow()
+                .integer("spec.replicas"))
+        .hasValue(4);
   }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlanProgressIT extends OnPlans {
-  private final StringBuffer heard = new StringBuffer();
+  private final StringBuilder heard = new StringBuilder();
 
   @Test
   void noEventHoldsACapturedValueOrTheOneBeforeIt() {

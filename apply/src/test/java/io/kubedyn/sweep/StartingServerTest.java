@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,8 @@ class StartingServerTest {
   @Test
   void aListOfAllKindsWaitsUntilTheServerHasStarted(@TempDir Path dir) throws IOException {
     AtomicInteger asked = new AtomicInteger();
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

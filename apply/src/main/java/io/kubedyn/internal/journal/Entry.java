@@ -1,5 +1,6 @@
 package io.kubedyn.internal.journal;
 
+import com.google.gson.JsonElement;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -38,6 +39,7 @@ public final class Entry {
     @Nullable Origin origin;
     @Nullable KubeObject object;
     @Nullable KubeException failure;
+    @Nullable JsonElement unappliedReplicas;
     String message = "";
     String hook = "";
     String secretDigest = "";
@@ -110,6 +112,15 @@ public final class Entry {
   /** The event at which the object was run as a hook; empty if it was not. */
   public String hook() {
     return fields.hook;
+  }
+
+  /** The number in the input, if an autoscaler has another. */
+  public Optional<JsonElement> unappliedReplicas() {
+    return Optional.ofNullable(fields.unappliedReplicas);
+  }
+
+  public Entry withUnappliedReplicas(JsonElement replicas) {
+    return change(f -> f.unappliedReplicas = replicas);
   }
 
   public String secretDigest() {

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
@@ -49,16 +50,29 @@ final class ConfigInUse {
   private final Cluster cluster;
   private final Map<String, KubeObject> stayingByUid = new HashMap<>();
   private final Set<String> going;
+  private final List<KubeObject> kept;
   private final List<Entry> applied;
   private final boolean rolloutsEnd;
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
-  /** {@code rolloutsEnd} is for a dry run, whose real run would wait for the new pods first. */
-  ConfigInUse(Cluster cluster, List<Entry> applied, List<KubeObject> former, boolean rolloutsEnd) {
+  /**
+   * A search for one prune.
+   *
+   * @param isKept whether the guard keeps a former member, and so its pods
+   * @param rolloutsEnd for a dry run, whose real run would wait for the new pods first
+   */
+  ConfigInUse(
+      Cluster cluster,
+      List<Entry> applied,
+      List<KubeObject> former,
+      Predicate<KubeObject> isKept,
+      boolean rolloutsEnd) {
     this.cluster = cluster;
     this.applied = applied;
     this.rolloutsEnd = rolloutsEnd;
-    this.going = former.stream().map(OwnerIndex::uid).collect(toSet());
+    this.kept = former.stream().filter(isKept).toList();
+    this.going = former.stream().filter(isKept.negate()).map(OwnerIndex::uid).collect(toSet());
+    kept.forEach(member -> stayingByUid.put(OwnerIndex.uid(member), member));
     applied.forEach(
         entry ->
             entry.object().ifPresent(object -> stayingByUid.put(OwnerIndex.uid(object), object)));
@@ -78,14 +92,18 @@ final class ConfigInUse {
             (namespace, names) -> {
               List<Entry> users =
                   applied.stream().filter(entry -> mayRunPods(entry.ref(), namespace)).toList();
+              boolean keepsUsers =
+                  kept.stream().anyMatch(member -> mayRunPods(member.ref(), namespace));
               try {
-                if (!users.isEmpty()) {
+                if (keepsUsers || !users.isEmpty()) {
                   search(namespace, names, reasons);
                 }
               } catch (ForbiddenException e) {
                 // A workload that has rolled out runs only what its template says.
                 names.stream()
-                    .filter(name -> users.stream().anyMatch(user -> mayStillUse(user, name)))
+                    .filter(
+                        name ->
+                            keepsUsers || users.stream().anyMatch(user -> mayStillUse(user, name)))
                     .forEach(
                         name ->
                             reasons.put(
@@ -149,6 +167,7 @@ final class ConfigInUse {
     KubeObject member = stayingByUid.get(OwnerIndex.uid(object));
     if (member != null) {
       return !(rolloutsEnd
+          && !member.isMetadataOnly()
           && member.gvk().group().equals("apps")
           && !namedBy(member).contains(used));
     }

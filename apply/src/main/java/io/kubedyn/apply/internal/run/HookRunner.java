@@ -9,6 +9,7 @@ import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.Step.RunHook;
 import io.kubedyn.apply.internal.write.Entries;
+import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.core.InvalidInputException;
@@ -171,6 +172,12 @@ final class HookRunner {
           hook
               + " is a hook, but an object with its name exists and is not a hook; rename the hook, or delete that object");
     }
+    live.filter(found -> Hook.isAnnotated(found) && Stage.of(hook.gvk()) != Stage.FOUNDATIONS)
+        .flatMap(new Membership(run.writes, rules)::holderOf)
+        .ifPresent(
+            holder -> {
+              throw Membership.refusal(holder, hook);
+            });
     return live;
   }
 

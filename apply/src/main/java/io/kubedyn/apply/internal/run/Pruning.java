@@ -3,11 +3,15 @@ package io.kubedyn.apply.internal.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.write.Autoscalers;
 import io.kubedyn.apply.internal.write.Entries;
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
@@ -15,6 +19,8 @@ import io.kubedyn.delete.internal.guard.Removal;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.fields.Diff;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
@@ -83,6 +89,13 @@ final class Pruning {
                   settings.cluster(),
                   applied,
                   former,
+                  member ->
+                      settings
+                          .writes()
+                          .protection()
+                          .during(KeepMarks.Purpose.PRUNE)
+                          .reason(member)
+                          .isPresent(),
                   journal.isDryRun() && settings.waits().readyTimeout().isPresent())
               .among(former));
       Removal removal =
@@ -106,8 +119,64 @@ final class Pruning {
           removal.going().size(),
           OwnerIndex.distinct(listed).size() - (journal.isDryRun() ? 0 : created));
       removal.run();
+      scaleAsAsked(
+          applied,
+          former.stream()
+              .filter(
+                  member ->
+                      Autoscalers.isOne(member)
+                          && journal
+                              .get(Journal.Key.of(member.ref()))
+                              .filter(entry -> entry.outcome().isDeleted())
+                              .isPresent())
+              .toList());
     }
     inventory.settle(applied, spared, managers);
+  }
+
+  /**
+   * The replicas were left to an autoscaler that is now gone, so the input's number holds again.
+   */
+  private void scaleAsAsked(List<Entry> applied, List<KubeObject> pruned) {
+    if (pruned.isEmpty()) {
+      return;
+    }
+    Autoscalers remaining = Autoscalers.without(settings.cluster(), pruned);
+    FieldPath replicas = FieldPath.of("spec", "replicas");
+    for (Entry entry : applied) {
+      entry
+          .unappliedReplicas()
+          .filter(
+              asked -> remaining.targets(entry.object().orElseThrow()).equals(Optional.of(false)))
+          .ifPresent(
+              asked -> {
+                ResourceClient client =
+                    settings
+                        .cluster()
+                        .client(entry.ref())
+                        .fieldManager(settings.writes().fieldManager())
+                        .beforeEachWrite(inventory::beforeWrite);
+                KubeObject before = entry.object().orElseThrow();
+                KubeObject scaled =
+                    journal.isDryRun()
+                        ? before.with(replicas, asked)
+                        : Edits.untilWritten(
+                            settings.cluster().connection(),
+                            client,
+                            before.name(),
+                            live -> live.with(replicas, asked));
+                journal.put(
+                    entry
+                        .with(Outcome.CONFIGURED)
+                        .withObject(scaled)
+                        .withMessage("it was scaled after its autoscaler was pruned")
+                        .withDiff(
+                            Settings.plus(
+                                entry.changes(),
+                                new Diff.Field(replicas, before.get(replicas).orElse(null), asked)),
+                            entry.diff()));
+              });
+    }
   }
 
   private Removal plan(List<KubeObject> former, List<KubeObject> staying) {

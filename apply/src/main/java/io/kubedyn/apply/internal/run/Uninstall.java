@@ -23,6 +23,7 @@ import io.kubedyn.delete.internal.guard.Protection;
 import io.kubedyn.delete.internal.guard.Removal;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.run.DeleteRun;
+import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
@@ -189,6 +190,11 @@ public final class Uninstall {
   private Optional<String> whyNotOurs(KubeObject live) {
     if (live.get(SetMarks.OUTSIDER).isPresent()) {
       return Optional.of("someone else created it, and it was never adopted");
+    }
+    Optional<String> release =
+        ManagedFields.helmRelease(live, Set.of(settings.writes().fieldManager()));
+    if (release.isPresent() && inventory.location().isEmpty()) {
+      return release.map(name -> "it belongs to " + name);
     }
     return inventory.isRecord(live.ref()) ? Optional.empty() : inventory.objection(live);
   }

@@ -12,6 +12,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.fields.FieldPattern;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.order.Bundle;
@@ -36,6 +37,7 @@ public final class Autoscalers {
   private final Cluster cluster;
   private final Bundle bundle;
   private final Set<Identity> ofInput;
+  private Set<String> goneUids = Set.of();
 
   /** Empty where the autoscalers may not be listed. */
   private final Map<String, Optional<Set<Identity>>> liveByNamespace = new ConcurrentHashMap<>();
@@ -45,8 +47,18 @@ public final class Autoscalers {
   public Autoscalers(Cluster cluster, List<KubeObject> input, Bundle bundle) {
     this.cluster = cluster;
     this.bundle = bundle;
-    this.ofInput =
-        targets(input.stream().filter(object -> KINDS.contains(object.gvk().groupKind())));
+    this.ofInput = targets(input.stream().filter(Autoscalers::isOne));
+  }
+
+  /** The live autoscalers, apart from some that have been deleted and those that these own. */
+  public static Autoscalers without(Cluster cluster, List<KubeObject> deleted) {
+    Autoscalers rest = new Autoscalers(cluster, List.of(), new Bundle(List.of()));
+    rest.goneUids = deleted.stream().map(OwnerIndex::uid).collect(toSet());
+    return rest;
+  }
+
+  public static boolean isOne(KubeObject object) {
+    return KINDS.contains(object.gvk().groupKind());
   }
 
   /**
@@ -89,7 +101,12 @@ public final class Autoscalers {
               ResourceClient.of(cluster.connection(), HPAS)
                   .inNamespace(namespace)
                   .withoutWarnings()
-                  .stream()));
+                  .stream()
+                  .filter(
+                      live ->
+                          !goneUids.contains(OwnerIndex.uid(live))
+                              && live.ownerReferences().stream()
+                                  .noneMatch(owner -> goneUids.contains(owner.uid())))));
     } catch (ForbiddenException e) {
       return Optional.empty();
     } catch (KindNotServedException e) {

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.write;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
 import java.util.Optional;
 
 /** Decides which bundle an object belongs to after a write. */
@@ -16,6 +17,9 @@ public interface Marks {
   default Optional<String> holderOf(KubeObject live) {
     return Optional.empty();
   }
+
+  /** Throws if the write would remove fields that a bundle outside the call has applied. */
+  default void refuseLoss(KubeObject desired, KubeObject live, ResourceType type) {}
 
   /** What the report should say of a live object that is applied. */
   default Optional<String> noteOn(KubeObject live) {

@@ -2,9 +2,12 @@ package io.kubedyn.apply.internal.write;
 
 import io.kubedyn.apply.internal.applyset.OtherSets;
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.SetMarks;
@@ -61,13 +64,44 @@ public final class Membership implements Marks {
   }
 
   @Override
+  public void refuseLoss(KubeObject desired, KubeObject live, ResourceType type) {
+    if (inventory.location().isEmpty()
+        && !rules.ownership().takesOver()
+        && desired.labels().containsKey(SetMarks.PART_OF)) {
+      new LocalApply(desired, live, rules.fieldManager(), type)
+          .dropped().stream()
+              .findFirst()
+              .ifPresent(
+                  field -> {
+                    throw ConflictException.refused(
+                        desired
+                            + " belongs to "
+                            + otherSets.nameOfSet(live)
+                            + ", and would lose "
+                            + field.path()
+                            + "; apply it with that set, use another field manager, or use "
+                            + REMEDY);
+                  });
+    }
+  }
+
+  public static ConflictException refusal(String holder, KubeObject desired) {
+    return ConflictException.refused(
+        desired
+            + " belongs to "
+            + holder
+            + "; leave it out of one of the two, or take it over with "
+            + REMEDY);
+  }
+
+  @Override
   public Optional<String> noteOn(KubeObject live) {
     if (isOfAnotherSet(live)) {
       return Optional.of("it is taken from " + otherSets.nameOfSet(live));
     }
     return inventory.location().isPresent() && !inventory.isRecord(live.ref()) && staysOutside(live)
         ? Optional.of(
-            "someone else created it, so it is no member of "
+            "someone else created it or wrote to it, so it is no member of "
                 + inventory
                 + ", which will not delete it; to make it one, use "
                 + REMEDY)

@@ -2,7 +2,6 @@ package io.kubedyn.apply.internal.write;
 
 import io.kubedyn.apply.internal.repair.Replacement;
 import io.kubedyn.cluster.Cluster;
-import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -132,6 +131,8 @@ public final class ObjectApplier {
     boolean shared =
         live != null
             && (marks.holderOf(live).isPresent()
+                || (context.inventory().location().isEmpty()
+                    && live.labels().containsKey(SetMarks.PART_OF))
                 || ManagedFields.managers(live).stream()
                     .anyMatch(manager -> !manager.equals(rules.fieldManager())));
     if (live == null || !(shared || isCrd(placed))) {
@@ -252,11 +253,14 @@ public final class ObjectApplier {
     if (holder.isPresent() && advice.isEmpty()) {
       // Several bundles may need one namespace or CRD.
       if (Stage.of(desired.gvk()) != Stage.FOUNDATIONS || difference.get().isPresent()) {
-        throw heldBy(holder.get(), desired);
+        throw Membership.refusal(holder.get(), desired);
       }
       return Optional.of("it stays in " + holder.get());
     }
     rules.ownership().check(desired, live, rules.fieldManager());
+    if (advice.isEmpty()) {
+      marks.refuseLoss(desired, live, client.type());
+    }
     advice
         .flatMap(given -> difference.get())
         .ifPresent(
@@ -271,15 +275,6 @@ public final class ObjectApplier {
     return advice.map(given -> "");
   }
 
-  private static ConflictException heldBy(String holder, KubeObject desired) {
-    return ConflictException.refused(
-        desired
-            + " belongs to "
-            + holder
-            + "; leave it out of one of the two, or take it over with "
-            + Membership.REMEDY);
-  }
-
   /**
    * A Secret that is kept for its generated values still needs the keys that a new version adds.
    */
@@ -292,7 +287,7 @@ public final class ObjectApplier {
         .holderOf(live)
         .ifPresent(
             holder -> {
-              throw heldBy(holder, desired);
+              throw Membership.refusal(holder, desired);
             });
     return entries.updated(
         desired,
@@ -336,7 +331,31 @@ public final class ObjectApplier {
     ServerDefaults defaults =
         defaultsByKind.computeIfAbsent(
             desired.gvk(), gvk -> ServerDefaults.of(gvk, context.bundle().crdOf(gvk)));
-    return new ObjectUpdate(context, rules, client, desired, live).run(defaults, entries);
+    Entry entry = new ObjectUpdate(context, rules, client, desired, live).run(defaults, entries);
+    return desired
+        .get("spec.replicas")
+        .filter(
+            asked ->
+                !entry
+                    .object()
+                    .flatMap(stored -> stored.get("spec.replicas"))
+                    .equals(Optional.of(asked)))
+        .filter(
+            asked ->
+                rules.objects().leftFields(desired).stream()
+                    .noneMatch(left -> left.keys().equals(List.of("spec", "replicas"))))
+        .filter(
+            asked ->
+                context
+                    .autoscalers()
+                    .fieldToLeave(desired, live, client.type(), rules.fieldManager())
+                    .isPresent())
+        .map(
+            asked ->
+                entry
+                    .withUnappliedReplicas(asked)
+                    .withMessage("its replicas are left to its autoscaler"))
+        .orElse(entry);
   }
 
   private Entry recreate(

@@ -236,12 +236,25 @@ final class ObjectUpdate {
     return written;
   }
 
-  /** The server counts our own earlier create, edit or scale as another manager's. */
+  /**
+   * The server also counts our own earlier create, edit or scale as another manager's, and so an
+   * autoscaler that is gone.
+   */
+  private boolean isRival(String manager, String field) {
+    return !manager.equals(rules.fieldManager())
+        && !(field.equals(".spec.replicas") && ManagedFields.isControlPlane(manager));
+  }
+
   private Written send(KubeObject object) {
     try {
       return ServerSideApply.send(client, object, rules.fieldManager(), rules.forces());
     } catch (ConflictException e) {
-      if (!e.fieldsByManager().keySet().equals(Set.of(rules.fieldManager()))) {
+      if (e.fieldsByManager().isEmpty()
+          || e.fieldsByManager().entrySet().stream()
+              .anyMatch(
+                  owned ->
+                      owned.getValue().stream()
+                          .anyMatch(field -> isRival(owned.getKey(), field)))) {
         throw e;
       }
       // Only over the state that was read, in which no other manager has these fields.
@@ -319,7 +332,7 @@ final class ObjectUpdate {
 
   private Stream<ApiStatus.Cause> conflicts(Set<String> managers, FieldPath path) {
     return managers.stream()
-        .filter(manager -> !manager.equals(rules.fieldManager()))
+        .filter(manager -> isRival(manager, "." + path))
         .map(
             manager ->
                 new ApiStatus.Cause(

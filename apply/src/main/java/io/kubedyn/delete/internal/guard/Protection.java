@@ -3,6 +3,7 @@ package io.kubedyn.delete.internal.guard;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.KindName;
+import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Bundle;
 import java.util.List;
@@ -75,9 +76,20 @@ public record Protection(
     if (!allowDataLoss && object.labels().containsKey(SetMarks.ID)) {
       return Optional.of("it is the parent of a prune set");
     }
+    if (!allowDataLoss && !object.isBeingDeleted() && isOfABundle(object)) {
+      return Optional.of("it is a member of a set or Helm release");
+    }
     return object.isBeingDeleted()
             || (INHERITING.contains(object.gvk().groupKind()) && !holdsData(object.gvk()))
         ? Optional.empty()
         : reason(object);
+  }
+
+  private static boolean isOfABundle(KubeObject object) {
+    return (object.labels().containsKey(SetMarks.PART_OF)
+            && !ManagedFields.appliersOf(object, SetMarks.MEMBER_LABEL).isEmpty())
+        || (object.get(SetMarks.HELM_RELEASE).isPresent()
+            && (!SetMarks.mayInheritLabels(object)
+                || ManagedFields.managersOf(object, SetMarks.HELM_RELEASE).contains("helm")));
   }
 }
