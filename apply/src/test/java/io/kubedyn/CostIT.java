@@ -11,6 +11,7 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.LoggedRequest;
 import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
@@ -83,7 +84,15 @@ class CostIT {
 
       assertThat(applier.apply(map("pruned", 0)).changes(Action.PRUNED)).hasSize(20);
 
-      assertThat(count(log, "")).isLessThanOrEqualTo(200);
+      // The guard lists each custom kind once, since any of them may hold a dependent with a keep
+      // mark.
+      assertThat(log.entries())
+          .filteredOn(request -> request.apiGroup().endsWith(".example.com"))
+          .map(LoggedRequest::resource)
+          .doesNotHaveDuplicates();
+      assertThat(log.entries())
+          .filteredOn(request -> !request.apiGroup().endsWith(".example.com"))
+          .hasSizeLessThanOrEqualTo(200);
     }
   }
 

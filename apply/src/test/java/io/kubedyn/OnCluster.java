@@ -116,7 +116,7 @@ public abstract class OnCluster {
         .with("spec.template.spec.containers", List.of(Map.of("name", "main", "image", "web:1")));
   }
 
-  /** With the image "fail", a {@link FakeKubelet} fails it. */
+  /** With the image "fail", it fails {@linkplain WithNodes on nodes}. */
   protected static KubeObject job(String name, String image) {
     return KubeObject.of("batch/v1", "Job", name)
         .with("spec.backoffLimit", 0)

@@ -1,6 +1,7 @@
 package io.kubedyn;
 
 import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.PodRule;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -27,7 +28,12 @@ public final class PlanePool implements ParameterResolver {
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     // JUnit closes what a context stores when that context ends.
-    FreePlanes free = context.getRoot().getStore(STORE).getOrComputeIfAbsent(FreePlanes.class);
+    boolean nodes = context.getRequiredTestClass().isAnnotationPresent(WithNodes.class);
+    FreePlanes free =
+        context
+            .getRoot()
+            .getStore(STORE)
+            .getOrComputeIfAbsent(nodes, FreePlanes::new, FreePlanes.class);
     Loan loan =
         outermostClass(context)
             .getStore(STORE)
@@ -46,12 +52,22 @@ public final class PlanePool implements ParameterResolver {
   private static final class FreePlanes implements AutoCloseable {
     private final Deque<Loan> ended = new ConcurrentLinkedDeque<>();
 
+    private final boolean nodes;
+
+    FreePlanes(boolean nodes) {
+      this.nodes = nodes;
+    }
+
     Loan lend() {
       Loan last = ended.poll();
       if (last != null) {
         return last;
       }
-      ControlPlane plane = ControlPlane.start();
+      ControlPlane plane = ControlPlane.builder().nodes(nodes ? 2 : 0).start();
+      if (nodes) {
+        plane.nodes().add(PodRule.forImage("fail").exitingWith(1));
+        plane.nodes().add(PodRule.forImage("stuck").neverReady());
+      }
       return new Loan(this, plane, new DirectReads(plane));
     }
 

@@ -3,8 +3,8 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kubedyn.FakeKubelet;
 import io.kubedyn.OnCluster;
+import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.manifest.Manifests;
@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 
+@WithNodes
 class AnnotationsIT extends OnCluster {
   private static final String ARGO = "argocd.argoproj.io/hook";
   private static final String HELM = "helm.sh/hook";
@@ -68,31 +69,29 @@ class AnnotationsIT extends OnCluster {
     assertThat(stored("cm", "pre")).isEmpty();
     List<String> heard = new CopyOnWriteArrayList<>();
 
-    try (FakeKubelet kubelet = new FakeKubelet(plane, namespace)) {
-      ApplyReport report =
-          applier
-              .onProgress(
-                  event ->
-                      event
-                          .change()
-                          .ifPresent(
-                              change -> heard.add(change.ref().name().replaceAll("-.*", ""))))
-              .apply(input);
-      assertThat(heard).containsExactly("pre", "early", "web", "seed", "late", "check");
-      assertThat(ApplyReport.fromJson(report.toJson()).toString())
-          .contains("post-sync hook succeeded: deleted");
-      assertThat(stored("cm", "pre").orElseThrow().labels()).isEmpty();
+    ApplyReport report =
+        applier
+            .onProgress(
+                event ->
+                    event
+                        .change()
+                        .ifPresent(change -> heard.add(change.ref().name().replaceAll("-.*", ""))))
+            .apply(input);
+    assertThat(heard).containsExactly("pre", "early", "web", "seed", "late", "check");
+    assertThat(ApplyReport.fromJson(report.toJson()).toString())
+        .contains("post-sync hook succeeded: deleted");
+    assertThat(stored("cm", "pre").orElseThrow().labels()).isEmpty();
 
-      assertThatThrownBy(
-              () ->
-                  applier.apply(
-                      configMap("early"),
-                      job("bad", "fail").withAnnotation(ARGO, "PreSync"),
-                      input.get(6)))
-          .hasCauseInstanceOf(WaitFailedException.class)
-          .hasMessageContaining("/bad");
-      assertThat(kubectl("get", "cm", "-o", "name")).contains("failed", "late");
-    }
+    assertThatThrownBy(
+            () ->
+                applier.apply(
+                    configMap("early"),
+                    job("bad", "fail").withAnnotation(ARGO, "PreSync"),
+                    input.get(6)))
+        .hasCauseInstanceOf(WaitFailedException.class)
+        .hasMessageContaining("/bad");
+    assertThat(kubectl("get", "cm", "-o", "name")).contains("failed", "late");
+
     RequestLog log = plane.requests();
     applier.delete(input);
     assertThat(log.entries())
@@ -105,7 +104,7 @@ class AnnotationsIT extends OnCluster {
   void aDependencyHoldsBackOnlyWhatDependsOnIt() {
     List<KubeObject> input =
         List.of(
-            deployment("stuck"),
+            deployment("stuck").with("spec.template.spec.containers[0].image", "stuck"),
             needing(configMap("behind-stuck"), "apps/namespaces/$NS/Deployment/stuck"),
             deployment("quick").with("spec.replicas", 0),
             needing(configMap("behind-quick"), "apps/namespaces/$NS/Deployment/quick"));

@@ -3,9 +3,9 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kubedyn.FakeKubelet;
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
+import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.Deletion;
@@ -17,6 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** What the guard keeps because it cannot see, or because something that stays needs it. */
+@WithNodes
 class ClosedGuardIT extends OnCluster {
   private static final KubeObject KEPT = configMap("kept");
 
@@ -65,14 +66,18 @@ class ClosedGuardIT extends OnCluster {
   void aConfigMapStaysUntilTheOldPodsAreGone() {
     Applier applier = kube.applier().prune(namespace, "set");
     applier.apply(configMap("v1"), mounting("v1"));
-    kube.resources("pods").awaitAll(Conditions.exists(), Duration.ofMinutes(1));
+    kube.resources("pods").awaitAll(Conditions.ready(), Duration.ofMinutes(1));
     List<KubeObject> next = List.of(configMap("v2"), mounting("v2"));
 
-    assertThat(actions(applier.apply(next))).contains("v1 skipped");
-    try (FakeKubelet kubelet = new FakeKubelet(plane, namespace)) {
-      assertThat(actions(applier.awaitReady(Duration.ofMinutes(1)).apply(next)))
-          .contains("v1 pruned");
-    }
+    assertThat(
+            actions(
+                applier.apply(
+                    next.get(0),
+                    next.get(1).with("spec.template.spec.containers[0].image", "stuck"))))
+        .contains("v1 skipped");
+
+    assertThat(actions(applier.awaitReady(Duration.ofMinutes(1)).apply(next)))
+        .contains("v1 pruned");
   }
 
   @Test

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Charts;
-import io.kubedyn.FakeKubelet;
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
+import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.LoggedRequest;
@@ -27,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * is left.
  */
 @Order(1) // Long, so it starts early.
+@WithNodes
 class HelmReferenceIT extends OnCluster {
   private static final String BOTH = "hook-succeeded,before-hook-creation";
   private static final List<KubeObject> HOOKS =
@@ -63,9 +64,7 @@ class HelmReferenceIT extends OnCluster {
           "--user=" + user.name());
       plane.grant(user.name(), namespace, "get", "pods");
     }
-    try (Kube ours = connect(ourUser.kubeconfig());
-        FakeKubelet one = new FakeKubelet(plane, namespace);
-        FakeKubelet other = new FakeKubelet(plane, ofHelm)) {
+    try (Kube ours = connect(ourUser.kubeconfig())) {
       Applier applier = ours.applier().followAnnotations().prune(namespace, "set");
 
       List<KubeObject> failing =

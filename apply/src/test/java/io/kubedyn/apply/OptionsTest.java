@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import mockwebserver3.Dispatcher;
@@ -122,7 +123,8 @@ class OptionsTest {
                     method ->
                         method.getReturnType() == Applier.class
                             && !Modifier.isStatic(method.getModifiers())
-                            && !method.getName().equals("ignoringAnnotations"))
+                            && !Set.of("ignoringAnnotations", "filteringProgress")
+                                .contains(method.getName()))
                 .map(Method::getName)
                 .distinct())
         .containsExactlyInAnyOrderElementsOf(TABLE.stream().map(Row::option).toList());

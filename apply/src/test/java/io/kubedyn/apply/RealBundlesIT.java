@@ -3,7 +3,6 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import io.kubedyn.FakeKubelet;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
@@ -143,45 +142,51 @@ class RealBundlesIT {
         name ->
             Manifests.read(
                 Path.of(System.getProperty("kubedyn.shared"), "manifests", name + ".yaml"));
-    try (ControlPlane plane = ControlPlane.start();
+    try (ControlPlane plane = ControlPlane.builder().nodes(2).start();
         Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
-      Stream.of("gk", "cm").forEach(namespace -> plane.kubectl("create", "namespace", namespace));
-      try (FakeKubelet one = new FakeKubelet(plane, "gk");
-          FakeKubelet other = new FakeKubelet(plane, "cm")) {
-        Applier gatekeeper =
-            kube.applier().followAnnotations().defaultNamespace("gk").prune("gk", "set");
-        Function<ApplyReport, List<String>> jobs =
-            report ->
-                report.changes().stream()
-                    .filter(change -> change.ref().gvk().kind().equals("Job"))
-                    .flatMap(change -> change.hook().stream())
-                    .toList();
+      Stream.of("gk", "cm", "argocd")
+          .forEach(namespace -> plane.kubectl("create", "namespace", namespace));
+      assertThat(
+              kube.applier()
+                  .defaultNamespace("argocd")
+                  .awaitReady(Duration.ofMinutes(1))
+                  .apply(chart.apply("argo-cd"))
+                  .summary())
+          .isEqualTo("59 created");
 
-        assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-old"))))
-            .containsExactly("pre-install", "post-install");
-        assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-new"))))
-            .containsExactly("pre-upgrade");
-        gatekeeper.delete(chart.apply("gatekeeper-new"));
-        assertThat(
-                plane.kubectl(
-                    "get",
-                    "deploy,jobs,validatingwebhookconfigurations,clusterroles",
-                    "-n",
-                    "gk",
-                    "-o",
-                    "name"))
-            .doesNotContain("gatekeeper");
+      Applier gatekeeper =
+          kube.applier().followAnnotations().defaultNamespace("gk").prune("gk", "set");
+      Function<ApplyReport, List<String>> jobs =
+          report ->
+              report.changes().stream()
+                  .filter(change -> change.ref().gvk().kind().equals("Job"))
+                  .flatMap(change -> change.hook().stream())
+                  .toList();
 
-        assertThat(
-                jobs.apply(
-                    kube.applier()
-                        .followAnnotations()
-                        .defaultNamespace("cm")
-                        .prune("cm", "set")
-                        .awaitReady(Duration.ofMinutes(1))
-                        .apply(chart.apply("cert-manager"))))
-            .containsExactly("post-install");
-      }
+      assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-old"))))
+          .containsExactly("pre-install", "post-install");
+      assertThat(jobs.apply(gatekeeper.apply(chart.apply("gatekeeper-new"))))
+          .containsExactly("pre-upgrade");
+      gatekeeper.delete(chart.apply("gatekeeper-new"));
+      assertThat(
+              plane.kubectl(
+                  "get",
+                  "deploy,jobs,validatingwebhookconfigurations,clusterroles",
+                  "-n",
+                  "gk",
+                  "-o",
+                  "name"))
+          .doesNotContain("gatekeeper");
+
+      assertThat(
+              jobs.apply(
+                  kube.applier()
+                      .followAnnotations()
+                      .defaultNamespace("cm")
+                      .prune("cm", "set")
+                      .awaitReady(Duration.ofMinutes(1))
+                      .apply(chart.apply("cert-manager"))))
+          .containsExactly("post-install");
     }
   }
 }

@@ -58,13 +58,9 @@ class OwnerGraphsIT extends OnCluster {
     List<Node> nodes = build(random);
     List<KubeObject> staying = manifests(nodes, Role.STAYING);
     List<KubeObject> dropped = manifests(nodes, Role.DROPPED, Role.DROPPED_AND_MARKED);
-    // Only a prune knows of members that stay.
     boolean prune = seed % 2 == 0;
     Predicate<Node> isProtected =
-        node ->
-            node.role() == Role.STAYING
-                ? prune
-                : node.role() != Role.DROPPED && node.role() != Role.STRANGER;
+        node -> node.role() != Role.DROPPED && node.role() != Role.STRANGER;
 
     try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
       Supplier<?> call =

@@ -2,8 +2,8 @@ package io.kubedyn.reconcile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.kubedyn.FakeKubelet;
 import io.kubedyn.OnCluster;
+import io.kubedyn.WithNodes;
 import io.kubedyn.apply.ObjectMatcher;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@WithNodes
 class LifeCycleIT extends OnCluster {
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
@@ -236,15 +237,14 @@ class LifeCycleIT extends OnCluster {
           return List.of(secret, job, Component.of(configMap("after")).dependsOn(job));
         };
     RequestLog log = plane.requests();
-    try (FakeKubelet kubelet = new FakeKubelet(plane, namespace)) {
-      until(
-          components, result -> result.isReady() && result.toString().contains("has been removed"));
-      assertThat(kube.reconciler().reconcile(owner, components.get()).isReady())
-          .as("with a stale owner")
-          .isTrue();
-      kubectl("delete", "secret", "s");
-      until(components, result -> result.components().get(1).outcome() == Outcome.CREATED);
-    }
+
+    until(components, result -> result.isReady() && result.toString().contains("has been removed"));
+    assertThat(kube.reconciler().reconcile(owner, components.get()).isReady())
+        .as("with a stale owner")
+        .isTrue();
+    kubectl("delete", "secret", "s");
+    until(components, result -> result.components().get(1).outcome() == Outcome.CREATED);
+
     assertThat(log.entries())
         .filteredOn(
             request -> request.resource().equals("jobs") && request.uri().contains("force=true"))

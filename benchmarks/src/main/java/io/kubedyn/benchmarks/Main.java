@@ -30,7 +30,8 @@ public final class Main implements Callable<Integer> {
     SWEEP,
     SCALE,
     COST,
-    OPERATOR
+    OPERATOR,
+    NODES
   }
 
   @Option(
@@ -132,6 +133,7 @@ public final class Main implements Callable<Integer> {
       case CHARTS -> Charts.run(series, charts);
       case COST -> Costs.run(series.results());
       case OPERATOR -> Operating.run(series);
+      case NODES -> NodeSpeed.run(series);
       case WAIT -> Waiting.run(series);
       case SWEEP -> Sweeping.run(series);
       case SCALE -> Scaling.run(series);

@@ -12,7 +12,10 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import javax.annotation.Nullable;
+import okhttp3.ConnectionPool;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -20,6 +23,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.tls.HandshakeCertificates;
+import okio.BufferedSource;
 
 /** The kit's own calls to the API server. */
 final class Api implements AutoCloseable {
@@ -39,6 +43,7 @@ final class Api implements AutoCloseable {
             .sslSocketFactory(trust.sslSocketFactory(), trust.trustManager())
             .proxy(Proxy.NO_PROXY)
             .protocols(List.of(Protocol.HTTP_1_1))
+            .connectionPool(new ConnectionPool(16, 1, TimeUnit.MINUTES))
             .followRedirects(false)
             .readTimeout(Duration.ofSeconds(30))
             .build();
@@ -92,19 +97,57 @@ final class Api implements AutoCloseable {
     return send("PUT", path, encode(body));
   }
 
+  Answer patch(String path, Map<String, ?> changes) {
+    return send(
+        "PATCH",
+        path,
+        RequestBody.create(
+            GSON.toJson(changes).getBytes(UTF_8), MediaType.get("application/merge-patch+json")));
+  }
+
+  /** Deletes this very object, with no grace period. */
+  Answer delete(String path, String uid) {
+    return send(
+        "DELETE",
+        path,
+        encode(Map.of("gracePeriodSeconds", 0, "preconditions", Map.of("uid", uid))));
+  }
+
+  /** Passes on each event of a watch, and returns whether the server ended it in the usual way. */
+  boolean watch(String path, Predicate<JsonObject> goOn) {
+    try (Response response = http.newCall(request("GET", path, null)).execute()) {
+      BufferedSource lines = response.body().source();
+      while (response.isSuccessful() && !lines.exhausted()) {
+        if (!goOn.test(JsonParser.parseString(lines.readUtf8LineStrict()).getAsJsonObject())) {
+          return false;
+        }
+      }
+      return response.isSuccessful();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** Ends the calls that are under way. */
+  void cancelAll() {
+    http.dispatcher().cancelAll();
+  }
+
   private static RequestBody encode(Object body) {
     return RequestBody.create(GSON.toJson(body).getBytes(UTF_8), MediaType.get("application/json"));
   }
 
+  private Request request(String method, String path, @Nullable RequestBody body) {
+    return new Request.Builder()
+        .url(server + path)
+        .method(method, body)
+        .header("Authorization", "Bearer " + token)
+        .header("User-Agent", "kubedyn-testkit")
+        .build();
+  }
+
   private Answer send(String method, String path, @Nullable RequestBody body) {
-    Request request =
-        new Request.Builder()
-            .url(server + path)
-            .method(method, body)
-            .header("Authorization", "Bearer " + token)
-            .header("User-Agent", "kubedyn-testkit")
-            .build();
-    try (Response response = http.newCall(request).execute()) {
+    try (Response response = http.newCall(request(method, path, body)).execute()) {
       return new Answer(method + " " + path, response.code(), response.body().string());
     } catch (IOException e) {
       return new Answer(method + " " + path, 0, e.toString());

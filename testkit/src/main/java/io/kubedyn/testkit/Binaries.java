@@ -10,6 +10,9 @@ public final class Binaries {
   static final List<String> KUBERNETES =
       List.of("kube-apiserver", "kube-controller-manager", "kubectl");
 
+  /** Needed only for nodes, so a folder may lack it. */
+  static final String SCHEDULER = "kube-scheduler";
+
   private final Path folder;
 
   private Binaries(Path folder) {
@@ -45,6 +48,17 @@ public final class Binaries {
     return Stream.concat(Stream.of("etcd"), KUBERNETES.stream())
         .filter(name -> !isProgram(folder.resolve(name)))
         .toList();
+  }
+
+  void requireScheduler() {
+    if (!isProgram(folder.resolve(SCHEDULER))) {
+      throw new ControlPlaneException(
+          "Nodes need "
+              + SCHEDULER
+              + ", which "
+              + folder
+              + " lacks; add it, or delete that folder if it is in the kit's cache");
+    }
   }
 
   static boolean isProgram(Path file) {

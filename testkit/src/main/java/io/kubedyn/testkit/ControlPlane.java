@@ -3,16 +3,19 @@ package io.kubedyn.testkit;
 import com.google.gson.JsonObject;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import javax.annotation.Nullable;
 
 /**
  * A real etcd, kube-apiserver and kube-controller-manager on loopback. Garbage collection and
- * rollouts are real, but no kubelet runs: a test says what becomes of its pods.
+ * rollouts are real, but no container runs. With {@linkplain Builder#nodes nodes} the pods are
+ * simulated, and otherwise a test marks them.
  *
  * <pre>{@code
  * try (ControlPlane plane = ControlPlane.start()) {
@@ -37,15 +40,17 @@ public final class ControlPlane implements AutoCloseable {
   private final Kubectl kubectl;
   private final Grants grants;
   private final Pods pods;
+  @Nullable private final Nodes nodes;
   private final AtomicInteger users = new AtomicInteger();
   private final Object restarts = new Object();
 
-  private ControlPlane(Servers servers, String version) {
+  private ControlPlane(Servers servers, int nodeCount) {
     this.servers = servers;
-    this.version = version;
+    this.version = servers.version();
     this.kubectl = new Kubectl(servers);
     this.grants = new Grants(servers.api, kubectl);
     this.pods = new Pods(servers.api);
+    this.nodes = nodeCount == 0 ? null : new Nodes(servers, kubectl, version, nodeCount);
   }
 
   /**
@@ -228,6 +233,19 @@ public final class ControlPlane implements AutoCloseable {
   }
 
   /**
+   * The simulated nodes, to say what pods do and to take nodes down.
+   *
+   * @throws IllegalStateException if the control plane was started without {@link Builder#nodes}
+   */
+  public Nodes nodes() {
+    if (nodes == null) {
+      throw new IllegalStateException(
+          "This control plane has no nodes: start it with builder().nodes(n)");
+    }
+    return nodes;
+  }
+
+  /**
    * Makes a pod Running and Ready, so that its Deployment can become available. Like the other
    * {@code markPod} methods, it sends one get and one status update, and repeats both after a
    * conflict.
@@ -237,7 +255,7 @@ public final class ControlPlane implements AutoCloseable {
    * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
    */
   public void markPodRunning(String namespace, String name) {
-    pods.mark(namespace, name, PodState.running());
+    pods.mark(namespace, name, "Running", ContainerState.running(Instant.now(), true));
   }
 
   /**
@@ -248,7 +266,8 @@ public final class ControlPlane implements AutoCloseable {
    * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
    */
   public void markPodSucceeded(String namespace, String name) {
-    pods.mark(namespace, name, PodState.succeeded());
+    pods.mark(
+        namespace, name, "Succeeded", ContainerState.terminated(0, Instant.now(), Instant.now()));
   }
 
   /**
@@ -259,7 +278,8 @@ public final class ControlPlane implements AutoCloseable {
    * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
    */
   public void markPodFailed(String namespace, String name) {
-    pods.mark(namespace, name, PodState.failed());
+    pods.mark(
+        namespace, name, "Failed", ContainerState.terminated(1, Instant.now(), Instant.now()));
   }
 
   /**
@@ -272,7 +292,7 @@ public final class ControlPlane implements AutoCloseable {
    * @throws ControlPlaneException if the pod does not exist, or the server refuses the status
    */
   public void markPodWaiting(String namespace, String name, String reason, String message) {
-    pods.mark(namespace, name, PodState.waiting(reason, message));
+    pods.mark(namespace, name, "Pending", ContainerState.waiting(reason, message));
   }
 
   /**
@@ -299,7 +319,13 @@ public final class ControlPlane implements AutoCloseable {
   /** Ends the processes and deletes their data and the kubeconfigs. A second call does nothing. */
   @Override
   public void close() {
-    servers.close();
+    try {
+      if (nodes != null) {
+        nodes.stop();
+      }
+    } finally {
+      servers.close();
+    }
   }
 
   @Override
@@ -317,7 +343,23 @@ public final class ControlPlane implements AutoCloseable {
     private Settings settings = Settings.ofThisJvm();
     private Consumer<String> progress = message -> {};
 
+    private int nodes;
+
     private Builder() {}
+
+    /**
+     * Starts kube-scheduler and simulated nodes, on which pods run, claims bind and load balancers
+     * get addresses. No container runs.
+     *
+     * @param count from 0, the default, to 100
+     */
+    public Builder nodes(int count) {
+      if (count < 0 || count > 100) {
+        throw new IllegalArgumentException("A control plane has from 0 to 100 nodes, not " + count);
+      }
+      this.nodes = count;
+      return this;
+    }
 
     /** The Kubernetes version; 1.34.3 by default. */
     public Builder version(String version) {
@@ -370,9 +412,19 @@ public final class ControlPlane implements AutoCloseable {
      */
     public ControlPlane start() {
       Binaries binaries = locateBinaries();
-      progress.accept("Starting etcd, kube-apiserver and kube-controller-manager");
-      Servers servers = Servers.start(binaries, settings, apiServerFlags);
-      return new ControlPlane(servers, servers.version());
+      if (nodes > 0) {
+        binaries.requireScheduler();
+      }
+      progress.accept(
+          "Starting etcd, kube-apiserver and kube-controller-manager"
+              + (nodes > 0 ? ", with kube-scheduler and simulated nodes" : ""));
+      Servers servers = Servers.start(binaries, settings, apiServerFlags, nodes > 0);
+      try {
+        return new ControlPlane(servers, nodes);
+      } catch (RuntimeException e) {
+        servers.close();
+        throw e;
+      }
     }
   }
 }

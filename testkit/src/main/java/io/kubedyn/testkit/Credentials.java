@@ -8,6 +8,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.UUID;
+import javax.net.ssl.SSLContext;
+import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 
 /** The certificates, tokens and kubeconfigs of one control plane, all made anew for it. */
@@ -19,11 +21,27 @@ final class Credentials {
   private final URI server;
   private final HeldCertificate authority =
       certificate("kubedyn-testkit-ca").certificateAuthority(0).build();
+
+  /**
+   * Signs what the servers show to each other. It is not the users' authority, or any user could
+   * read etcd.
+   */
+  private final HeldCertificate internalAuthority =
+      certificate("kubedyn-testkit-internal-ca").certificateAuthority(0).build();
+
+  private final HeldCertificate internal =
+      certificate("kube-apiserver")
+          .addSubjectAlternativeName(Ports.HOST)
+          .signedBy(internalAuthority)
+          .build();
   private final String kitToken = UUID.randomUUID().toString();
 
   final Path caCertificate;
   final Path serverCertificate;
   final Path serverKey;
+  final Path internalCaCertificate;
+  final Path internalCertificate;
+  final Path internalKey;
   final Path tokens;
   final Path adminKubeconfig;
   final Path limitedKubeconfig;
@@ -42,6 +60,10 @@ final class Credentials {
     caCertificate = write("ca.crt", authority.certificatePem());
     serverCertificate = write("server.crt", serving.certificatePem());
     serverKey = write("server.key", serving.privateKeyPkcs8Pem());
+
+    internalCaCertificate = write("internal-ca.crt", internalAuthority.certificatePem());
+    internalCertificate = write("internal.crt", internal.certificatePem());
+    internalKey = write("internal.key", internal.privateKeyPkcs8Pem());
 
     String adminToken = UUID.randomUUID().toString();
     String limitedToken = UUID.randomUUID().toString();
@@ -71,6 +93,15 @@ final class Credentials {
             name,
             "client-certificate-data: " + base64(client.certificatePem()),
             "client-key-data: " + base64(client.privateKeyPkcs8Pem())));
+  }
+
+  /** For a server that only the API server may call. */
+  SSLContext internalTls() {
+    return new HandshakeCertificates.Builder()
+        .heldCertificate(internal)
+        .addTrustedCertificate(internalAuthority.certificate())
+        .build()
+        .sslContext();
   }
 
   Api kitApi() {

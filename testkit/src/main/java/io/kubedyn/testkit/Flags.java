@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The command-line flags of the three servers. */
+/** The command-line flags of the servers. */
 final class Flags {
   /**
    * A request is logged on arrival, before it is served. So the log is complete when a client has
@@ -24,9 +24,9 @@ final class Flags {
 
   private Flags() {}
 
-  static List<String> etcd(Ports ports, Path data) {
-    String client = Ports.url("http", ports.etcdClient());
-    String peer = Ports.url("http", ports.etcdPeer());
+  static List<String> etcd(Ports ports, Credentials credentials, Path data) {
+    String client = Ports.url("https", ports.etcdClient());
+    String peer = Ports.url("https", ports.etcdPeer());
     return List.of(
         "--data-dir=" + data,
         "--listen-client-urls=" + client,
@@ -34,6 +34,14 @@ final class Flags {
         "--listen-peer-urls=" + peer,
         "--initial-advertise-peer-urls=" + peer,
         "--initial-cluster=default=" + peer,
+        "--client-cert-auth",
+        "--trusted-ca-file=" + credentials.internalCaCertificate,
+        "--cert-file=" + credentials.internalCertificate,
+        "--key-file=" + credentials.internalKey,
+        "--peer-client-cert-auth",
+        "--peer-trusted-ca-file=" + credentials.internalCaCertificate,
+        "--peer-cert-file=" + credentials.internalCertificate,
+        "--peer-key-file=" + credentials.internalKey,
         "--unsafe-no-fsync",
         // A lone member waits out part of an election timeout before it elects itself.
         "--heartbeat-interval=20",
@@ -43,7 +51,15 @@ final class Flags {
   static List<String> apiServer(
       Ports ports, Credentials credentials, Path auditPolicy, Path auditLog) {
     return List.of(
-        "--etcd-servers=" + Ports.url("http", ports.etcdClient()),
+        "--etcd-servers=" + Ports.url("https", ports.etcdClient()),
+        "--etcd-cafile=" + credentials.internalCaCertificate,
+        "--etcd-certfile=" + credentials.internalCertificate,
+        "--etcd-keyfile=" + credentials.internalKey,
+        "--kubelet-certificate-authority=" + credentials.internalCaCertificate,
+        "--kubelet-client-certificate=" + credentials.internalCertificate,
+        "--kubelet-client-key=" + credentials.internalKey,
+        // A node's host name would be looked up.
+        "--kubelet-preferred-address-types=InternalIP",
         "--bind-address=" + Ports.HOST,
         "--advertise-address=" + Ports.HOST,
         "--secure-port=" + ports.apiServer(),
@@ -87,6 +103,15 @@ final class Flags {
         "--root-ca-file=" + credentials.caCertificate,
         // The default is a system folder, which it would create.
         "--flex-volume-plugin-dir=" + folder.resolve("volume-plugins"),
+        "--kube-api-qps=500",
+        "--kube-api-burst=1000");
+  }
+
+  static List<String> scheduler(Credentials credentials) {
+    return List.of(
+        "--kubeconfig=" + credentials.managerKubeconfig,
+        "--secure-port=0",
+        "--leader-elect=false",
         "--kube-api-qps=500",
         "--kube-api-burst=1000");
   }

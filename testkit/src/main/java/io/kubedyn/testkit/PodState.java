@@ -1,118 +1,124 @@
 package io.kubedyn.testkit;
 
-import com.google.gson.Gson;
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
-/** A pod's phase, and the state that all its containers share, as of a time. */
-record PodState(String phase, Map<String, ?> containerState, String time) {
-  private static final Gson GSON = new Gson();
-
-  static PodState running() {
-    String now = now();
-    return new PodState("Running", Map.of("running", Map.of("startedAt", now)), now);
+/**
+ * What a kubelet reports of a pod.
+ *
+ * @param containers by name, the init containers too
+ */
+record PodState(String phase, boolean initialized, Map<String, ContainerState> containers) {
+  /** A state in which all of a pod's containers are alike, and its init containers are done. */
+  static PodState uniform(JsonObject pod, String phase, ContainerState state) {
+    Instant now = Instant.now();
+    Map<String, ContainerState> containers = new HashMap<>();
+    Trees.objects(pod, "spec", "initContainers")
+        .forEach(
+            init ->
+                containers.put(
+                    Trees.text(init, "name"),
+                    isSidecar(init) ? state : ContainerState.terminated(0, now, now).asReady()));
+    Trees.objects(pod, "spec", "containers")
+        .forEach(container -> containers.put(Trees.text(container, "name"), state));
+    return new PodState(phase, true, containers);
   }
 
-  static PodState succeeded() {
-    String now = now();
-    return new PodState("Succeeded", terminated(0, now), now);
+  /** An init container with a restart policy lives as long as the others. */
+  static boolean isSidecar(JsonObject initContainer) {
+    return initContainer.has("restartPolicy");
   }
 
-  static PodState failed() {
-    String now = now();
-    return new PodState("Failed", terminated(1, now), now);
-  }
-
-  static PodState waiting(String reason, String message) {
-    return new PodState(
-        "Pending", Map.of("waiting", Map.of("reason", reason, "message", message)), now());
-  }
-
-  /** A copy of the pod in this state. */
-  JsonObject applyTo(JsonObject pod) {
+  /** A copy of the pod in this state. The conditions that others have written stay. */
+  JsonObject applyTo(JsonObject pod, boolean nodeIsReady) {
     JsonObject copy = pod.deepCopy();
-    JsonObject spec = copy.getAsJsonObject("spec");
     JsonObject status = copy.getAsJsonObject("status");
+    String now = Trees.time(Instant.now());
     status.addProperty("phase", phase);
     if (!status.has("startTime")) {
-      status.addProperty("startTime", time);
+      status.addProperty("startTime", now);
     }
-    status.add(
-        "conditions",
-        GSON.toJsonTree(
-            List.of(
-                condition("PodScheduled", true),
-                condition("Initialized", true),
-                condition("ContainersReady", isRunning()),
-                condition("Ready", isRunning()))));
-    status.add("containerStatuses", statuses(spec.getAsJsonArray("containers"), false));
-    if (spec.has("initContainers")) {
-      status.add("initContainerStatuses", statuses(spec.getAsJsonArray("initContainers"), true));
+    Map<String, JsonObject> conditions = new LinkedHashMap<>();
+    Trees.objects(status, "conditions")
+        .forEach(condition -> conditions.put(Trees.text(condition, "type"), condition));
+    boolean containersReady =
+        phase.equals("Running") && containers.values().stream().allMatch(ContainerState::ready);
+    boolean gatesOpen =
+        Trees.objects(pod, "spec", "readinessGates").stream()
+            .allMatch(gate -> holds(conditions.get(Trees.text(gate, "conditionType"))));
+    String unready =
+        switch (phase) {
+          case "Succeeded" -> "PodCompleted";
+          case "Failed" -> "PodFailed";
+          default -> "ContainersNotReady";
+        };
+    set(conditions, "PodScheduled", true, "", now);
+    set(conditions, "Initialized", initialized, "ContainersNotInitialized", now);
+    set(conditions, "ContainersReady", containersReady, unready, now);
+    set(
+        conditions,
+        "Ready",
+        containersReady && gatesOpen && nodeIsReady,
+        !containersReady ? unready : nodeIsReady ? "ReadinessGatesNotReady" : "NodeNotReady",
+        now);
+    status.add("conditions", list(conditions.values().stream()));
+    status.add("containerStatuses", statuses(pod, "containers"));
+    if (Trees.object(pod, "spec").has("initContainers")) {
+      status.add("initContainerStatuses", statuses(pod, "initContainers"));
     }
     return copy;
   }
 
-  private JsonArray statuses(JsonArray containers, boolean init) {
-    JsonArray statuses = new JsonArray();
-    for (JsonElement element : containers) {
-      JsonObject container = element.getAsJsonObject();
-      // An init container with a restart policy is a sidecar, and lives as long as the others.
-      boolean done = init && !container.has("restartPolicy");
-      statuses.add(
-          GSON.toJsonTree(
-              Map.of(
-                  "name",
-                  container.get("name"),
-                  "image",
-                  container.get("image"),
-                  "imageID",
-                  "",
-                  "restartCount",
-                  0,
-                  "ready",
-                  done || isRunning(),
-                  "started",
-                  !done && isRunning(),
-                  "state",
-                  done ? terminated(0, time) : containerState)));
-    }
-    return statuses;
+  private JsonArray statuses(JsonObject pod, String field) {
+    return list(
+        Trees.objects(pod, "spec", field).stream()
+            .map(
+                container ->
+                    requireNonNull(containers.get(Trees.text(container, "name")))
+                        .toStatusOf(container)));
   }
 
-  private Map<String, String> condition(String type, boolean holds) {
-    Map<String, String> condition =
-        new HashMap<>(
-            Map.of("type", type, "status", holds ? "True" : "False", "lastTransitionTime", time));
+  private static void set(
+      Map<String, JsonObject> conditions,
+      String type,
+      boolean holds,
+      String reasonIfNot,
+      String now) {
+    JsonObject old = conditions.get(type);
+    JsonObject condition =
+        Trees.of(
+            Map.of(
+                "type",
+                type,
+                "status",
+                holds ? "True" : "False",
+                "lastTransitionTime",
+                old != null
+                        && holds(old) == holds
+                        && !Trees.text(old, "lastTransitionTime").isEmpty()
+                    ? Trees.text(old, "lastTransitionTime")
+                    : now));
     if (!holds) {
-      condition.put(
-          "reason",
-          switch (phase) {
-            case "Succeeded" -> "PodCompleted";
-            case "Failed" -> "PodFailed";
-            default -> "ContainersNotReady";
-          });
+      condition.addProperty("reason", reasonIfNot);
     }
-    return condition;
+    conditions.put(type, condition);
   }
 
-  private boolean isRunning() {
-    return phase.equals("Running");
+  private static boolean holds(@Nullable JsonObject condition) {
+    return condition != null && Trees.text(condition, "status").equals("True");
   }
 
-  private static Map<String, ?> terminated(int exitCode, String time) {
-    String reason = exitCode == 0 ? "Completed" : "Error";
-    return Map.of(
-        "terminated",
-        Map.of("exitCode", exitCode, "reason", reason, "startedAt", time, "finishedAt", time));
-  }
-
-  private static String now() {
-    return Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+  private static JsonArray list(Stream<JsonObject> elements) {
+    JsonArray list = new JsonArray();
+    elements.forEach(list::add);
+    return list;
   }
 }

@@ -2,8 +2,9 @@ package io.kubedyn.testkit;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import java.time.Instant;
 
-/** Writes the pod statuses that a kubelet would. */
+/** Writes the pod statuses that a test asks for. */
 final class Pods {
   private static final int CONFLICT = 409;
   private static final int INVALID = 422;
@@ -14,12 +15,12 @@ final class Pods {
     this.api = api;
   }
 
-  void mark(String namespace, String name, PodState state) {
+  void mark(String namespace, String name, String phase, ContainerState state) {
     String path = path(namespace, name);
     Poll.until(
         "an update of " + path + " without a conflict",
         () -> {
-          Api.Answer answer = write(api.get(path).json(), state);
+          Api.Answer answer = write(api.get(path).json(), phase, state);
           if (answer.status() != CONFLICT) {
             answer.requireSuccess();
           }
@@ -39,7 +40,7 @@ final class Pods {
     for (JsonElement item : pending.json().getAsJsonArray("items")) {
       JsonObject pod = item.getAsJsonObject();
       if (!pod.getAsJsonObject("status").has("containerStatuses")) {
-        Api.Answer answer = write(pod, PodState.running());
+        Api.Answer answer = write(pod, "Running", ContainerState.running(Instant.now(), true));
         if (answer.status() == INVALID) {
           answer.requireSuccess();
         }
@@ -48,10 +49,10 @@ final class Pods {
   }
 
   /** The pod's resource version goes along, so that a concurrent mark is never overwritten. */
-  private Api.Answer write(JsonObject pod, PodState state) {
-    JsonObject metadata = pod.getAsJsonObject("metadata");
-    String path = path(metadata.get("namespace").getAsString(), metadata.get("name").getAsString());
-    return api.put(path + "/status", state.applyTo(pod));
+  private Api.Answer write(JsonObject pod, String phase, ContainerState state) {
+    return api.put(
+        Trees.path("pods", pod) + "/status",
+        PodState.uniform(pod, phase, state).applyTo(pod, true));
   }
 
   private static String path(String namespace, String name) {

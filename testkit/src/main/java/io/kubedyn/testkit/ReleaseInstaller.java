@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -18,6 +19,9 @@ import okio.Okio;
 /** Downloads the Linux releases of Kubernetes and etcd, and verifies their published checksums. */
 final class ReleaseInstaller implements Installer {
   static final String ETCD_VERSION = "v3.5.21";
+  static final List<String> PROGRAMS =
+      Stream.concat(Binaries.KUBERNETES.stream(), Stream.of(Binaries.SCHEDULER)).toList();
+
   private static final Map<String, String> ARCHITECTURES =
       Map.of(
           "amd64", "amd64", "x86_64", "amd64", "aarch64", "arm64", "ppc64le", "ppc64le", "s390x",
@@ -59,7 +63,7 @@ final class ReleaseInstaller implements Installer {
   public void install(String version, Path prefix, Consumer<String> progress) throws IOException {
     Path bin = Files.createDirectories(prefix.resolve("bin"));
     try {
-      for (String name : Binaries.KUBERNETES) {
+      for (String name : PROGRAMS) {
         progress.accept("Downloading " + name + " " + version + " into " + prefix);
         String url =
             "%s/v%s/bin/linux/%s/%s".formatted(kubernetesReleases, version, architecture, name);

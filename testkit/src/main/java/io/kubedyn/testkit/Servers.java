@@ -22,22 +22,26 @@ final class Servers implements AutoCloseable {
 
   private final Settings settings;
   private final List<String> extraFlags;
+  private final boolean schedules;
   private final Thread exitHook = new Thread(this::remove, "kubedyn-testkit-exit");
 
   // Guarded by this, which is never held while waiting for readiness: the exit hook needs it.
   private final Map<String, Child> running = new HashMap<>();
   private boolean removed;
 
-  private Servers(Binaries binaries, Settings settings, List<String> extraFlags) {
+  private Servers(
+      Binaries binaries, Settings settings, List<String> extraFlags, boolean schedules) {
     this.binaries = binaries;
     this.settings = settings;
+    this.schedules = schedules;
     this.extraFlags = List.copyOf(extraFlags);
   }
 
   /** Tries again with other ports if another program took one between its choice and its use. */
-  static Servers start(Binaries binaries, Settings settings, List<String> extraFlags) {
+  static Servers start(
+      Binaries binaries, Settings settings, List<String> extraFlags, boolean schedules) {
     for (int attempt = 1; ; attempt++) {
-      Servers servers = new Servers(binaries, settings, extraFlags);
+      Servers servers = new Servers(binaries, settings, extraFlags, schedules);
       try {
         servers.startAll();
         return servers;
@@ -53,7 +57,7 @@ final class Servers implements AutoCloseable {
 
   private void startAll() {
     Runtime.getRuntime().addShutdownHook(exitHook);
-    launch(ETCD, Flags.etcd(ports, folder.resolve("etcd")));
+    launch(ETCD, Flags.etcd(ports, credentials, folder.resolve("etcd")));
     restart();
     String actual = version();
     String wanted = settings.version().orElse(actual);
@@ -73,8 +77,12 @@ final class Servers implements AutoCloseable {
     awaitSuccess(Api.namespacePath(namespace) + "/serviceaccounts/default");
   }
 
-  /** Replaces the controller manager too, which would else back off for up to half a minute. */
+  /**
+   * Replaces the controller manager and the scheduler too, which would else back off for up to half
+   * a minute.
+   */
   void restart() {
+    end(Binaries.SCHEDULER);
     end(MANAGER);
     end(API_SERVER);
     api.close();
@@ -84,6 +92,9 @@ final class Servers implements AutoCloseable {
     launch(API_SERVER, flags);
     awaitSuccess("/readyz");
     launch(MANAGER, Flags.controllerManager(credentials, folder));
+    if (schedules) {
+      launch(Binaries.SCHEDULER, Flags.scheduler(credentials));
+    }
   }
 
   /** Waits until the path can be read, and fails early if a server dies. */
@@ -152,7 +163,7 @@ final class Servers implements AutoCloseable {
 
   private synchronized void remove() {
     if (!removed) {
-      List.of(MANAGER, API_SERVER, ETCD).forEach(this::end);
+      List.of(Binaries.SCHEDULER, MANAGER, API_SERVER, ETCD).forEach(this::end);
       removed = true;
       api.close();
       Disk.delete(folder);

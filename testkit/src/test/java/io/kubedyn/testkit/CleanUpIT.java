@@ -78,7 +78,7 @@ class CleanUpIT {
   @Test
   void closeEndsEverythingEvenOnAnInterruptedThread() {
     List<ProcessHandle> before = ProcessHandle.current().descendants().toList();
-    ControlPlane plane = ControlPlane.start();
+    ControlPlane plane = ControlPlane.builder().nodes(1).start();
     RequestLog log = plane.requests();
 
     Thread.currentThread().interrupt();
@@ -87,6 +87,9 @@ class CleanUpIT {
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(ProcessHandle.current().descendants()).isSubsetOf(before);
+    assertThat(Thread.getAllStackTraces().keySet())
+        .map(Thread::getName)
+        .noneMatch(name -> name.matches("kubedyn-testkit-nodes|HTTP-Dispatcher"));
     assertThat(plane.kubeconfig().getParent()).doesNotExist();
     assertThatThrownBy(() -> plane.kubectl("get", "pods")).hasMessageContaining("closed");
     assertThatThrownBy(plane::restart).hasMessageContaining("closed");

@@ -34,7 +34,7 @@ class ReleaseInstallerTest {
 
   @BeforeEach
   void publishReleases() throws IOException {
-    for (String name : Binaries.KUBERNETES) {
+    for (String name : ReleaseInstaller.PROGRAMS) {
       files.put(KUBERNETES + name, ByteString.encodeUtf8(name));
       files.put(
           KUBERNETES + name + ".sha256",

@@ -19,7 +19,7 @@ final class DemoVerb implements Runnable {
 
   @Override
   public void run() {
-    try (ControlPlane plane = ControlPlane.builder().progress(terminal::note).start();
+    try (ControlPlane plane = ControlPlane.builder().nodes(1).progress(terminal::note).start();
         Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
       terminal.result(
           "A throwaway Kubernetes " + plane.version() + " is running at " + plane.server());

@@ -12,6 +12,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.PodRule;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Selection;
 import io.kubedyn.wait.WaitTimeoutException;
@@ -38,6 +39,8 @@ final class Tour {
   }
 
   void run() {
+    // No container runs on the test kit's nodes. A rule says what a pod does.
+    plane.nodes().add(PodRule.forImage("example.com/oven:1").failingToPull());
     readTheBundle();
     applyIt();
     applyItAgain();
@@ -119,10 +122,11 @@ final class Tour {
 
   private void explainATimeout() {
     heading("Wait for a Deployment whose image cannot be pulled");
-    // No kubelet runs here, so the test kit plays its part.
-    pods()
-        .forEach(
-            pod -> plane.markPodWaiting("bakery", pod.name(), "ImagePullBackOff", "no such image"));
+    kube.waiter()
+        .awaitAll(
+            Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2),
+            Conditions.jsonPath("{.status.containerStatuses}"),
+            PATIENCE);
     try {
       kube.waiter().await(OVEN, Conditions.ready(), Duration.ofSeconds(1));
     } catch (WaitTimeoutException e) {
@@ -131,8 +135,11 @@ final class Tour {
   }
 
   private void awaitTheRollout() {
-    heading("Let the pods start, and wait again");
-    pods().forEach(pod -> plane.markPodRunning("bakery", pod.name()));
+    heading("Fix the image, and wait again");
+    kube.resources("deploy")
+        .inNamespace("bakery")
+        .named("oven")
+        .edit(oven -> oven.with("spec.template.spec.containers[0].image", "example.com/oven:2"));
     show(kube.waiter().awaitAll(Map.of(OVEN, Conditions.ready()), PATIENCE));
   }
 
@@ -146,12 +153,6 @@ final class Tour {
   private void listAllKinds() {
     heading("List what is left, across all kinds");
     kube.allKinds().inNamespace("bakery").excluding("events").list().objects().forEach(this::show);
-  }
-
-  private List<KubeObject> pods() {
-    Selection both =
-        Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2);
-    return kube.waiter().awaitAll(both, Conditions.exists(), PATIENCE).objects();
   }
 
   private void heading(String text) {

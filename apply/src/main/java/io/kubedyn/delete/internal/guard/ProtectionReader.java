@@ -21,6 +21,7 @@ import io.kubedyn.discovery.DiscoveryGap;
 import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.internal.order.Stage;
 import io.kubedyn.sweep.Gap;
+import io.kubedyn.sweep.internal.list.AllKindsList;
 import io.kubedyn.sweep.internal.scope.SmallKinds;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.ArrayList;
@@ -37,6 +38,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
@@ -99,8 +101,11 @@ final class ProtectionReader {
   /**
    * Reads all that would go with the candidates that are {@code due}. Adds those to {@code kept}
    * for which that cannot be read.
+   *
+   * @param atHand lists of metadata that the caller needs anyway, and that are not repeated
    */
-  RemovalPlan.Facts read(Map<String, String> kept, List<KubeObject> due) {
+  RemovalPlan.Facts read(
+      Map<String, String> kept, List<KubeObject> due, Supplier<List<AllKindsList.Found>> atHand) {
     List<KubeObject> deletable =
         due.stream()
             .filter(object -> !kept.containsKey(uid(object)) && protection.reason(object).isEmpty())
@@ -109,6 +114,13 @@ final class ProtectionReader {
       return facts();
     }
     discover();
+    for (AllKindsList.Found found : atHand.get()) {
+      if (!READ_IN_FULL.contains(found.source().type().gvk().groupKind())) {
+        place(found.source().type().gvk().groupKind(), found.source().namespace())
+            .ifPresent(listed::add);
+        relevant(found.objects().stream()).forEach(this::remember);
+      }
+    }
     list(placesOfProtectedObjects(deletable));
     followOwners();
     if (!protection.allowDataLoss()) {

@@ -14,6 +14,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.journal.Entry;
@@ -319,7 +320,14 @@ public final class Removal {
     ProtectionReader reader =
         new ProtectionReader(run.cluster, policy, candidates, staying, occupiedKinds);
     try {
-      return reader.read(kept, due);
+      boolean followsAll =
+          occupiedKinds == null
+              && sent.isEmpty()
+              && policy.fields.await == DeletePolicy.Await.DEPENDENTS
+              && !run.journal.isDryRun()
+              && run.options().propagation() != Propagation.ORPHAN;
+      return reader.read(
+          kept, due, () -> followsAll ? run.atStart(policy.fields.absent).found() : List.of());
     } catch (UnavailableException | StatusException | DeadlineException e) {
       String message =
           (sent.isEmpty() ? "nothing" : "nothing more")

@@ -68,6 +68,11 @@ public final class OwnershipSnapshot {
     return byUid.values().stream().map(object -> object.gvk().groupKind()).collect(toSet());
   }
 
+  /** What each list that succeeded held. */
+  public List<AllKindsList.Found> found() {
+    return lists.found();
+  }
+
   public List<Gap> gaps() {
     return lists.gaps();
   }

@@ -159,19 +159,11 @@ public final class DeleteRun {
     OwnershipSnapshot first = null;
     Set<String> kinds = Set.of();
     if (provisional && !orphaning) {
-      if (atStart == null) {
-        atStart =
-            new OwnershipSnapshot(
-                cluster,
-                Stream.concat(places.stream(), targets.stream().map(KubeObject::ref)).toList(),
-                Set.of());
-        journal.addGaps(atStart.gaps());
-        first = atStart;
-      }
+      OwnershipSnapshot start = atStart(places);
+      first = unconfirmed.isEmpty() ? start : null;
       kinds =
           Stream.concat(
-                  atStart.occupiedKinds().stream(),
-                  places.stream().map(ref -> ref.gvk().groupKind()))
+                  start.occupiedKinds().stream(), places.stream().map(ref -> ref.gvk().groupKind()))
               .collect(toSet());
       unconfirmed.addAll(places);
     }
@@ -203,6 +195,22 @@ public final class DeleteRun {
     absent.forEach(tracker::followAbsent);
     tracker.preview();
     return tracker;
+  }
+
+  /**
+   * All kinds, where the call's objects and these could own something. They are read once, for the
+   * guard and for the wait.
+   */
+  public OwnershipSnapshot atStart(List<ObjectRef> places) {
+    if (atStart == null) {
+      atStart =
+          new OwnershipSnapshot(
+              cluster,
+              Stream.concat(places.stream(), targets.stream().map(KubeObject::ref)).toList(),
+              Set.of());
+      journal.addGaps(atStart.gaps());
+    }
+    return atStart;
   }
 
   /** Looks in every kind for what the provisional steps have left, and waits for it. */
