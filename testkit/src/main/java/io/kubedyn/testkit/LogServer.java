@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +33,8 @@ final class LogServer {
   LogServer(SSLContext tls, Kubelet kubelet, Workers workers) {
     this.kubelet = kubelet;
     try {
-      server = HttpsServer.create(new InetSocketAddress(Ports.HOST, 0), 0);
+      server =
+          HttpsServer.create(new InetSocketAddress(InetAddress.getAllByName(Ports.HOST)[0], 0), 0);
     } catch (IOException e) {
       throw new ControlPlaneException("Cannot open the nodes' port", e);
     }
