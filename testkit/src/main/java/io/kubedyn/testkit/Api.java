@@ -12,9 +12,12 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import javax.annotation.Nullable;
+import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -32,6 +35,9 @@ final class Api implements AutoCloseable {
   private final URI server;
   private final String token;
   private final OkHttpClient http;
+
+  /** OkHttp forgets a call once its headers have come, and a watch goes on after that. */
+  private final Set<Call> watches = ConcurrentHashMap.newKeySet();
 
   Api(URI server, X509Certificate authority, String token) {
     this.server = server;
@@ -115,7 +121,9 @@ final class Api implements AutoCloseable {
 
   /** Passes on each event of a watch, and returns whether the server ended it in the usual way. */
   boolean watch(String path, Predicate<JsonObject> goOn) {
-    try (Response response = http.newCall(request("GET", path, null)).execute()) {
+    Call call = http.newCall(request("GET", path, null));
+    watches.add(call);
+    try (Response response = call.execute()) {
       BufferedSource lines = response.body().source();
       while (response.isSuccessful() && !lines.exhausted()) {
         if (!goOn.test(JsonParser.parseString(lines.readUtf8LineStrict()).getAsJsonObject())) {
@@ -125,12 +133,15 @@ final class Api implements AutoCloseable {
       return response.isSuccessful();
     } catch (IOException e) {
       return false;
+    } finally {
+      watches.remove(call);
     }
   }
 
   /** Ends the calls that are under way. */
   void cancelAll() {
     http.dispatcher().cancelAll();
+    watches.forEach(Call::cancel);
   }
 
   private static RequestBody encode(Object body) {

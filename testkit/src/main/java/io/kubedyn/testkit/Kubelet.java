@@ -85,13 +85,13 @@ final class Kubelet implements Controller.Handler {
       return hasEnded || running == null || report(uid, object, running, false);
     }
     boolean deleted = !Trees.text(object, "metadata", "deletionTimestamp").isEmpty();
-    SimulatedPod pod =
-        pods.computeIfAbsent(
-            uid, first -> new SimulatedPod(object, List.copyOf(rules), nextAddress()));
     Instant now = Instant.now();
+    SimulatedPod pod =
+        pods.computeIfAbsent(uid, first -> new SimulatedPod(object, rules, nextAddress(), now));
     if (deleted || hasEnded) {
       pod.stop(now);
     } else {
+      pod.update(object, rules);
       pod.advance(
               now,
               work ->

@@ -14,9 +14,11 @@ import javax.annotation.Nullable;
 /**
  * What a kubelet reports of a pod.
  *
+ * @param reason why the pod as a whole has failed, or empty
  * @param containers by name, the init containers too
  */
-record PodState(String phase, boolean initialized, Map<String, ContainerState> containers) {
+record PodState(
+    String phase, String reason, boolean initialized, Map<String, ContainerState> containers) {
   /** A state in which all of a pod's containers are alike, and its init containers are done. */
   static PodState uniform(JsonObject pod, String phase, ContainerState state) {
     Instant now = Instant.now();
@@ -29,7 +31,7 @@ record PodState(String phase, boolean initialized, Map<String, ContainerState> c
                     isSidecar(init) ? state : ContainerState.terminated(0, now, now).asReady()));
     Trees.objects(pod, "spec", "containers")
         .forEach(container -> containers.put(Trees.text(container, "name"), state));
-    return new PodState(phase, true, containers);
+    return new PodState(phase, "", true, containers);
   }
 
   /** An init container with a restart policy lives as long as the others. */
@@ -43,6 +45,9 @@ record PodState(String phase, boolean initialized, Map<String, ContainerState> c
     JsonObject status = copy.getAsJsonObject("status");
     String now = Trees.time(Instant.now());
     status.addProperty("phase", phase);
+    if (!reason.isEmpty()) {
+      status.addProperty("reason", reason);
+    }
     if (!status.has("startTime")) {
       status.addProperty("startTime", now);
     }

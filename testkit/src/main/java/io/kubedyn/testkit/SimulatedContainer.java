@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.annotation.Nullable;
 
 /**
@@ -22,9 +23,11 @@ final class SimulatedContainer {
 
   final String name;
   private final JsonObject pod;
-  private final String image;
-  private final PodRule.Behaviour behaviour;
   private final String restartPolicy;
+  private final boolean hasStartupProbe;
+
+  private String image;
+  private PodRule.Behaviour behaviour;
 
   private ContainerState state = ContainerState.waiting("PodInitializing", "");
   private Map<String, ?> lastState = Map.of();
@@ -45,7 +48,25 @@ final class SimulatedContainer {
     this.name = Trees.text(spec, "name");
     this.image = Trees.text(spec, "image");
     this.restartPolicy = restartPolicy;
+    this.hasStartupProbe = spec.has("startupProbe");
     this.behaviour = behaviour;
+  }
+
+  /** With another image, a container that has not ended for good starts again at once. */
+  void useImage(String given, Supplier<PodRule.Behaviour> itsBehaviour) {
+    if (given.equals(image) || finalExitCode.isPresent()) {
+      return;
+    }
+    image = given;
+    behaviour = itsBehaviour.get();
+    if (work != null) {
+      work.cancel(true);
+    }
+    if (hasStarted()) {
+      log(false).ifPresent(ContainerLog::end);
+      previousLog = log;
+      restartAt = startedAt;
+    }
   }
 
   ContainerState state() {
@@ -59,6 +80,11 @@ final class SimulatedContainer {
 
   boolean hasStarted() {
     return startedAt != null;
+  }
+
+  /** A startup probe passes when the container becomes ready. */
+  boolean hasStartedUp() {
+    return hasStartupProbe ? state.ready() : hasStarted();
   }
 
   boolean isLongRunning() {

@@ -1,5 +1,6 @@
 package io.kubedyn.testkit;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -10,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Future;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -22,19 +22,15 @@ final class SimulatedPod {
   final String address;
   private final List<SimulatedContainer> init;
   private final List<SimulatedContainer> main;
+  private final Instant startedAt;
+  private Optional<Instant> deadline = Optional.empty();
   private boolean initialized;
+  private boolean expired;
 
-  /** The last rule that matches a container counts. */
-  SimulatedPod(JsonObject pod, List<PodRule> rules, String address) {
+  SimulatedPod(JsonObject pod, List<PodRule> rules, String address, Instant now) {
     this.address = address;
+    this.startedAt = now;
     String policy = Trees.text(pod, "spec", "restartPolicy");
-    BiFunction<JsonObject, Boolean, PodRule.Behaviour> behaviour =
-        (container, isInit) ->
-            rules.stream()
-                .filter(rule -> rule.matches(pod, container, isInit))
-                .reduce((earlier, later) -> later)
-                .map(rule -> rule.behaviour)
-                .orElse(PodRule.Behaviour.USUAL);
     this.init =
         Trees.objects(pod, "spec", "initContainers").stream()
             .map(
@@ -45,16 +41,47 @@ final class SimulatedPod {
                         PodState.isSidecar(spec)
                             ? "Always"
                             : policy.equals("Never") ? policy : "OnFailure",
-                        behaviour.apply(spec, true)))
+                        behaviour(rules, pod, spec, true)))
             .toList();
     this.main =
         Trees.objects(pod, "spec", "containers").stream()
-            .map(spec -> new SimulatedContainer(pod, spec, policy, behaviour.apply(spec, false)))
+            .map(
+                spec ->
+                    new SimulatedContainer(pod, spec, policy, behaviour(rules, pod, spec, false)))
             .toList();
+  }
+
+  /** The last rule that matches a container counts. */
+  private static PodRule.Behaviour behaviour(
+      List<PodRule> rules, JsonObject pod, JsonObject container, boolean isInit) {
+    return rules.stream()
+        .filter(rule -> rule.matches(pod, container, isInit))
+        .reduce((earlier, later) -> later)
+        .map(rule -> rule.behaviour)
+        .orElse(PodRule.Behaviour.USUAL);
+  }
+
+  /** Takes over the two things that can change in a pod's spec: its images and its deadline. */
+  synchronized void update(JsonObject pod, List<PodRule> rules) {
+    JsonElement seconds = Trees.object(pod, "spec").get("activeDeadlineSeconds");
+    deadline = Optional.ofNullable(seconds).map(given -> startedAt.plusSeconds(given.getAsLong()));
+    for (boolean isInit : List.of(true, false)) {
+      List<JsonObject> specs = Trees.objects(pod, "spec", isInit ? "initContainers" : "containers");
+      for (int i = 0; i < specs.size(); i++) {
+        JsonObject spec = specs.get(i);
+        (isInit ? init : main)
+            .get(i)
+            .useImage(Trees.text(spec, "image"), () -> behaviour(rules, pod, spec, isInit));
+      }
+    }
   }
 
   /** As {@link SimulatedContainer#advance}, for all containers. */
   synchronized Optional<Instant> advance(Instant now, Function<Runnable, Future<?>> start) {
+    if (!hasEnded() && deadline.filter(now::isAfter).isPresent()) {
+      expired = true;
+      stop(now);
+    }
     List<Instant> next = new ArrayList<>();
     boolean unblocked = true;
     for (SimulatedContainer container : init) {
@@ -62,7 +89,7 @@ final class SimulatedPod {
         container.advance(now, start).ifPresent(next::add);
         unblocked =
             container.isLongRunning()
-                ? container.hasStarted()
+                ? container.hasStartedUp()
                 : container.finalExitCode().equals(OptionalInt.of(0));
       }
     }
@@ -72,6 +99,8 @@ final class SimulatedPod {
     }
     if (hasEnded()) {
       init.stream().filter(SimulatedContainer::isLongRunning).forEach(sidecar -> sidecar.stop(now));
+    } else {
+      deadline.ifPresent(next::add);
     }
     return next.stream().min(Comparator.naturalOrder());
   }
@@ -89,13 +118,16 @@ final class SimulatedPod {
                 !container.isLongRunning() && container.finalExitCode().equals(OptionalInt.of(0)))
         .forEach(done -> states.put(done.name, done.state().asReady()));
     boolean succeeded =
-        main.stream().allMatch(container -> container.finalExitCode().equals(OptionalInt.of(0)));
+        !expired
+            && main.stream()
+                .allMatch(container -> container.finalExitCode().equals(OptionalInt.of(0)));
     return new PodState(
         succeeded
             ? "Succeeded"
             : hasEnded()
                 ? "Failed"
                 : main.stream().allMatch(SimulatedContainer::hasStarted) ? "Running" : "Pending",
+        expired ? "DeadlineExceeded" : "",
         initialized,
         states);
   }

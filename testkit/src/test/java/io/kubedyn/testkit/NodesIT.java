@@ -133,6 +133,45 @@ class NodesIT {
   }
 
   @Test
+  void aPodFollowsItsDeadlineAndANewImage() {
+    add(PodRule.forImage("slow").taking(Duration.ofHours(1)));
+    add(PodRule.forImage("missing").failingToPull());
+    kubectl(
+        "run",
+        "late",
+        "--image=slow",
+        "--restart=Never",
+        "--overrides={\"spec\":{\"activeDeadlineSeconds\":1}}");
+    kubectl("run", "fixed", "--image=missing");
+
+    await("pod/fixed", ".status.containerStatuses[0].state.waiting.reason", "ImagePullBackOff");
+    kubectl("set", "image", "pod/fixed", "fixed=web");
+
+    await("pod/fixed", ".status.containerStatuses[0].ready", "true");
+    await("pod/late", ".status.phase", "Failed");
+    assertThat(field("pod/late", ".status.reason")).isEqualTo("DeadlineExceeded");
+    kubectl("delete", "pods", "--all");
+  }
+
+  @Test
+  void aSidecarThatNeverStartsUpHoldsItsPod() {
+    add(PodRule.forImage("stuck").neverReady());
+    kubectl(
+        "run",
+        "held",
+        "--image=task",
+        "--restart=Never",
+        """
+      --overrides={"spec":{"initContainers":[{"name":"proxy","image":"stuck","restartPolicy":"Always",
+      "startupProbe":{"tcpSocket":{"port":80}}}]}}""");
+
+    await("pod/held", ".status.initContainerStatuses[0].started", "true");
+
+    assertThat(field("pod/held", ".status.phase")).isEqualTo("Pending");
+    kubectl("delete", "pods", "--all");
+  }
+
+  @Test
   void aRequestThatIsTooLargeIsNotScheduled() {
     kubectl(
         "run",
