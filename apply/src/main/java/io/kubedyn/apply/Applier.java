@@ -270,15 +270,19 @@ public final class Applier {
   }
 
   /**
-   * Follows the input's Helm hooks, Argo CD hooks and sync waves, and {@code depends-on}, in an
-   * apply and in a {@link #delete}. A {@linkplain #prune prune set} tells an install from an
-   * upgrade; without one, the hooks of both run.
-   *
-   * <p>Each wait for a hook, a wave or a dependency gets the time of {@link #awaitReady}, within
-   * the {@link #timeout}.
+   * Returns this applier. Helm hooks, Argo CD hooks and sync waves, and {@code depends-on} are
+   * always followed.
    */
   public Applier followAnnotations() {
-    return with(Option.FOLLOW_ANNOTATIONS, s -> s.order = Preflight.Order.FOLLOWED);
+    return this;
+  }
+
+  /**
+   * Skips the input's hooks, in an apply and in a {@link #delete}. Waves and dependencies are still
+   * followed.
+   */
+  public Applier withoutHooks() {
+    return with(Option.WITHOUT_HOOKS, s -> s.order = Preflight.Order.WITHOUT_HOOKS);
   }
 
   /**
@@ -286,9 +290,21 @@ public final class Applier {
    * what it created, and with {@link #awaitReady} waits again. The call still throws the first
    * failure, whose report has the {@linkplain ApplyReport#rollback() rollback}. An interrupted call
    * is not undone.
+   *
+   * <p>With a {@linkplain #prune prune set}, each object's former state is kept in a Secret until
+   * the apply has ended. So if the process dies, the next apply that fails still goes back to that
+   * state.
    */
   public Applier rollbackOnFailure() {
     return with(Option.ROLLBACK_ON_FAILURE);
+  }
+
+  /**
+   * As {@link #rollbackOnFailure()}, but also undoes an apply whose thread is interrupted. The call
+   * then returns only after the rollback, or at a second interrupt.
+   */
+  public Applier rollbackOnInterrupt() {
+    return with(Option.ROLLBACK_ON_INTERRUPT);
   }
 
   /**
@@ -478,7 +494,7 @@ public final class Applier {
               new Review(
                   settings,
                   options.reviewed.changes().stream().map(change -> change.entry).toList());
-          review.check(
+          review.repeatDryRun(
               journal,
               (preview, checked) -> applyAndPrune(preview, input, Optional.empty(), checked));
           if (!settings.dryRun()) {
@@ -536,9 +552,10 @@ public final class Applier {
   /**
    * Uninstalls the given objects, in about the reverse order of an apply. Waits for each stage and
    * its dependents to be gone before it starts the next, so custom resources are deleted while
-   * their operator and CRD still exist. With a {@linkplain #prune prune set}, it deletes only those
-   * of the objects that are the set's members. {@linkplain #allowDataLoss() Protected objects} are
-   * skipped.
+   * their operator and CRD still exist. It runs their delete hooks. With a {@linkplain #prune prune
+   * set}, it deletes all the set's members and no other object, and then the set's parent. After a
+   * failure, call it again: it runs the hooks that are still due. {@linkplain #allowDataLoss()
+   * Protected objects} are skipped.
    *
    * <pre>{@code
    * DeleteReport report = kube.applier().delete(Manifests.read(Path.of("deploy")));
@@ -553,13 +570,11 @@ public final class Applier {
    *     or the {@link #timeout} passes
    */
   public DeleteReport delete(Collection<KubeObject> objects) {
-    (options.has(Option.FOLLOW_ANNOTATIONS) ? Option.Call.DELETE_WITH_HOOKS : Option.Call.DELETE)
+    (options.order == Preflight.Order.FOLLOWED ? Option.Call.DELETE_WITH_HOOKS : Option.Call.DELETE)
         .check(options.given);
     List<KubeObject> input = List.copyOf(objects);
     return uninstall(
-        options.inventory(isDryRun(), ""),
-        input.size() + " objects",
-        uninstall -> uninstall.of(input));
+        options.inventoryToDelete(), input.size() + " objects", uninstall -> uninstall.of(input));
   }
 
   /**
@@ -574,10 +589,10 @@ public final class Applier {
    * <p>Costs about as much as {@link #delete}, with a list for each kind and namespace of the set
    * instead of the gets, and the requests that lock and delete the parent.
    *
-   * @return what happened to each member and to the parent; no deletions if the set does not exist
+   * @return what happened to each member and to the parent
    * @throws IllegalStateException if {@link #prune} was not called
-   * @throws DeleteException with the report, if an object cannot be deleted or the {@link #timeout}
-   *     passes
+   * @throws DeleteException with the report, if the set does not exist, an object cannot be deleted
+   *     or the {@link #timeout} passes
    */
   public DeleteReport deleteSet() {
     String subject = requireSet().toString();
@@ -714,11 +729,7 @@ public final class Applier {
         new ApplyGroup(
             options.inventory(
                 settings.dryRun(), options.set == null ? "" : UUID.randomUUID().toString()))) {
-      group.apply(
-          settings,
-          review.<Precondition>map(saved -> saved::confirm).orElse(Precondition.NONE),
-          input,
-          journal);
+      group.apply(settings, review.isPresent() ? review.get() : Precondition.NONE, input, journal);
       if (group.isDueToPrune(List.of(group))) {
         var unused =
             options

@@ -1,5 +1,7 @@
 package io.kubedyn.apply;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.cluster.Cluster;
@@ -13,6 +15,8 @@ import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.sweep.Gap;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -36,7 +40,7 @@ public final class ApplyReport {
       Collection<String> warnings,
       String failure,
       @Nullable ApplyReport rollback) {
-    this.rollback = rollback;
+    this.rollback = rollback == null ? null : rollback.asRollback();
     this.failure = failure;
     this.dryRun = dryRun;
     this.changes = List.copyOf(changes);
@@ -100,14 +104,24 @@ public final class ApplyReport {
     return ReportJson.read(json);
   }
 
+  private ApplyReport asRollback() {
+    return new ApplyReport(
+        dryRun,
+        changes.stream().map(change -> new Change(change.entry.with(Entry.Flag.UNDONE))).toList(),
+        notAttempted,
+        warnings,
+        failure,
+        null);
+  }
+
   ApplyReport endedBy(String failure) {
     return new ApplyReport(dryRun, changes, notAttempted, warnings, failure, rollback);
   }
 
   /**
-   * What {@link Applier#rollbackOnFailure()} did after the failure: objects that were put back are
-   * configured, those deleted are pruned, and what was not undone is skipped or failed, with the
-   * reason.
+   * What {@link Applier#rollbackOnFailure()} did after the failure: objects that were put back have
+   * the action configured, those deleted have pruned, and what was not undone is skipped or failed,
+   * with the reason.
    */
   public Optional<ApplyReport> rollback() {
     return Optional.ofNullable(rollback);
@@ -169,12 +183,10 @@ public final class ApplyReport {
   /** The counts in one line, as in {@code 3 created, 2 unchanged}. */
   public String summary() {
     StringJoiner counts = new StringJoiner(", ").setEmptyValue("no objects");
-    for (Action action : Action.values()) {
-      int count = changes(action).size();
-      if (count > 0) {
-        counts.add(count + " " + action);
-      }
-    }
+    changes.stream()
+        .sorted(Comparator.comparing(Change::action))
+        .collect(groupingBy(Change::verb, LinkedHashMap::new, counting()))
+        .forEach((verb, count) -> counts.add(count + " " + verb));
     if (!notAttempted.isEmpty()) {
       counts.add(notAttempted.size() + " not attempted");
     }
@@ -186,20 +198,50 @@ public final class ApplyReport {
     return Json.write(ReportJson.write(this));
   }
 
-  /** A line for each change and warning, then the summary, and any failure that no line shows. */
+  /**
+   * A line for each change and warning, then the summary, any failure that no line shows, and any
+   * rollback.
+   */
   @Override
   public String toString() {
-    return changes.stream().map(change -> change + "\n").collect(joining())
-        + warnings.stream()
-            .map(warning -> "warning: " + Printable.of(warning) + "\n")
-            .collect(joining())
-        + unverified().stream()
-            .map(ref -> "unverified: " + Printable.of(ref.toString()) + "\n")
-            .collect(joining())
+    return lines()
         + summary()
-        + (failure.isEmpty() || !changes(Action.FAILED).isEmpty() ? "" : "\nfailed: " + failure)
-        + (rollback == null
-            ? ""
-            : rollback.toString().lines().map(line -> "\nrollback: " + line).collect(joining()));
+        + hiddenFailure().map(text -> "\n" + text).orElse("")
+        + (rollback == null ? "" : "\n" + rollback.describeRollback());
+  }
+
+  private String lines() {
+    return Stream.of(
+            changes.stream().map(Change::toString),
+            warnings.stream().map(warning -> "warning: " + Printable.of(warning)),
+            unverified().stream().map(ref -> "unverified: " + Printable.of(ref.toString())))
+        .flatMap(part -> part)
+        .map(line -> line + "\n")
+        .collect(joining());
+  }
+
+  private Optional<String> hiddenFailure() {
+    return failure()
+        .filter(text -> changes(Action.FAILED).isEmpty())
+        .map(text -> "failed: " + text);
+  }
+
+  private String describeRollback() {
+    // What a hook did is never undone, and does not count.
+    boolean isComplete =
+        failure.isEmpty()
+            && notAttempted.isEmpty()
+            && changes.stream()
+                .noneMatch(
+                    change ->
+                        change.action() == Action.FAILED
+                            || (change.action() == Action.SKIPPED && change.hook().isEmpty()));
+    return (lines()
+            + hiddenFailure().map(text -> text + "\n").orElse("")
+            + (isComplete ? "complete, " : "incomplete, ")
+            + summary())
+        .lines()
+        .map(line -> "rollback: " + line)
+        .collect(joining("\n"));
   }
 }

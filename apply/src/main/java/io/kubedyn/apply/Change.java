@@ -128,10 +128,10 @@ public final class Change {
   @Override
   public String toString() {
     String what =
-        !entry.hook().isEmpty()
+        !entry.hook().isEmpty() && action() != Action.SKIPPED
             ? entry.describeHook()
             : isValidated()
-                ? action() + (wasRecreated() ? " anew" : "")
+                ? verb() + (wasRecreated() ? " anew" : "")
                 : "would be " + action() + ", not validated";
     return Printable.of(
         ref()
@@ -139,5 +139,16 @@ public final class Change {
             + what
             + message().map(message -> ": " + message).orElse("")
             + (repairs().isEmpty() ? "" : " (" + String.join("; ", repairs()) + ")"));
+  }
+
+  /** The action in a word. A rollback has words of its own. */
+  String verb() {
+    return !entry.is(Entry.Flag.UNDONE) || !entry.hook().isEmpty()
+        ? action().toString()
+        : switch (action()) {
+          case CREATED, CONFIGURED -> "restored";
+          case PRUNED -> "deleted";
+          default -> action().toString();
+        };
   }
 }

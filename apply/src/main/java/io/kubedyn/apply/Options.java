@@ -1,7 +1,5 @@
 package io.kubedyn.apply;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.PruneSet;
 import io.kubedyn.apply.internal.applyset.SetContents;
@@ -24,6 +22,7 @@ import io.kubedyn.core.rest.FieldValidation;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
 import io.kubedyn.internal.fields.FieldPattern;
+import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.retry.TransientRetry;
 import io.kubedyn.wait.Waiter;
 import io.kubedyn.wait.readiness.Readiness;
@@ -60,7 +59,7 @@ final class Options extends Settings<Options> {
   List<Match> named = List.of();
   RuleCheck.Others others = RuleCheck.Others.NONE;
 
-  Preflight.Order order = Preflight.Order.NOT_FOLLOWED;
+  Preflight.Order order = Preflight.Order.FOLLOWED;
   Duration timeout = Duration.ofMinutes(10);
   Duration patience = TransientRetry.DEFAULT_PATIENCE;
   @Nullable ApplySet set;
@@ -95,7 +94,11 @@ final class Options extends Settings<Options> {
         writeRules(),
         new WaitRules(Optional.ofNullable(readyTimeout), readiness, this::waiter),
         has(Option.CONTINUE_ON_ERROR),
-        has(Option.ROLLBACK_ON_FAILURE),
+        has(Option.ROLLBACK_ON_INTERRUPT)
+            ? RunSettings.Undo.ON_FAILURE_OR_INTERRUPT
+            : has(Option.ROLLBACK_ON_FAILURE)
+                ? RunSettings.Undo.ON_FAILURE
+                : RunSettings.Undo.NEVER,
         Optional.ofNullable(listener),
         listLife,
         others);
@@ -111,7 +114,16 @@ final class Options extends Settings<Options> {
         ownership,
         has(Option.REFUSE_MEMBERS_OF_OTHER_SETS),
         has(Option.ALWAYS_SEND),
-        new ObjectRules(amenders, leftFields, createOnly, createdIfAbsent, recreated, named),
+        new ObjectRules(
+            amenders,
+            leftFields,
+            createOnly,
+            createdIfAbsent,
+            order == Preflight.Order.NOT_READ
+                ? recreated
+                : Settings.plus(
+                    recreated, ObjectMatcher.where(Annotations::asksForRecreation).match),
+            named),
         new Protection(KeepMarks.Purpose.UNINSTALL, has(Option.ALLOW_DATA_LOSS), protectedKinds),
         patience,
         false,
@@ -123,8 +135,8 @@ final class Options extends Settings<Options> {
   }
 
   /**
-   * For an uninstall without an input: members are also looked for under the manager and in the
-   * namespace that the user named.
+   * For an uninstall: members are also looked for under the manager and in the namespace that the
+   * user named.
    */
   Inventory inventoryToDelete() {
     return inventory(
@@ -132,7 +144,7 @@ final class Options extends Settings<Options> {
         UUID.randomUUID().toString(),
         new SetContents(
             Set.of(),
-            has(Option.DEFAULT_NAMESPACE) && !namespace.equals(requireNonNull(set).namespace())
+            has(Option.DEFAULT_NAMESPACE) && set != null && !namespace.equals(set.namespace())
                 ? Set.of(namespace)
                 : Set.of(),
             has(Option.FIELD_MANAGER) ? Set.of(fieldManager) : Set.of(),

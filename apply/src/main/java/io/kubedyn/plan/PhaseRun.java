@@ -6,7 +6,6 @@ import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.apply.ApplySession;
-import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -14,6 +13,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.discovery.RestMapper;
+import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.plan.PhaseReport.Outcome;
 import io.kubedyn.plan.Targets.Site;
@@ -53,7 +53,9 @@ final class PhaseRun {
       List<KubeObject> objects = objects();
       phase.fields.after.forEach(wait -> checkHeld(wait, objects));
       if (!objects.isEmpty()) {
-        awaitKinds(Bundle.neededKinds(new SortedInput(objects, false).members()));
+        awaitKinds(
+            Bundle.neededKinds(
+                objects.stream().filter(object -> !Annotations.isHook(object)).toList()));
         apply(objects);
       } else if (!phase.fields.objects.isEmpty() && plan.targets.prunes()) {
         plan.emptied.put(site().address(), site().session());

@@ -62,7 +62,7 @@ class AnnotationsIT extends OnCluster {
             wave(configMap("early"), -1),
             configMap("pre").withAnnotation(ARGO, "PreSync"),
             configMap("failed").withAnnotation(ARGO, "SyncFail"));
-    Applier applier = kube.applier().followAnnotations().prune(namespace, "set");
+    Applier applier = kube.applier().prune(namespace, "set");
     assertThat(applier.dryRun().apply(input).changes())
         .map(change -> change.ref().name())
         .containsExactly("failed", "pre", "early", "web", "seed", "late", "check-");
@@ -109,8 +109,7 @@ class AnnotationsIT extends OnCluster {
             deployment("quick").with("spec.replicas", 0),
             needing(configMap("behind-quick"), "apps/namespaces/$NS/Deployment/quick"));
 
-    assertThatThrownBy(
-            () -> kube.applier().followAnnotations().awaitReady(Duration.ofSeconds(4)).apply(input))
+    assertThatThrownBy(() -> kube.applier().awaitReady(Duration.ofSeconds(4)).apply(input))
         .hasCauseInstanceOf(WaitTimeoutException.class)
         .isInstanceOfSatisfying(
             ApplyException.class,
@@ -122,7 +121,7 @@ class AnnotationsIT extends OnCluster {
 
   @Test
   void aFaultIsRefusedWithItsLineAndWhatStaysKeepsItsDependency() {
-    Applier applier = kube.applier().followAnnotations().prune(namespace, "set");
+    Applier applier = kube.applier().prune(namespace, "set");
     KubeObject kept =
         needing(configMap("kept"), "/namespaces/$NS/ConfigMap/base")
             .withAnnotation("helm.sh/resource-policy", "keep");
@@ -141,7 +140,7 @@ class AnnotationsIT extends OnCluster {
         claim("data")
             .withAnnotation(HELM, "pre-install")
             .withAnnotation(HELM + "-delete-policy", "hook-succeeded,before-hook-creation");
-    Applier applier = kube.applier().followAnnotations();
+    Applier applier = kube.applier();
     Optional<String> uid =
         applier.apply(data, configMap("a")).changes().get(0).object().flatMap(KubeObject::uid);
 
@@ -184,7 +183,7 @@ class AnnotationsIT extends OnCluster {
             .withAnnotation(HELM + "-delete-policy", "hook-succeeded");
 
     for (Applier applier : List.of(kube.applier().dryRun(), kube.applier())) {
-      assertThatThrownBy(() -> applier.followAnnotations().apply(hook, configMap("a")))
+      assertThatThrownBy(() -> applier.apply(hook, configMap("a")))
           .hasMessageContaining("rename the hook");
     }
     assertThat(stored("cm", "x").orElseThrow().annotations()).isEmpty();
@@ -198,7 +197,7 @@ class AnnotationsIT extends OnCluster {
             configMap("a"),
             configMap("first").withAnnotation(HELM, "pre-install"),
             configMap("last").withAnnotation(HELM, "pre-delete"));
-    Applier applier = kube.applier().followAnnotations().prune(namespace, "set");
+    Applier applier = kube.applier().prune(namespace, "set");
     applier.apply(input);
     kubectl("delete", "cm", "a");
 

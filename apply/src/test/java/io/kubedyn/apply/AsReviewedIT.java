@@ -128,7 +128,7 @@ class AsReviewedIT extends OnCluster {
   void aHookThatWouldRunAfterAFailureMustBeReviewedToo() {
     KubeObject hook = configMap("h").withAnnotation("argocd.argoproj.io/hook", "SyncFail");
 
-    assertThatThrownBy(() -> reviewed(CHANGED).followAnnotations().apply(CHANGED, hook))
+    assertThatThrownBy(() -> reviewed(CHANGED).apply(CHANGED, hook))
         .hasMessageContaining("would be run after a failure");
   }
 }

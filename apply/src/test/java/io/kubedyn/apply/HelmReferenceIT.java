@@ -65,7 +65,7 @@ class HelmReferenceIT extends OnCluster {
       plane.grant(user.name(), namespace, "get", "pods");
     }
     try (Kube ours = connect(ourUser.kubeconfig())) {
-      Applier applier = ours.applier().followAnnotations().prune(namespace, "set");
+      Applier applier = ours.applier().prune(namespace, "set");
 
       List<KubeObject> failing =
           chart(

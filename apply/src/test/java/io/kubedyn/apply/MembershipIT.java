@@ -35,7 +35,7 @@ class MembershipIT extends OnCluster {
     }
     List<KubeObject> input =
         List.of(configMap("hook").withAnnotation("helm.sh/hook", "pre-install"), OWN, SHARED);
-    Applier ours = set("ours").followAnnotations();
+    Applier ours = set("ours");
 
     assertThatThrownBy(() -> ours.apply(input))
         .hasMessageContaining(namespace + "/theirs")
@@ -176,10 +176,7 @@ class MembershipIT extends OnCluster {
 
     assertThat(actions(set("a").apply(OWN))).contains("owner skipped");
     assertThatThrownBy(
-            () ->
-                set("a")
-                    .followAnnotations()
-                    .apply(OWN, SHARED.withAnnotation("helm.sh/hook", "pre-upgrade")))
+            () -> set("a").apply(OWN, SHARED.withAnnotation("helm.sh/hook", "pre-upgrade")))
         .isInstanceOf(ApplyException.class);
     assertThat(actions(set("b").apply(ownedBy(SHARED, owner)))).containsExactly("shared unchanged");
   }

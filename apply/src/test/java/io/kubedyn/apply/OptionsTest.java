@@ -89,7 +89,9 @@ class OptionsTest {
           new Row(
               "followAnnotations",
               a -> a.followAnnotations(),
-              "apply delete hooks deleteSet drift"),
+              "apply delete hooks deleteSet drift component"),
+          new Row("withoutHooks", a -> a.withoutHooks(), "apply delete hooks deleteSet drift"),
+          new Row("rollbackOnInterrupt", a -> a.rollbackOnInterrupt(), "apply"),
           new Row("rollbackOnFailure", a -> a.rollbackOnFailure(), "apply"),
           new Row("asReviewed", a -> a.asReviewed(REVIEW), "apply"),
           new Row("reviewKey", a -> a.reviewKey("0123456789abcdef"), "apply"),
@@ -184,8 +186,8 @@ class OptionsTest {
     Applier applier = option.apply(kube.applier());
     return switch (call) {
       case "apply" -> applier.apply(OBJECT);
-      case "delete" -> applier.delete(List.of(OBJECT));
-      case "hooks" -> applier.followAnnotations().delete(List.of(OBJECT));
+      case "delete" -> applier.withoutHooks().delete(List.of(OBJECT));
+      case "hooks" -> applier.delete(List.of(OBJECT));
       case "deleteSet" -> applier.prune("shop", "set").deleteSet();
       case "drift" -> applier.drift(List.of(OBJECT));
       default ->

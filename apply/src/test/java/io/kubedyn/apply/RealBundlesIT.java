@@ -154,8 +154,7 @@ class RealBundlesIT {
                   .summary())
           .isEqualTo("59 created");
 
-      Applier gatekeeper =
-          kube.applier().followAnnotations().defaultNamespace("gk").prune("gk", "set");
+      Applier gatekeeper = kube.applier().defaultNamespace("gk").prune("gk", "set");
       Function<ApplyReport, List<String>> jobs =
           report ->
               report.changes().stream()
@@ -181,7 +180,6 @@ class RealBundlesIT {
       assertThat(
               jobs.apply(
                   kube.applier()
-                      .followAnnotations()
                       .defaultNamespace("cm")
                       .prune("cm", "set")
                       .awaitReady(Duration.ofMinutes(1))

@@ -149,7 +149,6 @@ class RollbackIT extends OnCluster {
     old.forEach(object -> kube.applier().apply(object));
     Applier applier =
         kube.applier()
-            .followAnnotations()
             .timeout(Duration.ofSeconds(5))
             .awaitReady(Duration.ofSeconds(1))
             .rollbackOnFailure();

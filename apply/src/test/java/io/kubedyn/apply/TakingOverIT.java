@@ -145,12 +145,7 @@ class TakingOverIT extends OnCluster {
             WEB.withAnnotation("argocd.argoproj.io/sync-wave", "1"),
             configMap("h").withAnnotation("helm.sh/hook", "post-install"));
 
-    assertThat(
-            kube.applier()
-                .followAnnotations()
-                .defaultNamespace("missing")
-                .prune("missing", "set")
-                .drift(input))
+    assertThat(kube.applier().defaultNamespace("missing").prune("missing", "set").drift(input))
         .hasSize(2)
         .allMatch(Drift::isAbsent);
   }

@@ -1,14 +1,10 @@
 package io.kubedyn.discovery;
 
-import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
-import io.kubedyn.core.internal.http.ApiRequest;
-import io.kubedyn.core.internal.text.ServerMessages;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -53,7 +49,7 @@ final class StartUp {
     }
     Deadline deadline = connection.operations().deadline(connection.transport().timeout());
     Backoff backoff = new Backoff(LONGEST_PAUSE);
-    while (isStarting()) {
+    while (connection.transport().isStarting()) {
       Duration pause = backoff.next();
       if (pause.compareTo(deadline.remaining()) >= 0) {
         throw new UnavailableException(
@@ -64,22 +60,5 @@ final class StartUp {
     doubtsSettled = doubts;
     confirmed = true;
     return true;
-  }
-
-  /** A server that is unready for another reason, or will not say, knows its kinds all the same. */
-  private boolean isStarting() {
-    try {
-      connection
-          .transport()
-          .send(new ApiRequest("GET", "ask whether the server has started", List.of("readyz")));
-      return false;
-    } catch (UnavailableException e) {
-      if (e.status().filter(status -> status.code() == 500).isEmpty()) {
-        throw e;
-      }
-      return ServerMessages.isStarting(e.status().get().message());
-    } catch (StatusException e) {
-      return false;
-    }
   }
 }

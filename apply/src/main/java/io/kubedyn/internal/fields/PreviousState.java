@@ -1,12 +1,16 @@
 package io.kubedyn.internal.fields;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.json.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -54,14 +58,45 @@ public record PreviousState(KubeObject object, List<String> notes) {
   }
 
   /**
-   * The object with the fields that our manager forced or adopted handed back, so that its next
-   * apply leaves them.
+   * A Service with the node ports and the address that the server had given it, unless it still has
+   * them.
+   */
+  public static KubeObject withAllocations(
+      KubeObject object, KubeObject before, Optional<KubeObject> now) {
+    if (!object.gvk().groupKind().equals("Service")) {
+      return object;
+    }
+    List<FieldPath> fields =
+        new ArrayList<>(
+            List.of(
+                FieldPath.of("spec", "clusterIP"), FieldPath.of("spec", "healthCheckNodePort")));
+    for (JsonObject port : Json.objects(object.get("spec.ports").orElse(null))) {
+      // A port may lack a name only if it is the only one.
+      FieldPath ports = FieldPath.of("spec", "ports");
+      String name = Json.text(port, "name");
+      fields.add(
+          (name.isEmpty() ? ports.element(0) : ports.element(Map.of("name", name)))
+              .child("nodePort"));
+    }
+    KubeObject result = object;
+    for (FieldPath field : fields) {
+      Optional<JsonElement> value = before.get(field);
+      if (value.isPresent() && !value.equals(now.flatMap(live -> live.get(field)))) {
+        result = result.with(field, value.get());
+      }
+    }
+    return result;
+  }
+
+  /**
+   * The object with the fields that our manager forced, adopted or put back handed back, so that
+   * its next apply leaves them.
    */
   public static KubeObject withFormerOwners(KubeObject before, KubeObject now, String manager) {
     Predicate<ManagedFields.Entry> ours = ManagedFields.appliedBy(manager);
     FieldSet gained = ManagedFields.fields(ours, now).minus(ManagedFields.fields(ours, before));
     FieldSet returned = gained.shared(ManagedFields.fields(ours.negate(), before));
-    if (returned.isEmpty()) {
+    if (gained.isEmpty()) {
       return now;
     }
     Map<List<String>, ManagedFields.Entry> entries = new LinkedHashMap<>();
@@ -69,9 +104,7 @@ public record PreviousState(KubeObject object, List<String> notes) {
             ManagedFields.entries(now).stream()
                 .map(
                     entry ->
-                        ours.test(entry)
-                            ? entry.withFields(entry.fields().minus(returned))
-                            : entry),
+                        ours.test(entry) ? entry.withFields(entry.fields().minus(gained)) : entry),
             ManagedFields.entries(before).stream()
                 .filter(ours.negate())
                 .map(entry -> entry.withFields(entry.fields().shared(returned))))

@@ -29,6 +29,8 @@ public final class Entry {
     UNVALIDATED,
     /** It counted as ready only because nothing showed that it is not. */
     UNVERIFIED,
+    /** It is a line of a rollback. */
+    UNDONE,
     /** A hook to which no delete policy applies, or applies any more. */
     SETTLED
   }

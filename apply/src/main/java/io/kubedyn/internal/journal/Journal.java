@@ -8,6 +8,7 @@ import io.kubedyn.sweep.Gap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Journal {
   private final List<Entry> aside = new ArrayList<>();
   private final Map<Key, Entry> entries = new LinkedHashMap<>();
   private final Map<Identity, Read> reads = new HashMap<>();
+  private final Set<Identity> removed = new HashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Set<Gap> gaps = new LinkedHashSet<>();
   private final Set<ObjectRef> dependents = new LinkedHashSet<>();
@@ -110,6 +112,15 @@ public final class Journal {
 
   public synchronized Optional<Read> readOf(ObjectRef ref) {
     return Optional.ofNullable(reads.get(Identity.of(ref)));
+  }
+
+  /** Notes that the call has deleted a member to make room, and may not have created it again. */
+  public synchronized void noteRemoved(ObjectRef member) {
+    removed.add(Identity.of(member));
+  }
+
+  public synchronized boolean wasRemoved(ObjectRef member) {
+    return removed.contains(Identity.of(member));
   }
 
   public synchronized void warn(String warning) {

@@ -61,6 +61,7 @@ public final class Desired {
   private static KubeObject asCreateReadsIt(KubeObject object) {
     boolean builtIn = BuiltInKinds.isGroup(object.gvk().group());
     JsonObject tree = object.toJsonTree();
+    Json.shareLongTexts(tree);
     boolean emptied = builtIn && EmptyValues.remove(tree);
     if (!RepeatedKeys.merge(tree, builtIn ? object.kind() : "") && !emptied) {
       return object;

@@ -2,10 +2,15 @@ package io.kubedyn.internal.order;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Reads the forms of value that other tools use in their annotations. */
 public final class Annotations {
+  public static final String HELM_HOOK = "helm.sh/hook";
+  public static final String ARGO_HOOK = "argocd.argoproj.io/hook";
+  public static final String ARGO_OPTIONS = "argocd.argoproj.io/sync-options";
+
   private Annotations() {}
 
   /** The items of a comma-separated list. */
@@ -22,5 +27,25 @@ public final class Annotations {
       throw new InvalidInputException(
           annotation + " must be an integer, but is \"" + text + "\"", e);
     }
+  }
+
+  /** Whether an object is a hook, or is marked as never to be applied. */
+  public static boolean isHook(KubeObject object) {
+    return Stream.of(HELM_HOOK, ARGO_HOOK)
+        .anyMatch(key -> hookEvents(object, key).findAny().isPresent());
+  }
+
+  /** Without Helm 2's crd-install, which asked only for what the stages do anyway. */
+  public static Stream<String> hookEvents(KubeObject object, String annotation) {
+    return words(object.annotations().getOrDefault(annotation, ""))
+        .filter(word -> !word.equals("crd-install"));
+  }
+
+  /** Whether Flux's or Argo CD's annotation asks to delete an object and create it anew. */
+  public static boolean asksForRecreation(KubeObject object) {
+    return "enabled".equalsIgnoreCase(object.annotations().get("kustomize.toolkit.fluxcd.io/force"))
+        || words(object.annotations().getOrDefault(ARGO_OPTIONS, ""))
+            .toList()
+            .containsAll(List.of("Replace=true", "Force=true"));
   }
 }

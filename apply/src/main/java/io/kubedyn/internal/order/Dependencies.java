@@ -38,14 +38,14 @@ public final class Dependencies {
   private final Map<Identity, Integer> depths;
 
   private final List<Remark> faults = new ArrayList<>();
+  private final Map<Identity, KubeObject> external = new LinkedHashMap<>();
 
   /**
    * Reads the annotations. What is malformed is a fault, and otherwise counts as absent.
    *
    * @param placed the objects, each in its namespace
-   * @param earlier what else may be depended on
    */
-  public Dependencies(List<KubeObject> placed, Set<Identity> earlier) {
+  public Dependencies(List<KubeObject> placed) {
     placed.forEach(object -> objects.put(Identity.of(object.ref()), object));
     objects.forEach(
         (identity, object) -> {
@@ -62,15 +62,9 @@ public final class Dependencies {
             needsOf(identity)
                 .forEach(
                     needed -> {
-                      if (!objects.containsKey(needed) && !earlier.contains(needed)) {
-                        faults.add(
-                            new Remark(
-                                object,
-                                "it depends on "
-                                    + needed
-                                    + ", which is not among the input's objects, or is a hook; add it, or fix "
-                                    + DEPENDS_ON));
-                      } else if (objects.containsKey(needed) && waveOf(needed) > waveOf(identity)) {
+                      if (!objects.containsKey(needed)) {
+                        external.putIfAbsent(needed, object);
+                      } else if (waveOf(needed) > waveOf(identity)) {
                         faults.add(
                             new Remark(
                                 object,
@@ -92,9 +86,9 @@ public final class Dependencies {
     }
   }
 
-  /** No order at all, for an apply that does not follow annotations. */
+  /** No order at all. */
   public static Dependencies none() {
-    return new Dependencies(List.of(), Set.of());
+    return new Dependencies(List.of());
   }
 
   /** The objects that this one's annotation names. Throws if it is malformed. */
@@ -120,6 +114,11 @@ public final class Dependencies {
 
   public List<Remark> faults() {
     return faults;
+  }
+
+  /** What is depended on and is not among the objects, each with one object that depends on it. */
+  public Map<Identity, KubeObject> external() {
+    return external;
   }
 
   public int waveOf(Identity object) {

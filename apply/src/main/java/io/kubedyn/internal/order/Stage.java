@@ -20,6 +20,10 @@ public enum Stage {
     this.description = description;
   }
 
+  public boolean mayRunPods() {
+    return this == WORKLOADS || this == CUSTOM_RESOURCES;
+  }
+
   /** The stage of a kind that no APIService of the same set serves. */
   public static Stage of(GroupVersionKind gvk) {
     // A migration may need the conversion webhook among the workloads.

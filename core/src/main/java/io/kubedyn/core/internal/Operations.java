@@ -37,7 +37,7 @@ public final class Operations {
   /** For an operation's start and end, which lie outside the deadline that it sets itself. */
   private static final Duration LONGEST_ANNOUNCEMENT = Duration.ofSeconds(1);
 
-  private record Scope(@Nullable Operation operation, Deadline deadline) {}
+  private record Scope(@Nullable Operation operation, Deadline deadline, boolean patient) {}
 
   @SuppressWarnings("ThreadLocalUsage") // Per instance, because connections share nothing.
   private final ThreadLocal<Scope> scopes = new ThreadLocal<>();
@@ -77,7 +77,8 @@ public final class Operations {
   /** Runs work under this deadline or the enclosing one, whichever comes first. */
   public <T> T within(Deadline deadline, Supplier<T> work) {
     return Failures.call(
-        "the call", () -> in(new Scope(current(), deadline.earlier(deadline())), work));
+        "the call",
+        () -> in(new Scope(current(), deadline.earlier(deadline()), isPatient()), work));
   }
 
   /** As {@link #within}, for work with no result. */
@@ -93,7 +94,28 @@ public final class Operations {
 
   /** Runs work under this deadline alone: for what outlives the call, or explains its timeout. */
   public <T> T detached(Deadline deadline, Supplier<T> work) {
-    return in(new Scope(current(), deadline), work);
+    return in(new Scope(current(), deadline, isPatient()), work);
+  }
+
+  /** Runs work whose requests wait for the end of an outage, until the enclosing deadline. */
+  public <T> T throughOutages(Supplier<T> work) {
+    return in(new Scope(current(), deadline(), true), work);
+  }
+
+  /** As {@link #throughOutages}, for work with no result. */
+  public void runThroughOutages(Runnable work) {
+    var unused =
+        throughOutages(
+            () -> {
+              work.run();
+              return true;
+            });
+  }
+
+  /** Whether this thread works {@link #throughOutages}. */
+  public boolean isPatient() {
+    Scope scope = scopes.get();
+    return scope != null && scope.patient();
   }
 
   /** The deadline of the enclosing work. */
@@ -125,7 +147,7 @@ public final class Operations {
 
   /** Work that runs under this thread's operation and deadline, on whichever thread. */
   public Runnable inCurrentScope(Runnable work) {
-    Scope scope = new Scope(current(), deadline());
+    Scope scope = new Scope(current(), deadline(), isPatient());
     return context.apply(
         () -> {
           var unused =
@@ -250,7 +272,7 @@ public final class Operations {
     T result;
     try {
       announce(listener -> listener.operationStarted(operation));
-      result = in(new Scope(operation, deadline()), work);
+      result = in(new Scope(operation, deadline(), isPatient()), work);
     } catch (RuntimeException | Error e) {
       Duration duration = since(start);
       try {

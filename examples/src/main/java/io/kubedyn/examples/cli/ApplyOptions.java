@@ -32,10 +32,11 @@ final class ApplyOptions {
           "Also prune Namespaces, CRDs, claims and volumes, and let a CRD drop fields that are in use.")
   boolean allowDataLoss;
 
-  @Option(
-      names = "--follow-annotations",
-      description = "Follow Helm's hooks, Argo CD's hooks and waves, and depends-on.")
+  @Option(names = "--follow-annotations", hidden = true)
   boolean followAnnotations;
+
+  @Option(names = "--no-hooks", description = "Skip Helm's and Argo CD's hooks.")
+  boolean noHooks;
 
   @Option(
       names = "--adopt",
@@ -48,7 +49,7 @@ final class ApplyOptions {
     applier =
         pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
-    applier = followAnnotations ? applier.followAnnotations() : applier;
+    applier = noHooks ? applier.withoutHooks() : applier;
     applier = adopt ? applier.ownership(OwnershipPolicy.adopt()) : applier;
     return force ? applier.force() : applier;
   }

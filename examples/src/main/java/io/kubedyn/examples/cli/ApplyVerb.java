@@ -68,7 +68,7 @@ final class ApplyVerb implements Callable<Integer> {
 
   @Option(
       names = "--rollback-on-failure",
-      description = "Undo the apply if it fails, or if the wait fails.")
+      description = "Undo the apply if it or the wait fails, or a signal ends it.")
   boolean rollback;
 
   @Option(
@@ -115,7 +115,7 @@ final class ApplyVerb implements Callable<Integer> {
       applier = applier.waiting(waiter -> waiter.showingLogs(20));
     }
     if (rollback) {
-      applier = applier.rollbackOnFailure();
+      applier = applier.rollbackOnInterrupt();
     }
     if (reviewed != null) {
       applier = applier.asReviewed(read(reviewed));
@@ -169,15 +169,7 @@ final class ApplyVerb implements Callable<Integer> {
     if (format == Format.JSON) {
       terminal.result(report.toJson());
     } else {
-      report.changes().forEach(change -> terminal.result(Flags.named(change.toString())));
-      report.warnings().forEach(warning -> terminal.result("warning: " + Flags.named(warning)));
-      report.unverified().forEach(ref -> terminal.result("unverified: " + ref));
-      terminal.result(report.summary());
-      report
-          .rollback()
-          .ifPresent(
-              undone ->
-                  undone.toString().lines().forEach(line -> terminal.result("rollback: " + line)));
+      terminal.report(report);
     }
   }
 }

@@ -7,11 +7,12 @@ import java.util.function.Supplier;
 
 /** Lets work say what it has done before a signal ends the JVM. */
 final class CtrlC {
-  private static final Duration GRACE = Duration.ofSeconds(10);
+  /** Long enough for a rollback. Any other work ends at once when it is interrupted. */
+  private static final Duration GRACE = Duration.ofHours(1);
 
   private CtrlC() {}
 
-  /** Runs the work. On SIGINT or SIGTERM it is interrupted, and the exit waits for it a while. */
+  /** Runs the work. On SIGINT or SIGTERM it is interrupted, and the exit waits for it. */
   static <T> T interrupts(Supplier<T> work) {
     Thread worker = Thread.currentThread();
     CountDownLatch finished = new CountDownLatch(1);

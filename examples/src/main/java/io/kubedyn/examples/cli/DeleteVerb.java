@@ -61,16 +61,16 @@ final class DeleteVerb implements Runnable {
       description = "Do not skip Namespaces, CRDs, PersistentVolumeClaims and PersistentVolumes.")
   boolean allowDataLoss;
 
-  @Option(
-      names = "--follow-annotations",
-      description =
-          "With -f: run the delete hooks, and delete in reverse order of waves and dependencies.")
+  @Option(names = "--follow-annotations", hidden = true)
   boolean followAnnotations;
+
+  @Option(names = "--no-hooks", description = "With -f: skip the delete hooks.")
+  boolean noHooks;
 
   @Option(
       names = "--prune",
       paramLabel = "SET",
-      description = "With -f: delete only the members of this set.")
+      description = "With -f: delete all members of this set, and no other object.")
   @Nullable
   String pruneSet;
 
@@ -89,10 +89,9 @@ final class DeleteVerb implements Runnable {
           requireNonNull(spec).commandLine(),
           "give TYPE NAME, -f PATH, or --all-kinds with a selector");
     }
-    if ((followAnnotations || pruneSet != null) && !bundle) {
+    if ((noHooks || pruneSet != null) && !bundle) {
       throw new ParameterException(
-          requireNonNull(spec).commandLine(),
-          (followAnnotations ? "--follow-annotations" : "--prune") + " needs -f");
+          requireNonNull(spec).commandLine(), (noHooks ? "--no-hooks" : "--prune") + " needs -f");
     }
     try (Kube kube = cluster.connect(terminal)) {
       if (one && wait.isZero() && !dryRun) {
@@ -131,7 +130,7 @@ final class DeleteVerb implements Runnable {
         pruneSet == null ? applier : applier.prune(kube.connection().defaultNamespace(), pruneSet);
     applier = dryRun ? applier.dryRun() : applier;
     applier = allowDataLoss ? applier.allowDataLoss() : applier;
-    applier = followAnnotations ? applier.followAnnotations() : applier;
+    applier = noHooks ? applier.withoutHooks() : applier;
     return (wait.isZero() ? applier : applier.timeout(wait)).delete(files.readAtLeastOne(terminal));
   }
 

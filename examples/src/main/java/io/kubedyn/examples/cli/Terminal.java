@@ -3,6 +3,7 @@ package io.kubedyn.examples.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.apply.ApplyReport;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -43,6 +44,12 @@ final class Terminal {
   /** A line on stdout, with tabs between the columns. JSON keeps its meaning. */
   void result(String... columns) {
     writeLine(out, Stream.of(columns).map(Terminal::escape).collect(joining("\t")));
+  }
+
+  /** A report on stdout. Why it failed is left to {@link #error}. */
+  void report(ApplyReport report) {
+    String failure = report.failure().map(text -> "\nfailed: " + text).orElse("");
+    report.toString().replace(failure, "").lines().map(Flags::named).forEach(this::result);
   }
 
   /** A line on stderr. */

@@ -1,6 +1,5 @@
 package io.kubedyn.apply.internal.applyset;
 
-import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.Selector;
@@ -8,6 +7,7 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.store.StateSecrets;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,9 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Names the set that an object belongs to. Its label holds only a hash of that name. */
 public final class OtherSets {
   private static final List<ResourceType> PARENT_TYPES =
-      List.of(
-          PruneSet.CONFIG_MAPS,
-          ResourceType.namespaced(GroupVersionKind.of("v1", "Secret"), "secrets"));
+      List.of(PruneSet.CONFIG_MAPS, StateSecrets.SECRETS);
 
   private final Connection connection;
   private final String defaultNamespace;

@@ -2,8 +2,10 @@ package io.kubedyn.apply.internal.applyset;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.inventory.Found;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.inventory.OvertakenException;
+import io.kubedyn.apply.internal.inventory.UndoLog;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.FieldPath;
@@ -20,6 +22,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.store.StateSecrets;
 import io.kubedyn.sweep.Gap;
 import java.time.Duration;
 import java.util.HashMap;
@@ -38,19 +41,24 @@ import javax.annotation.Nullable;
 public final class PruneSet implements Inventory {
   public static final Duration LEASE = Duration.ofSeconds(10);
 
-  static final ResourceType CONFIG_MAPS =
+  public static final ResourceType CONFIG_MAPS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
   private static final String TOOLING = "applyset.kubernetes.io/tooling";
   private static final String FORMAT = "kubedyn.io/format";
 
-  /** Present from a set's first write until an apply of it has succeeded. */
-  private static final String INSTALLING = "kubedyn.io/installing";
+  /**
+   * Present from the first write of an install, or the end of an uninstall, until an apply has
+   * succeeded.
+   */
+  private static final FieldPath INSTALLING =
+      FieldPath.of("metadata", "annotations", "kubedyn.io/installing");
 
   private final ApplySet set;
   private final Cluster cluster;
   private final boolean dryRun;
   private final ResourceClient client;
   private final SetLock lock;
+  private final SetUndoLog undoLog;
 
   /** As it was when the run last waited its turn, or first wrote it; null if there is none. */
   @Nullable private KubeObject stored;
@@ -91,6 +99,12 @@ public final class PruneSet implements Inventory {
             .inNamespace(set.namespace())
             .fieldManager("kubedyn-applyset");
     this.lock = new SetLock(set, client, cluster.connection(), runId, lease);
+    this.undoLog =
+        new SetUndoLog(
+            new StateSecrets(cluster.connection(), set.id(), set.namespace(), lock::hold),
+            this::record,
+            () ->
+                Stream.concat(Stream.of(set.namespace()), contents.namespaces().stream()).toList());
   }
 
   /**
@@ -107,8 +121,7 @@ public final class PruneSet implements Inventory {
       if (found.lock(why -> {})
           && found.members().stream()
               .allMatch(left -> left.isBeingDeleted() || journal.is(left.ref(), Outcome.SKIPPED))) {
-        found.installing = true;
-        found.record();
+        found.markUninstalled();
       }
     } catch (ForbiddenException e) {
       journal.addGaps(List.of(Gap.of("configmaps", set.namespace(), e)));
@@ -197,7 +210,11 @@ public final class PruneSet implements Inventory {
 
   @Override
   public boolean cover(
-      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome) {
+      List<ObjectRef> coming,
+      Found found,
+      String fieldManager,
+      Consumer<String> waiting,
+      Runnable writeHome) {
     boolean first = !opened;
     boolean waited =
         first
@@ -210,9 +227,10 @@ public final class PruneSet implements Inventory {
     }
     while (true) {
       try {
-        cover(
-            SetContents.of(
-                set, coming.stream().filter(ref -> !isRecord(ref)).toList(), Set.of(fieldManager)));
+        List<ObjectRef> members = coming.stream().filter(ref -> !isRecord(ref)).toList();
+        installing = isInstall(found);
+        undoLog.cover(members, found, contents.names());
+        cover(SetContents.of(set, members, Set.of(fieldManager)));
         return waited;
       } catch (OvertakenException e) {
         if (!first) {
@@ -224,6 +242,16 @@ public final class PruneSet implements Inventory {
     }
   }
 
+  /**
+   * The members that a failed install left do not make an upgrade, and those of anyone else do. A
+   * set of which nothing is left is installed anew.
+   */
+  private boolean isInstall(Found found) {
+    return installing
+        ? found.installed().stream().allMatch(live -> stored().isPresent() && hasMember(live))
+        : !opened && stored().isPresent() && found.existing().isEmpty() && members().isEmpty();
+  }
+
   /** Reads the parent once no other run is writing to the set. Returns whether the set exists. */
   private boolean awaitTurn(Consumer<String> waiting, boolean mayBeUnmarked) {
     Supplier<Optional<KubeObject>> read = () -> read(mayBeUnmarked);
@@ -231,7 +259,8 @@ public final class PruneSet implements Inventory {
     contents = contents.plus(stored().map(SetContents::readFrom).orElse(SetContents.EMPTY));
     lacksNames =
         stored().filter(parent -> SetContents.readFrom(parent).names().isEmpty()).isPresent();
-    installing = stored().map(parent -> parent.annotations().containsKey(INSTALLING)).orElse(true);
+    installing = stored().map(parent -> parent.get(INSTALLING).isPresent()).orElse(true);
+    undoLog.readFrom(stored());
     if (othersAnnotations == null && stored != null) {
       othersAnnotations = othersAnnotations(stored);
     }
@@ -278,7 +307,26 @@ public final class PruneSet implements Inventory {
   @Override
   public void beforeWrite() {
     if (opened) {
+      undoLog.beforeWrite();
       lock.hold();
+    }
+  }
+
+  @Override
+  public <T> T whileLocked(Supplier<T> wait) {
+    return lock.whileHeld(wait);
+  }
+
+  @Override
+  public UndoLog undoLog() {
+    return dryRun ? UndoLog.NONE : undoLog;
+  }
+
+  @Override
+  public void markUninstalled() {
+    if (!installing) {
+      installing = true;
+      record();
     }
   }
 
@@ -328,12 +376,12 @@ public final class PruneSet implements Inventory {
                 .toList(),
             contents.managers().stream().filter(stillManages).collect(toSet()));
     try {
-      if (!dryRun && (lock.isHeld() || installing || !remaining.equals(contents))) {
+      if (!dryRun
+          && (undoLog.settle() || lock.isHeld() || installing || !remaining.equals(contents))) {
         lock.release(
             parent ->
                 contents.plus(SetContents.readFrom(parent)).equals(contents)
-                    ? marked(parent, remaining)
-                        .without(FieldPath.of("metadata", "annotations", INSTALLING))
+                    ? marked(parent, remaining).without(INSTALLING)
                     : parent);
       }
     } catch (OvertakenException | ForbiddenException e) {
@@ -381,7 +429,9 @@ public final class PruneSet implements Inventory {
 
   private KubeObject marked(KubeObject parent, SetContents content) {
     return content
-        .writeTo(installing ? parent.withAnnotation(INSTALLING, "true") : parent)
+        .writeTo(
+            undoLog.writeTo(
+                installing ? parent.with(INSTALLING, "true") : parent.without(INSTALLING)))
         .withLabel(SetMarks.ID, set.id())
         .withAnnotation(TOOLING, "kubedyn/v1")
         .withAnnotation(FORMAT, "1");

@@ -11,6 +11,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.store.Hashes;
 import io.kubedyn.sweep.internal.scope.TypeInNamespace;
 import java.util.Collection;
 import java.util.Map;
@@ -82,7 +83,7 @@ public record SetContents(
 
   /** Short, so that the largest input's names fit in an annotation. */
   static String nameOf(ObjectRef member) {
-    return ApplySet.hash(Identity.of(member).toString()).substring(0, 8);
+    return Hashes.base64(Identity.of(member).toString()).substring(0, 8);
   }
 
   /** Where members of one type may be. */

@@ -17,14 +17,18 @@ import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.retry.Races;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -45,6 +49,14 @@ final class SetLock implements AutoCloseable {
   private static final FieldPath ANNOTATION =
       FieldPath.of("metadata", "annotations", SetMarks.LOCK);
 
+  /** Tells people who holds a lock. */
+  private static final String PROCESS =
+      "process "
+          + ProcessHandle.current().pid()
+          + " of "
+          + System.getProperty("user.name")
+          + Optional.ofNullable(System.getenv("HOSTNAME")).map(host -> " on " + host).orElse("");
+
   private enum State {
     FREE,
     /** A write that takes the lock was sent, and its answer is missing. */
@@ -63,11 +75,19 @@ final class SetLock implements AutoCloseable {
   private final String holder;
 
   /** Guards the fields below, and is held while the parent is written. */
-  private final ReentrantLock mutex = new ReentrantLock();
+  private final ReentrantLock mutex = new ReentrantLock(true);
 
   @Nullable private volatile KubeObject parent;
   @Nullable private volatile Future<?> renewal;
   private long writes;
+
+  /** How many writes have taken or renewed the lock. */
+  private final AtomicLong confirmations = new AtomicLong();
+
+  /** The threads to interrupt when the lock is lost. Guarded by itself. */
+  private final Set<Thread> waiters = new HashSet<>();
+
+  private volatile String successor = "";
   private volatile State state = State.FREE;
   private volatile Deadline trusted = Deadline.after(Duration.ZERO);
 
@@ -98,7 +118,13 @@ final class SetLock implements AutoCloseable {
     Deadline expiry = Deadline.never();
     while (true) {
       boolean expired = expiry.hasPassed();
-      Optional<KubeObject> live = read.get();
+      long doubts = connection.transport().doubts();
+      Optional<KubeObject> live = last.isEmpty() ? read.get() : operations.throughOutages(read);
+      if (doubts != connection.transport().doubts()) {
+        // The holder could not renew the lock during an outage.
+        expired = false;
+        expiry = Deadline.after(lease);
+      }
       String entry = live.map(SetLock::entryOf).orElse("");
       if (entry.isEmpty() || isOurs(entry) || (expired && entry.equals(last))) {
         exclusively(
@@ -109,7 +135,7 @@ final class SetLock implements AutoCloseable {
         return live;
       }
       if (last.isEmpty()) {
-        waiting.accept("waiting for another run on " + set);
+        waiting.accept("waiting for " + holderOf(entry) + " on " + set);
       }
       if (!entry.equals(last)) {
         last = entry;
@@ -118,7 +144,8 @@ final class SetLock implements AutoCloseable {
       Duration pause = backoff.next();
       if (pause.multipliedBy(2).compareTo(operations.deadline().remaining()) >= 0) {
         throw new DeadlineException(
-            "another run holds the lock of "
+            holderOf(entry)
+                + " holds the lock of "
                 + set
                 + ", and did not finish in time; try again later");
       }
@@ -135,9 +162,11 @@ final class SetLock implements AutoCloseable {
   void hold() {
     throwIfRenewalDied();
     if (!isHeld() || trusted.hasPassed()) {
+      // Where writes are slower than the lease, one that ends after this call began has to do.
+      long before = confirmations.get();
       exclusively(
           () -> {
-            if (!isHeld() || trusted.hasPassed()) {
+            if (!isHeld() || confirmations.get() == before) {
               update(UnaryOperator.identity());
             }
           });
@@ -150,8 +179,11 @@ final class SetLock implements AutoCloseable {
         () -> {
           // The rest of a lease is the time that a write has to arrive.
           Deadline renewed = Deadline.after(lease.multipliedBy(3).dividedBy(5));
-          write(base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes), false);
+          write(
+              base -> change.apply(base).with(ANNOTATION, holder + " " + ++writes + " " + PROCESS),
+              false);
           trusted = renewed;
+          confirmations.incrementAndGet();
           state = State.HELD;
           if (renewal == null) {
             renewal =
@@ -174,6 +206,24 @@ final class SetLock implements AutoCloseable {
   void check(Optional<KubeObject> live) {
     throwIfRenewalDied();
     exclusively(() -> checkAgainst(live.orElse(null)));
+  }
+
+  /** Runs a wait, which ends as {@link #hold} does if a renewal finds the lock lost. */
+  <T> T whileHeld(Supplier<T> wait) {
+    synchronized (waiters) {
+      throwIfLost();
+      waiters.add(Thread.currentThread());
+    }
+    try {
+      return wait.get();
+    } finally {
+      synchronized (waiters) {
+        if (!waiters.remove(Thread.currentThread())) {
+          var unused = Thread.interrupted();
+          throwIfLost();
+        }
+      }
+    }
   }
 
   /** Runs a last write that ends the parent, and the lock with it. */
@@ -251,6 +301,7 @@ final class SetLock implements AutoCloseable {
   private void checkAgainst(@Nullable KubeObject live) {
     boolean ours = state != State.FREE && live != null && isOurs(entryOf(live));
     if (!ours && (isHeld() || !versionOf(live).equals(versionOf(parent)))) {
+      successor = live == null ? "" : entryOf(live);
       state = isHeld() || state == State.LOST ? State.LOST : State.OUTDATED;
     }
     throwIfGivenUp();
@@ -260,9 +311,16 @@ final class SetLock implements AutoCloseable {
     if (state == State.OUTDATED) {
       throw new OvertakenException(set.toString());
     }
+    throwIfLost();
+  }
+
+  private void throwIfLost() {
     if (state == State.LOST) {
       throw ConflictException.refused(
-          "this run has lost the lock of " + set + " and has stopped writing; run it again");
+          "this run has lost the lock of "
+              + set
+              + (successor.isEmpty() ? "" : " to " + holderOf(successor))
+              + ", and has stopped writing; run it again");
     }
   }
 
@@ -273,25 +331,40 @@ final class SetLock implements AutoCloseable {
     }
   }
 
+  /**
+   * A slow write is not cut short, and the next one follows at once. A renewal is then always under
+   * way before a waiting run's write to take the lock over, and so that write conflicts.
+   */
   private boolean keepRenewing() {
     Duration interval = lease.dividedBy(5);
+    Deadline next = Deadline.after(interval);
     while (isHeld()) {
-      operations.pause("renew the lock of " + set, interval);
+      operations.pause("renew the lock of " + set, next.remaining());
+      next = Deadline.after(interval);
       try {
-        operations.runWithin(
-            Deadline.after(interval),
-            () ->
-                exclusively(
-                    () -> {
-                      if (isHeld()) {
-                        update(UnaryOperator.identity());
-                      }
-                    }));
+        exclusively(
+            () -> {
+              if (isHeld()) {
+                update(UnaryOperator.identity());
+              }
+            });
       } catch (KubeException e) {
         // The run's next write renews the lock itself if it has to, and reports any failure.
       }
     }
+    synchronized (waiters) {
+      if (state == State.LOST) {
+        waiters.forEach(Thread::interrupt);
+        waiters.clear();
+      }
+    }
     return true;
+  }
+
+  /** An entry has an id, a count, and usually a description. */
+  private static String holderOf(String entry) {
+    String[] parts = entry.split(" ", 3);
+    return "another run (" + Printable.line(parts.length == 3 ? parts[2] : parts[0]) + ")";
   }
 
   private void exclusively(Runnable work) {

@@ -12,7 +12,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,8 +22,9 @@ import java.util.stream.Stream;
  */
 public record Hook(
     KubeObject object, Set<Event> events, int order, Set<DeletePolicy> policies, boolean ofArgo) {
-  static final String HELM = "helm.sh/hook";
-  static final String ARGO = "argocd.argoproj.io/hook";
+
+  private static final String HELM_POLICY = "helm.sh/hook-delete-policy";
+  private static final String ARGO_POLICY = "argocd.argoproj.io/hook-delete-policy";
 
   /** When a hook runs. */
   public enum Event {
@@ -42,13 +42,6 @@ public record Hook(
     POST_SYNC,
     SYNC_FAIL,
     SKIP;
-
-    /** Whether it is a step of an apply that succeeds. */
-    boolean isOfApply() {
-      return EnumSet.of(
-              PRE_INSTALL, POST_INSTALL, PRE_UPGRADE, POST_UPGRADE, PRE_SYNC, SYNC, POST_SYNC)
-          .contains(this);
-    }
 
     @Override
     public String toString() {
@@ -93,53 +86,61 @@ public record Hook(
           .thenComparing(hook -> hook.object().name());
 
   /**
-   * The object as a hook; empty if it is none.
+   * Reads an object that is a hook.
    *
    * @throws InvalidInputException if an annotation is malformed
    */
-  static Optional<Hook> of(KubeObject object) {
+  static Hook of(KubeObject object) {
     Map<String, String> notes = object.annotations();
-    Set<Event> events = eventsOf(object);
-    if (events.isEmpty()) {
-      return Optional.empty();
-    }
-    boolean argo = notes.containsKey(ARGO);
-    String policyKey =
-        argo ? "argocd.argoproj.io/hook-delete-policy" : "helm.sh/hook-delete-policy";
-    Set<DeletePolicy> policies =
-        Annotations.words(notes.getOrDefault(policyKey, ""))
-            .map(word -> constant(policyKey, word, List.of(DeletePolicy.values())))
-            .collect(toSet());
     if (notes.containsKey(Dependencies.DEPENDS_ON)) {
       throw new InvalidInputException(
           "a hook cannot have " + Dependencies.DEPENDS_ON + "; give it a weight or a wave");
     }
-    return Optional.of(
-        new Hook(
+    boolean argo = isOfArgo(object);
+    Set<DeletePolicy> policies =
+        (argo ? Stream.of(HELM_POLICY, ARGO_POLICY) : Stream.of(HELM_POLICY))
+            .flatMap(
+                key ->
+                    Annotations.words(notes.getOrDefault(key, ""))
+                        .map(word -> constant(key, word, List.of(DeletePolicy.values()))))
+            .collect(toSet());
+    // To Helm, a policy that is given and empty means never to delete.
+    boolean isDefault = policies.isEmpty() && (argo || !notes.containsKey(HELM_POLICY));
+    return new Hook(
+        object,
+        eventsOf(object),
+        Annotations.integer(
             object,
-            events,
-            Annotations.integer(object, argo ? Dependencies.WAVE : "helm.sh/hook-weight"),
-            policies.isEmpty() ? Set.of(DeletePolicy.BEFORE_HOOK_CREATION) : policies,
-            argo));
+            argo && notes.containsKey(Dependencies.WAVE)
+                ? Dependencies.WAVE
+                : "helm.sh/hook-weight"),
+        isDefault ? Set.of(DeletePolicy.BEFORE_HOOK_CREATION) : policies,
+        argo);
   }
 
-  /** Empty for an object that is no hook. Throws if the annotation is malformed. */
+  /** Argo CD's annotation overrides Helm's. Throws if it is malformed. */
   static Set<Event> eventsOf(KubeObject object) {
-    boolean argo = object.annotations().containsKey(ARGO);
-    String key = argo ? ARGO : HELM;
+    boolean argo = isOfArgo(object);
+    String key = argo ? Annotations.ARGO_HOOK : Annotations.HELM_HOOK;
     List<Event> known =
         Stream.of(Event.values())
             .filter(event -> argo ? OF_ARGO.contains(event) : event.compareTo(Event.TEST) <= 0)
             .toList();
-    // Helm 2's crd-install asked only for what the stages do anyway.
-    return Annotations.words(object.annotations().getOrDefault(key, ""))
-        .filter(word -> !word.equals("crd-install"))
+    return Annotations.hookEvents(object, key)
         .map(word -> constant(key, word.replaceFirst("^test-(success|failure)$", "test"), known))
         .collect(toCollection(() -> EnumSet.noneOf(Event.class)));
   }
 
-  public static boolean isAnnotated(KubeObject object) {
-    return object.annotations().containsKey(HELM) || object.annotations().containsKey(ARGO);
+  /** Whether it may have a member's name: the member is written after it, or is going anyway. */
+  boolean mayShareName() {
+    return EnumSet.of(
+            Event.PRE_INSTALL,
+            Event.PRE_UPGRADE,
+            Event.PRE_ROLLBACK,
+            Event.PRE_SYNC,
+            Event.PRE_DELETE,
+            Event.POST_DELETE)
+        .containsAll(events);
   }
 
   public Hook with(KubeObject prepared) {
@@ -156,5 +157,9 @@ public record Hook(
             () ->
                 new InvalidInputException(
                     annotation + " has the unknown value \"" + word + "\"; fix or remove it"));
+  }
+
+  private static boolean isOfArgo(KubeObject object) {
+    return Annotations.hookEvents(object, Annotations.ARGO_HOOK).findAny().isPresent();
   }
 }

@@ -14,6 +14,7 @@ import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,8 +32,8 @@ public final class Preflight {
   /** What is made of the annotations that ask for hooks and an order. */
   public enum Order {
     FOLLOWED,
-    /** Hooks of an install or upgrade count as members, with a warning. */
-    NOT_FOLLOWED,
+    /** Waves and dependencies are followed, and hooks are skipped. */
+    WITHOUT_HOOKS,
     /** For a handle, whose one object the user has named: it is applied whatever it says. */
     NOT_READ
   }
@@ -78,41 +79,48 @@ public final class Preflight {
     this.journal = journal;
   }
 
-  /**
-   * Returns what is sound. The journal gets the faults, and what is skipped.
-   *
-   * @param earlier what else the objects may depend on
-   */
+  /** Returns what is sound. The journal gets the faults, and what is skipped. */
   public static Input check(
-      Cluster cluster,
-      List<KubeObject> objects,
-      Order order,
-      WriteRules rules,
-      Set<Identity> earlier,
-      Journal journal) {
+      Cluster cluster, List<KubeObject> objects, Order order, WriteRules rules, Journal journal) {
     refuseIfTooLarge(objects);
-    SortedInput sorted =
-        new SortedInput(order == Order.NOT_READ ? List.of() : objects, order == Order.FOLLOWED);
-    List<KubeObject> members = order == Order.NOT_READ ? objects : sorted.members();
-    return new Preflight(cluster, new Bundle(members), rules, journal)
-        .check(members, sorted, order, earlier);
+    SortedInput sorted = new SortedInput(objects, order);
+    Preflight preflight = new Preflight(cluster, new Bundle(sorted.members()), rules, journal);
+    sorted.members().forEach(preflight::check);
+    return preflight.finish(sorted, order);
   }
 
-  private Input check(
-      List<KubeObject> members, SortedInput sorted, Order order, Set<Identity> earlier) {
-    members.forEach(this::check);
+  /**
+   * As {@link #check}, for an input that is to be deleted. Of its members only the names must be
+   * sound.
+   */
+  public static Input checkForUninstall(
+      Cluster cluster, List<KubeObject> objects, Order order, WriteRules rules, Journal journal) {
+    SortedInput sorted = new SortedInput(objects, order);
+    Preflight preflight = new Preflight(cluster, new Bundle(sorted.members()), rules, journal);
+    for (KubeObject member : sorted.members()) {
+      try {
+        checkIdentity(member);
+      } catch (InvalidInputException e) {
+        throw new InvalidInputException(member + ": " + e.getMessage(), e);
+      }
+      preflight.accepted.add(
+          new Member(member, preflight.placed(member).ref(), Stage.of(member.gvk())));
+    }
+    return preflight.finish(sorted, order);
+  }
+
+  private Input finish(SortedInput sorted, Order order) {
     sorted.hooks().forEach(this::check);
     Dependencies dependencies =
-        order == Order.FOLLOWED
-            ? new Dependencies(
-                accepted.stream().map(member -> placed(member.object())).toList(), earlier)
-            : Dependencies.none();
+        order == Order.NOT_READ
+            ? Dependencies.none()
+            : new Dependencies(accepted.stream().map(member -> placed(member.object())).toList());
     Stream.concat(sorted.faults().stream(), dependencies.faults().stream())
         .forEach(fault -> addFault(placed(fault.object()), fault.text()));
     sorted
         .skipped()
         .forEach(remark -> journal.putAside(Entry.skipped(placed(remark.object()), remark.text())));
-    sorted.warning().ifPresent(journal::warn);
+
     accepted.sort(
         Comparator.comparing(Member::identity, dependencies.order()).thenComparing(Member::stage));
     return new Input(List.copyOf(accepted), List.copyOf(hooks), dependencies, bundle);
@@ -155,7 +163,10 @@ public final class Preflight {
       KubeObject desired = prepared(prefix.isEmpty() ? placed : placed.withName(prefix + "x"));
       KubeObject twin =
           Stream.concat(
-                  Stream.ofNullable(placedByIdentity.get(Identity.of(desired.ref()))),
+                  Stream.ofNullable(
+                      hook.mayShareName()
+                          ? null
+                          : placedByIdentity.get(Identity.of(desired.ref()))),
                   hooks.stream()
                       .filter(other -> !Collections.disjoint(other.events(), hook.events()))
                       .map(Hook::object))
@@ -214,15 +225,6 @@ public final class Preflight {
         .crdOf(gvk)
         .map(crd -> !crd.string("spec.scope").equals(Optional.of("Cluster")))
         .orElseGet(() -> server.type(gvk).map(ResourceType::isNamespaced).orElse(true));
-  }
-
-  /** For callers that stop at the first fault. */
-  public static void checkIdentityOrSayWhere(KubeObject object) {
-    try {
-      checkIdentity(object);
-    } catch (InvalidInputException e) {
-      throw new InvalidInputException(object + ": " + e.getMessage(), e);
-    }
   }
 
   private static void checkIdentity(KubeObject object) {

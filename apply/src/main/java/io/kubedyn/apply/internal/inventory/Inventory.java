@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What knows a bundle's members, as one call sees it. It covers a member before that is written and
@@ -47,9 +48,16 @@ public interface Inventory extends AutoCloseable {
    * @throws OvertakenException if another run has written since an earlier call of this method
    */
   boolean cover(
-      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome);
+      List<ObjectRef> coming,
+      Found found,
+      String fieldManager,
+      Consumer<String> waiting,
+      Runnable writeHome);
 
-  /** After {@link #cover}, whether this is an install and no upgrade; empty if it cannot tell. */
+  /**
+   * After {@link #cover} or {@link #lock}, whether an apply is an install; empty if there is no
+   * record.
+   */
   Optional<Boolean> isInstall();
 
   /** Waits for the lock and takes it. Returns false, with no lock, if there is no record. */
@@ -62,6 +70,15 @@ public interface Inventory extends AutoCloseable {
    * @throws ConflictException if the run has lost the lock
    */
   void beforeWrite();
+
+  /** Runs a wait, and ends it with a {@link ConflictException} if the lock is lost meanwhile. */
+  default <T> T whileLocked(Supplier<T> wait) {
+    return wait.get();
+  }
+
+  default UndoLog undoLog() {
+    return UndoLog.NONE;
+  }
 
   /** Throws if someone else has written the record: they may be applying what we would prune. */
   void checkUnchanged();
@@ -82,6 +99,12 @@ public interface Inventory extends AutoCloseable {
 
   /** Has the record deleted under the lock, which ends with it. */
   void delete(Runnable request);
+
+  /**
+   * Records that an uninstall has finished and left some members, so that the next apply is an
+   * install.
+   */
+  void markUninstalled();
 
   /** Gives up the lock. */
   @Override

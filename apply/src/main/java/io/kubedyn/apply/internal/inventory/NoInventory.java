@@ -40,7 +40,11 @@ public final class NoInventory implements Inventory {
 
   @Override
   public boolean cover(
-      List<ObjectRef> coming, String fieldManager, Consumer<String> waiting, Runnable writeHome) {
+      List<ObjectRef> coming,
+      Found found,
+      String fieldManager,
+      Consumer<String> waiting,
+      Runnable writeHome) {
     return false;
   }
 
@@ -75,6 +79,9 @@ public final class NoInventory implements Inventory {
 
   @Override
   public void delete(Runnable request) {}
+
+  @Override
+  public void markUninstalled() {}
 
   @Override
   public void close() {}

@@ -24,7 +24,6 @@ import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import io.kubedyn.wait.readiness.Readiness;
 import io.kubedyn.wait.readiness.State;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +39,7 @@ import java.util.regex.Pattern;
  * old pods, which could not restart without them. For one prune.
  */
 final class ConfigInUse {
-  private static final ResourceType PODS =
+  static final ResourceType PODS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
@@ -201,7 +200,7 @@ final class ConfigInUse {
   }
 
   private static boolean mayRunPods(ObjectRef member, String namespace) {
-    return EnumSet.of(Stage.WORKLOADS, Stage.CUSTOM_RESOURCES).contains(Stage.of(member.gvk()))
+    return Stage.of(member.gvk()).mayRunPods()
         && member.namespace().map(namespace::equals).orElse(true);
   }
 

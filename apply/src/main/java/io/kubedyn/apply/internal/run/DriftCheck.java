@@ -2,9 +2,9 @@ package io.kubedyn.apply.internal.run;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.input.RuleCheck;
+import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.apply.internal.write.WriteContext;
@@ -68,20 +68,17 @@ public final class DriftCheck {
   public static List<Finding> run(
       RunSettings given, Inventory inventory, List<KubeObject> objects, Journal journal) {
     // Hooks are no members, and no wave may hold up the check of another.
-    List<KubeObject> members =
-        given.order() == Preflight.Order.FOLLOWED
-            ? objects.stream().filter(object -> !Hook.isAnnotated(object)).toList()
-            : objects;
+    List<KubeObject> members = new SortedInput(objects, given.order()).members();
     RunSettings settings =
         new RunSettings(
             given.cluster(),
             true,
             given.timeout(),
-            Preflight.Order.NOT_FOLLOWED,
+            Preflight.Order.NOT_READ,
             given.writes(),
             given.waits(),
             true,
-            false,
+            RunSettings.Undo.NEVER,
             given.listener(),
             given.listLife(),
             new RuleCheck.Others(objects, false));
@@ -100,7 +97,15 @@ public final class DriftCheck {
   }
 
   private Finding finding(Entry entry) {
-    Journal.Read read = journal.readOf(entry.ref()).orElse(null);
+    // An object cannot be compared with an input in a version that is not served yet.
+    Journal.Read read =
+        journal
+            .readOf(entry.ref())
+            .filter(
+                found ->
+                    found.live().stream()
+                        .allMatch(live -> live.gvk().equals(found.desired().gvk())))
+            .orElse(null);
     if (read == null || read.live().isEmpty()) {
       boolean absent = read != null || entry.outcome() == Outcome.CREATED;
       return new Finding(

@@ -1,23 +1,30 @@
 package io.kubedyn.apply.internal.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.repair.Blockers;
 import io.kubedyn.apply.internal.steps.Executor;
 import io.kubedyn.apply.internal.steps.HookPlanner;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.StepGraph;
 import io.kubedyn.apply.internal.write.Autoscalers;
+import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.apply.internal.write.WriteContext;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.order.Identity;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -32,6 +39,7 @@ final class Execution {
   final Inventory inventory;
   final Progress progress;
   final WriteContext writes;
+  final Precondition precondition;
   private final List<Hook> hooks;
   private Deadline deadline;
 
@@ -41,8 +49,10 @@ final class Execution {
       Input input,
       List<ObjectRef> members,
       Inventory inventory,
+      Precondition precondition,
       Journal journal,
       Deadline deadline) {
+    this.precondition = precondition;
     this.settings = settings;
     this.cluster = settings.cluster();
     this.journal = journal;
@@ -100,17 +110,44 @@ final class Execution {
     deadline = Deadline.after(settings.timeout());
   }
 
+  boolean hasHookNamedAs(ObjectRef member) {
+    return hooks.stream()
+        .anyMatch(hook -> Identity.of(hook.object().ref()).equals(Identity.of(member)));
+  }
+
+  Blockers blockers() {
+    return new Blockers(cluster, this::willBePruned, this::formerMembers);
+  }
+
+  private boolean willBePruned(KubeObject live) {
+    return inventory.hasMember(live)
+        && writes.members().stream().map(Identity::of).noneMatch(Identity.of(live.ref())::equals);
+  }
+
+  private List<KubeObject> formerMembers() {
+    Set<Identity> staying = writes.members().stream().map(Identity::of).collect(toSet());
+    return inventory.members().stream()
+        .filter(live -> !staying.contains(Identity.of(live.ref())))
+        .toList();
+  }
+
   /** Whether the call may still send requests after this failure. */
   boolean mayGoOnAfter(KubeException failure) {
+    return !(failure instanceof CancelledException) && mayGoOn();
+  }
+
+  boolean mayGoOn() {
     return !journal.isDryRun()
-        && !(failure instanceof CancelledException)
         && !Thread.currentThread().isInterrupted()
         && !settings.operations().isClosed();
   }
 
-  /** Reports the hooks that the graph does not run as skipped. */
-  void skipOtherHooks(StepGraph graph) {
-    new HookRunner(this, hooks).skipAllBut(graph.steps(Step.RunHook.class));
+  /**
+   * Reports the hooks that the graph does not run as skipped, and throws if one that it runs is not
+   * allowed.
+   */
+  void checkHooks(StepGraph graph) {
+    within(() -> new HookRunner(this, hooks).check(graph.steps(Step.RunHook.class)));
   }
 
   /**

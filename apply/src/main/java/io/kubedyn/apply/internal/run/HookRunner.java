@@ -9,6 +9,7 @@ import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.Step.RunHook;
 import io.kubedyn.apply.internal.write.Entries;
+import io.kubedyn.apply.internal.write.Marks;
 import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.WriteRules;
@@ -17,15 +18,18 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.DeleteOptions;
+import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.Bystanders;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
-import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Annotations;
+import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Observation;
@@ -70,7 +74,8 @@ final class HookRunner {
     this.hooks = hooks;
   }
 
-  void skipAllBut(List<RunHook> planned) {
+  /** Throws if one of the planned hooks is not allowed, and reports the others as skipped. */
+  void check(List<RunHook> planned) {
     Set<Hook> due = planned.stream().map(RunHook::hook).collect(toSet());
     for (Hook hook : hooks) {
       if (!due.contains(hook)) {
@@ -78,11 +83,15 @@ final class HookRunner {
         boolean mayRun = journal.isDryRun() && !Collections.disjoint(hook.events(), AFTER_FAILURE);
         journal.putAside(
             (mayRun
-                    ? described(hook, Outcome.SKIPPED)
+                    ? foreseen(hook).with(Outcome.SKIPPED)
                     : Entry.about(hook.object(), Outcome.SKIPPED))
                 .withMessage(SortedInput.reasonToSkip(hook.events())));
       }
     }
+
+    planned.forEach(
+        step ->
+            run.precondition.checkHook(() -> foreseen(step.hook()).asHook(step.event()), false));
   }
 
   /** Starts these hooks, and waits for all of them to end. Throws if one fails. */
@@ -91,18 +100,14 @@ final class HookRunner {
       run.within(
           () ->
               group.forEach(
-                  step -> {
-                    var unused = earlierRun(step.hook().object());
-                    finish(
-                        step, described(step.hook(), Outcome.CREATED).with(Entry.Flag.UNVALIDATED));
-                  }));
+                  step -> finish(step, foreseen(step.hook()).with(Entry.Flag.UNVALIDATED))));
       return;
     }
     Map<RunHook, Entry> started = new LinkedHashMap<>();
     try {
       group.forEach(step -> started.put(step, start(step)));
       // Helm waits only for Jobs and Pods, and Argo CD for any kind to be healthy.
-      new ReadyWait(run, List.of())
+      new ReadyWait(run, Dependees.NONE)
           .awaitAll(
               group.stream()
                   .filter(step -> step.hook().ofArgo() || runsPods(step.hook().object()))
@@ -127,7 +132,10 @@ final class HookRunner {
         String outcome =
             run.settings
                 .operations()
-                .within(run.deadline(), () -> delete(step.run(), entry.object().orElseThrow()))
+                .within(
+                    run.deadline(),
+                    () ->
+                        delete(step.run(), entry.object().orElseThrow(), DeleteOptions.defaults()))
                 .map(reason -> "not deleted, as " + reason)
                 .orElse("deleted");
         journal.put(
@@ -140,11 +148,27 @@ final class HookRunner {
     }
   }
 
+  /** The hook as it would be sent now. */
+  private Entry foreseen(Hook hook) {
+    KubeObject base =
+        earlierRun(hook.object()).filter(live -> !isDeletedFirst(hook, live)).orElse(null);
+    return described(new ObjectApplier(run.writes, rules).amended(hook.object(), base));
+  }
+
   /** The report shows the hook's content, for a review. It is no difference from the cluster. */
-  private Entry described(Hook hook, Outcome outcome) {
+  private Entry described(KubeObject sent) {
     Entries entries = new Entries(run.cluster, true, rules);
-    Entry entry = entries.foreseen(hook.object(), outcome, null);
-    return entries.withDigest(entry.withDiff(entry.changes(), ""), hook.object(), null);
+    Entry entry = entries.foreseen(sent, Outcome.CREATED, null);
+    return entries.withDigest(entry.withDiff(entry.changes(), ""), sent, null);
+  }
+
+  /**
+   * A Job or Pod that is left would count as this run's, or refuse the change, whatever the policy
+   * says.
+   */
+  private boolean isDeletedFirst(Hook hook, KubeObject live) {
+    return !rules.protection().holdsData(live.gvk())
+        && (runsPods(live) || hook.policies().contains(Hook.DeletePolicy.BEFORE_HOOK_CREATION));
   }
 
   /**
@@ -160,25 +184,34 @@ final class HookRunner {
                 type ->
                     ResourceClient.of(run.cluster.connection(), type)
                         .beside(hook.ref())
-                        .metadataOnly()
                         .liveStateOf(hook));
-    if (live.filter(
-            found ->
-                !Hook.isAnnotated(found)
-                    && Stage.of(hook.gvk()) != Stage.FOUNDATIONS
-                    && !run.inventory.hasMember(found))
-        .isPresent()) {
-      throw new InvalidInputException(
-          hook
-              + " is a hook, but an object with its name exists and is not a hook; rename the hook, or delete that object");
+    if (live.isEmpty() || Stage.of(hook.gvk()) == Stage.FOUNDATIONS) {
+      return live;
     }
-    live.filter(found -> Hook.isAnnotated(found) && Stage.of(hook.gvk()) != Stage.FOUNDATIONS)
-        .flatMap(new Membership(run.writes, rules)::holderOf)
+    new Membership(run.writes, rules)
+        .holderOf(live.get())
         .ifPresent(
             holder -> {
               throw Membership.refusal(holder, hook);
             });
+    boolean isOurs =
+        run.inventory.hasMember(live.get())
+            || (sharesName(hook)
+                && (rules.ownership().takesOver()
+                    || (run.inventory.location().isEmpty()
+                        && ManagedFields.isAppliedBy(live.get(), rules.fieldManager()))));
+    if (!Annotations.isHook(live.get()) && !isOurs) {
+      throw new InvalidInputException(
+          hook
+              + " is a hook, but an object with its name exists and is not a hook; rename the hook, or delete that object");
+    }
     return live;
+  }
+
+  private boolean sharesName(KubeObject hook) {
+    return run.writes.members().stream()
+        .map(Identity::of)
+        .anyMatch(Identity.of(hook.ref())::equals);
   }
 
   private Entry start(RunHook step) {
@@ -199,28 +232,66 @@ final class HookRunner {
     run.progress.stage(step.event() + " hook " + object.ref());
     Optional<KubeObject> live = earlierRun(step.hook().object());
     if (live.isPresent()
-        && !Hook.isAnnotated(live.get())
-        && Stage.of(object.gvk()) == Stage.FOUNDATIONS) {
-      // A namespace or CRD that was there before serves the hook's purpose, and must not become
+        && !Annotations.isHook(live.get())
+        && rules.protection().holdsData(object.gvk())) {
+      // A namespace, CRD or claim that was there before serves the hook's purpose, and must not
+      // become
       // deletable.
       return Entry.about(live.get(), Outcome.UNCHANGED)
           .withObject(live.get())
           .with(Entry.Flag.SETTLED);
     }
-    if (step.hook().policies().contains(Hook.DeletePolicy.BEFORE_HOOK_CREATION)) {
-      live.flatMap(old -> delete(step, old))
-          .ifPresent(
-              reason ->
-                  journal.warn(
-                      object.ref() + " was not deleted before it ran as a hook: " + reason));
+    if (live.isPresent()) {
+      makeRoom(step, live.get());
     }
-    Entry entry = new ObjectApplier(run.writes, rules).apply(object);
-    if (entry.outcome() != Outcome.CREATED && runsPods(object)) {
-      journal.warn(
-          object.ref()
-              + " is left from an earlier run, and was not run again; give it the delete policy before-hook-creation");
+    boolean afterFailure =
+        AFTER_FAILURE.stream().map(Event::toString).anyMatch(step.event()::equals);
+    return new ObjectApplier(
+            run.writes,
+            rules,
+            Marks.NONE,
+            (desired, base) -> {
+              run.precondition.checkHook(
+                  () ->
+                      described(desired.withName(step.hook().object().name())).asHook(step.event()),
+                  afterFailure);
+              return desired;
+            })
+        .apply(object);
+  }
+
+  /** Deals with what has the hook's name: its last run, or a member. */
+  private void makeRoom(RunHook step, KubeObject live) {
+    if (!Annotations.isHook(live) && sharesName(live)) {
+      run.inventory.beforeWrite();
+      new Membership(run.writes, rules).beforeChange(live);
+      journal.noteRead(new Journal.Read(live, Optional.of(live)));
+      journal.noteRemoved(live.ref());
     }
-    return entry;
+    if (!runsPods(live)
+        && !step.hook().policies().contains(Hook.DeletePolicy.BEFORE_HOOK_CREATION)) {
+      return;
+    }
+    // Two runs of one task must not overlap, so the pods of an unfinished one go first.
+    boolean isAtWork =
+        live.gvk().groupKind().equals("Job.batch") && live.integer("status.active").orElse(0) > 0;
+    delete(
+            step,
+            live,
+            isAtWork
+                ? DeleteOptions.defaults().with(Propagation.FOREGROUND)
+                : DeleteOptions.defaults())
+        .ifPresent(
+            reason -> {
+              if (runsPods(live)) {
+                throw new KubeException(
+                    live.ref()
+                        + " is left from an earlier run, and is not deleted, as "
+                        + reason
+                        + "; delete it, so that the hook can run");
+              }
+              journal.warn(live.ref() + " was not deleted before it ran as a hook: " + reason);
+            });
   }
 
   /** What became of a hook that was started, when its group has failed. */
@@ -255,14 +326,14 @@ final class HookRunner {
   /**
    * Deletes through the guard, and waits until the object is gone. Returns why it stays instead.
    */
-  private Optional<String> delete(RunHook step, KubeObject live) {
+  private Optional<String> delete(RunHook step, KubeObject live, DeleteOptions options) {
     DeletePolicy policy =
-        DeletePolicy.of(rules.protection().during(KeepMarks.Purpose.UNINSTALL))
+        DeletePolicy.of(rules.protection().during(KeepMarks.Purpose.HOOK))
             .beforeWrite(run.inventory::beforeWrite)
             .unless(
                 object ->
-                    object.gvk().groupKind().equals(Bundle.CRD)
-                        ? Optional.of("a CRD is never deleted as a hook")
+                    rules.protection().holdsData(object.gvk())
+                        ? Optional.of("a " + object.kind() + " is never deleted as a hook")
                         : Optional.empty());
     List<KubeObject> staying =
         bystandersByEvent.computeIfAbsent(
@@ -273,8 +344,7 @@ final class HookRunner {
                     run.writes.members(),
                     run.cluster,
                     journal));
-    Entry deleted =
-        Deleter.deleteOne(run.cluster, DeleteOptions.defaults(), journal, live, staying, policy);
+    Entry deleted = Deleter.deleteOne(run.cluster, options, journal, live, staying, policy);
     if (deleted.outcome() == Outcome.DELETING) {
       waits.waiter().get().await(live, Conditions.deleted(), waits.limit(run.deadline()));
     }

@@ -1,19 +1,20 @@
 package io.kubedyn.apply.internal.run;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.input.RuleCheck;
+import io.kubedyn.apply.internal.inventory.Found;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.steps.Executor;
 import io.kubedyn.apply.internal.steps.HookPlanner;
 import io.kubedyn.apply.internal.steps.InstallPlanner;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.StepGraph;
+import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -21,7 +22,6 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
-import io.kubedyn.internal.order.Identity;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,6 +45,9 @@ final class Install {
   /** Whether the checks have passed, so that something may have been written. */
   private boolean begun;
 
+  private boolean isInstall;
+  private Dependees dependees = Dependees.NONE;
+
   /**
    * Checks the input.
    *
@@ -66,7 +69,7 @@ final class Install {
     this.earlier = earlier;
     this.input = check(objects, deadline);
     this.members = Stream.concat(earlier.stream().map(Entry::ref), input.refs().stream()).toList();
-    this.run = new Execution(settings, input, members, inventory, journal, deadline);
+    this.run = new Execution(settings, input, members, inventory, precondition, journal, deadline);
     this.writer =
         new MemberWriter(
             run,
@@ -87,13 +90,10 @@ final class Install {
       run.within(this::prepare);
       StepGraph graph =
           InstallPlanner.plan(
-              input,
-              inventory.isInstall(),
-              missingFoundations(),
-              settings.waits().readyTimeout().isPresent());
+              input, isInstall, missingFoundations(), settings.waits().readyTimeout().isPresent());
       run.announce(graph, member -> true);
-      run.skipOtherHooks(graph);
-      ReadyWait waits = new ReadyWait(run, earlier);
+      run.checkHooks(graph);
+      ReadyWait waits = new ReadyWait(run, dependees);
       run.run(
           graph,
           new Executor()
@@ -118,29 +118,66 @@ final class Install {
               });
     } catch (KubeException e) {
       input.refs().forEach(ref -> journal.expect(ref, ""));
-      if (begun
-          && run.mayGoOnAfter(e)
-          && journal.entries().stream()
-              .map(Entry::outcome)
-              .anyMatch(outcome -> outcome.isApplied() || outcome.isFailure())) {
-        afterFailure();
+      boolean wasInterrupted =
+          settings.undo() == RunSettings.Undo.ON_FAILURE_OR_INTERRUPT && Thread.interrupted();
+      try {
+        if (begun && (wasInterrupted ? run.mayGoOn() : run.mayGoOnAfter(e) && hasWritten())) {
+          afterFailure();
+        }
+      } finally {
+        if (wasInterrupted) {
+          Thread.currentThread().interrupt();
+        }
       }
       throw e;
     }
   }
 
+  private boolean hasWritten() {
+    return journal.entries().stream()
+        .map(Entry::outcome)
+        .anyMatch(outcome -> outcome.isApplied() || outcome.isFailure());
+  }
+
   private void prepare() {
+    for (Hook hook : input.hooks()) {
+      if (inventory.isRecord(hook.object().ref())) {
+        throw new InvalidInputException(
+            hook.object()
+                + " is a hook, and has the name of the parent of "
+                + inventory
+                + "; rename the set");
+      }
+    }
     inventory.open(input.refs(), run.progress::waiting);
     new RuleCheck(run.cluster, settings.writes(), settings.others()).run(input);
+    dependees = Dependees.find(run, input, earlier);
     // A dry run writes nothing anyway, and continueOnError asks for all that can be done.
-    if (!settings.dryRun() && !settings.continuesOnError()) {
-      writer.check();
+    Found found = writer.readAll(!settings.dryRun() && !settings.continuesOnError());
+    if (settings.rollsBack()) {
+      inventory.undoLog().begin();
     }
     begun = true;
     if (inventory.cover(
-        input.refs(), settings.writes().fieldManager(), run.progress::waiting, this::writeHome)) {
+        input.refs(),
+        found,
+        settings.writes().fieldManager(),
+        run.progress::waiting,
+        this::writeHome)) {
       writer.distrustReads();
     }
+    isInstall =
+        inventory
+            .isInstall()
+            .orElseGet(() -> found.installed().isEmpty() && !hasEarlierPhaseFoundMembers());
+  }
+
+  private boolean hasEarlierPhaseFoundMembers() {
+    Membership membership = new Membership(run.writes, settings.writes());
+    return earlier.stream()
+        .filter(entry -> entry.outcome() != Outcome.CREATED)
+        .flatMap(entry -> entry.object().stream())
+        .anyMatch(live -> membership.showsInstall(live, live));
   }
 
   private boolean mayRun(Step step) {
@@ -165,7 +202,6 @@ final class Install {
                           objects,
                           settings.order(),
                           settings.writes(),
-                          earlier.stream().map(entry -> Identity.of(entry.ref())).collect(toSet()),
                           journal));
     } catch (KubeException e) {
       objects.forEach(object -> journal.expect(object.ref(), ""));
@@ -196,7 +232,7 @@ final class Install {
                 settings
                     .operations()
                     .map(
-                        InstallPlanner.foundations(input, inventory.isInstall()),
+                        InstallPlanner.foundations(input, isInstall),
                         member ->
                             Optional.of(member)
                                 .filter(
@@ -229,10 +265,10 @@ final class Install {
               input,
               members,
               inventory,
+              run.precondition,
               journal.beginRollback(),
               Deadline.after(settings.timeout()));
-      new Rollback(undo, journal)
-          .run(inventory.isInstall().orElse(false) ? List.of() : input.hooks());
+      new Rollback(undo, journal).run(input.refs(), isInstall ? List.of() : input.hooks());
     }
   }
 }

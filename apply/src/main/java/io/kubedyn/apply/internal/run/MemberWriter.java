@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.input.ServerKnowledge;
+import io.kubedyn.apply.internal.inventory.Found;
 import io.kubedyn.apply.internal.inventory.OvertakenException;
 import io.kubedyn.apply.internal.repair.Blockers;
 import io.kubedyn.apply.internal.repair.OwnWebhooks;
@@ -30,6 +31,8 @@ import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,6 +53,7 @@ final class MemberWriter {
   private final Operations operations;
   private final List<Member> all;
   private final DryRunState dryRunState;
+  private final Membership membership;
   private final ObjectApplier applier;
   private final Entries entries;
   private final Blockers blockers;
@@ -67,18 +71,18 @@ final class MemberWriter {
     this.operations = run.settings.operations();
     this.all = all;
     this.dryRunState = dryRunState;
-    this.applier =
-        new ObjectApplier(
-            run.writes,
-            run.settings.writes(),
-            new Membership(run.writes, run.settings.writes()),
-            precondition);
+    this.membership = new Membership(run.writes, run.settings.writes());
+    this.applier = new ObjectApplier(run.writes, run.settings.writes(), membership, precondition);
     this.entries = new Entries(cluster, journal.isDryRun(), run.settings.writes());
-    this.blockers = new Blockers(cluster, this::willBePruned);
+    this.blockers = run.blockers();
   }
 
-  /** Reads all members, and records those that are known to fail. Throws the first failure. */
-  void check() {
+  /**
+   * Reads all members.
+   *
+   * @param refuses whether to record those that are known to fail, and throw the first failure
+   */
+  Found readAll(boolean refuses) {
     Set<String> served =
         cluster.mapper().types().types().stream()
             .map(type -> type.gvk().groupKind())
@@ -92,21 +96,59 @@ final class MemberWriter {
         .distinct()
         .filter(gvk -> served.contains(gvk.groupKind()))
         .forEach(gvk -> server.type(gvk).ifPresent(type -> types.put(gvk, type)));
-    List<Member> members =
-        all.stream().filter(member -> types.containsKey(member.ref().gvk())).toList();
-    applier.expect(members.stream().map(Member::object).toList());
+    applier.expect(
+        all.stream()
+            .filter(member -> types.containsKey(member.ref().gvk()))
+            .map(Member::object)
+            .toList());
+    Set<Identity> existing = ConcurrentHashMap.newKeySet();
+    List<KubeObject> installed = Collections.synchronizedList(new ArrayList<>());
     operations.forEach(
-        members,
-        member ->
-            attempt(
-                    member.object(),
-                    () -> {
-                      applier.check(member.object(), requireNonNull(types.get(member.ref().gvk())));
-                      return Entry.about(member.object(), Outcome.NOT_ATTEMPTED);
-                    })
-                .failure()
-                .ifPresent(failure -> record(member, Entry.failed(member.object(), failure))));
+        all.stream()
+            .filter(
+                member ->
+                    member.stage() != Stage.AGGREGATED
+                        && served.contains(member.ref().gvk().groupKind()))
+            .toList(),
+        member -> {
+          ResourceType type = types.get(member.ref().gvk());
+          attempt(
+                  member.object(),
+                  () -> {
+                    (type == null
+                            ? inServedVersion(member.object())
+                            : applier.readAhead(member.object(), type))
+                        .ifPresent(
+                            live -> {
+                              existing.add(member.identity());
+                              if (membership.showsInstall(member.object(), live)) {
+                                installed.add(live);
+                              }
+                              if (refuses && type != null) {
+                                applier.check(member.object(), type, live);
+                              }
+                            });
+                    return Entry.about(member.object(), Outcome.NOT_ATTEMPTED);
+                  })
+              .failure()
+              .filter(failure -> refuses)
+              .ifPresent(failure -> record(member, Entry.failed(member.object(), failure)));
+        });
     journal.throwFirstFailure();
+    return new Found(existing, installed);
+  }
+
+  private Optional<KubeObject> inServedVersion(KubeObject object) {
+    return cluster
+        .typeInAnyVersion(object.gvk())
+        .flatMap(
+            type ->
+                ResourceClient.of(cluster.connection(), type)
+                    .beside(
+                        Desired.placed(
+                                object, type.isNamespaced(), run.settings.writes().namespace())
+                            .ref())
+                    .get(object.name()));
   }
 
   void distrustReads() {
@@ -210,13 +252,6 @@ final class MemberWriter {
     }
   }
 
-  private boolean willBePruned(KubeObject live) {
-    return run.inventory.hasMember(live)
-        && run.writes.members().stream()
-            .map(Identity::of)
-            .noneMatch(Identity.of(live.ref())::equals);
-  }
-
   /** Once for each kind, because a miss costs requests. Returns the failures. */
   private Map<GroupVersionKind, KubeException> resolveKinds(Stage stage, List<KubeObject> objects) {
     Map<GroupVersionKind, KubeException> failures = new ConcurrentHashMap<>();
@@ -275,24 +310,11 @@ final class MemberWriter {
             .crdOf(object.gvk())
             .flatMap(crd -> crd.string("spec.scope"))
             .equals(Optional.of("Cluster"));
-    KubeObject placed =
-        run.inventory.mark(clusterScoped ? Desired.placed(object, false, "") : object);
-    KubeObject live =
-        cluster
-            .typeInAnyVersion(placed.gvk())
-            .flatMap(
-                type ->
-                    ResourceClient.of(cluster.connection(), type)
-                        .beside(placed.ref())
-                        .get(placed.name()))
-            .orElse(null);
-    return entries.withDigest(
-        entries
-            .foreseen(placed, live == null ? Outcome.CREATED : Outcome.CONFIGURED, live)
-            .with(Entry.Flag.UNVALIDATED)
-            .withMessage(why),
-        placed,
-        live);
+    KubeObject placed = clusterScoped ? Desired.placed(object, false, "") : object;
+    Optional<KubeObject> live = inServedVersion(placed);
+    KubeObject desired = applier.amended(placed, live.orElse(null));
+    journal.noteRead(new Journal.Read(desired, live));
+    return entries.predicted(desired, live.orElse(null)).withMessage(why);
   }
 
   private boolean hasStopped() {

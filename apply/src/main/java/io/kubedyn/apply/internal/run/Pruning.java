@@ -60,6 +60,7 @@ final class Pruning {
     List<Entry> applied = reported.stream().filter(Entry::isOfMember).toList();
     List<KubeObject> listed = inventory.members();
     inventory.checkUnchanged();
+    inventory.undoLog().end();
     Set<Identity> names = identities(reported);
     // By UID too, since one object may be served under two groups.
     Set<String> uids =
@@ -118,7 +119,7 @@ final class Pruning {
       checkShare(
           removal.going().size(),
           OwnerIndex.distinct(listed).size() - (journal.isDryRun() ? 0 : created));
-      removal.run();
+      settings.operations().runThroughOutages(removal::run);
       scaleAsAsked(
           applied,
           former.stream()

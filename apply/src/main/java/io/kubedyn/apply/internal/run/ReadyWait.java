@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.steps.Step;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
@@ -9,13 +10,17 @@ import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Observation;
 import io.kubedyn.wait.Verdict;
+import io.kubedyn.wait.WaitFailedException;
+import io.kubedyn.wait.WaitReport;
+import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,16 +29,17 @@ import java.util.function.BiConsumer;
 
 /** The waits of one run, for its members and its hooks. */
 final class ReadyWait {
+  private static final Duration EXPLANATION_TIME = Duration.ofSeconds(3);
+
   private final Execution run;
   private final WaitRules rules;
 
-  /** What a plan's earlier phases applied, which this one's objects may depend on. */
-  private final Map<Identity, Entry> earlier = new HashMap<>();
+  private final Dependees outside;
 
-  ReadyWait(Execution run, List<Entry> earlier) {
+  ReadyWait(Execution run, Dependees outside) {
     this.run = run;
     this.rules = run.settings.waits();
-    earlier.forEach(entry -> this.earlier.put(Identity.of(entry.ref()), entry));
+    this.outside = outside;
   }
 
   /**
@@ -41,18 +47,16 @@ final class ReadyWait {
    */
   List<Step.Await> await(List<Step.Await> batch, Duration limit) {
     Step.Await.Reason reason = batch.get(0).reason();
-    List<KubeObject> objects = batch.stream().flatMap(step -> written(step).stream()).toList();
     if (run.journal.isDryRun()) {
       return batch;
     }
+    Map<Identity, KubeObject> states = new LinkedHashMap<>();
+    batch.forEach(step -> written(step).ifPresent(object -> states.put(step.object(), object)));
+    List<KubeObject> objects = List.copyOf(states.values());
     if (reason == Step.Await.Reason.DEPENDENCY) {
       Set<Identity> ready = await(objects, rules.readiness(), limit, true);
       return batch.stream()
-          .filter(
-              step ->
-                  written(step)
-                      .map(object -> ready.contains(Identity.of(object.ref())))
-                      .orElse(true))
+          .filter(step -> !states.containsKey(step.object()) || ready.contains(step.object()))
           .toList();
     }
     if (reason == Step.Await.Reason.WAVE) {
@@ -69,12 +73,12 @@ final class ReadyWait {
     var unused = await(objects, readiness, timeout, false);
   }
 
-  /** Empty only in a dry run, and for what a rollback did not restore. */
+  /** Empty only for what a rollback did not restore. */
   private Optional<KubeObject> written(Step.Await step) {
     return run.journal
         .get(new Journal.Key(step.object(), ""))
-        .or(() -> Optional.ofNullable(earlier.get(step.object())))
-        .flatMap(Entry::object);
+        .flatMap(Entry::object)
+        .or(() -> outside.get(step.object()));
   }
 
   private Set<Identity> await(
@@ -110,14 +114,47 @@ final class ReadyWait {
               if (!unready.isEmpty() && (!any || ready.isEmpty())) {
                 Progress progress = run.settings.progress(unready.size());
                 progress.stage("waiting for the objects that are not ready yet");
-                (run.settings.listener().isEmpty()
-                        ? waiter
-                        : waiter.onProgress(progress::readiness))
-                    .awaitAll(unready, condition, timeout).observations().stream()
-                        .filter(seen -> seen.verdict().isMet())
-                        .forEach(seen -> met.accept(seen.ref(), seen.verdict()));
+                awaitExplained(
+                        run.settings.listener().isEmpty()
+                            ? waiter
+                            : waiter.onProgress(progress::readiness),
+                        unready,
+                        condition,
+                        timeout)
+                    .observations()
+                    .stream()
+                    .filter(seen -> seen.verdict().isMet())
+                    .forEach(seen -> met.accept(seen.ref(), seen.verdict()));
               }
             });
     return ready;
+  }
+
+  private WaitReport awaitExplained(
+      Waiter waiter, List<KubeObject> objects, Condition condition, Duration timeout) {
+    try {
+      return run.inventory.whileLocked(() -> waiter.awaitAll(objects, condition, timeout));
+    } catch (WaitTimeoutException e) {
+      throw withHolders(e, e.report())
+          .map(message -> new WaitTimeoutException(message, e.getCause(), e.report()))
+          .orElse(e);
+    } catch (WaitFailedException e) {
+      throw withHolders(e, e.report())
+          .map(message -> new WaitFailedException(message, e.getCause(), e.report()))
+          .orElse(e);
+    }
+  }
+
+  private Optional<String> withHolders(KubeException failure, WaitReport report) {
+    List<ObjectRef> unmet =
+        report.observations().stream()
+            .filter(seen -> !seen.verdict().isMet())
+            .map(Observation::ref)
+            .toList();
+    return run.settings
+        .operations()
+        .detached(
+            Deadline.after(EXPLANATION_TIME), () -> run.blockers().formerHolders(unmet, failure))
+        .map(holders -> failure.getMessage() + "\n" + holders);
   }
 }

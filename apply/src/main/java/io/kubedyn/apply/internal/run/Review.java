@@ -3,6 +3,7 @@ package io.kubedyn.apply.internal.run;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
+import io.kubedyn.apply.internal.write.Entries;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.apply.internal.write.WriteContext;
@@ -17,6 +18,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.ServerSetFields;
+import io.kubedyn.internal.order.Identity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +31,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Holds one apply to the saved report of a dry run. */
-public final class Review {
+public final class Review implements Precondition {
   private static final int MOST_SHOWN = 20;
 
   private final RunSettings settings;
@@ -51,7 +53,7 @@ public final class Review {
    * @param call does the whole call with the given settings and journal
    * @throws ConflictException if it shows a write that the reviewed one does not
    */
-  public void check(Journal journal, BiConsumer<RunSettings, Journal> call) {
+  public void repeatDryRun(Journal journal, BiConsumer<RunSettings, Journal> call) {
     try {
       call.accept(settings.preview(), checked);
     } catch (KubeException e) {
@@ -80,29 +82,58 @@ public final class Review {
    * The object in a form that is written only over the state given, which must still give the
    * reviewed change.
    */
-  public KubeObject confirm(KubeObject desired, Optional<KubeObject> live) {
+  @Override
+  public KubeObject check(KubeObject desired, Optional<KubeObject> live) {
     Journal.Read then = checked.readOf(desired.ref()).orElse(null);
-    if (then == null
-        || !then.desired().equals(desired)
-        || !then.live().map(Review::content).equals(live.map(Review::content))) {
-      // A controller may have written beside our fields, or the check could not ask the server.
+    if (then == null || !then.desired().equals(desired) || !isSameState(then.live(), live)) {
+      // A controller may have written beside our fields.
       WriteRules rules = settings.writes();
-      Entry now =
-          new ObjectApplier(
-                  WriteContext.alone(settings.cluster(), true),
-                  rules.with(rules.objects().withoutAmenders()))
-              .apply(desired);
-      Entry shown = reviewed.get(Journal.Key.of(now));
-      boolean unseen = then == null;
-      if (!(unseen && shown != null && shown.outcome() == now.outcome())) {
-        difference(now)
-            .ifPresent(
-                difference -> {
-                  throw refusal("the apply has stopped", List.of(difference));
-                });
-      }
+      stopAt(
+          difference(
+              then != null
+                      && checked
+                          .get(Journal.Key.of(desired.ref()))
+                          .filter(entry -> entry.is(Entry.Flag.UNVALIDATED))
+                          .isPresent()
+                  ? new Entries(settings.cluster(), true, rules)
+                      .predicted(
+                          desired,
+                          live.map(
+                                  found ->
+                                      found.with(
+                                          "apiVersion", then.live().orElse(found).apiVersion()))
+                              .orElse(null))
+                  : new ObjectApplier(
+                          WriteContext.alone(settings.cluster(), true),
+                          rules.with(rules.objects().withoutAmenders()))
+                      .apply(desired)));
     }
     return Precondition.onlyOver(desired, live);
+  }
+
+  @Override
+  public void checkHook(Supplier<Entry> hook, boolean afterFailure) {
+    Entry now = hook.get();
+    // The review has such a hook as skipped, or at another of its events.
+    Optional<Entry> elsewhere =
+        reviewed.values().stream()
+            .filter(then -> afterFailure && Identity.of(then.ref()).equals(Identity.of(now.ref())))
+            .filter(then -> !then.hook().isEmpty() || then.outcome() == Outcome.SKIPPED)
+            .findFirst();
+    stopAt(elsewhere.isPresent() ? differenceInContent(elsewhere.get(), now) : difference(now));
+  }
+
+  private static void stopAt(Optional<String> difference) {
+    if (difference.isPresent()) {
+      throw refusal("the apply has stopped", List.of(difference.get()));
+    }
+  }
+
+  /** By the version too, since the two may have been read in different API versions. */
+  private static boolean isSameState(Optional<KubeObject> then, Optional<KubeObject> now) {
+    return then.flatMap(KubeObject::resourceVersion)
+            .equals(now.flatMap(KubeObject::resourceVersion))
+        || then.map(Review::content).equals(now.map(Review::content));
   }
 
   Optional<String> objectionToPrune(KubeObject member, Supplier<KubeObject> inFull) {
@@ -139,6 +170,10 @@ public final class Review {
               + ", and the review "
               + (then == null ? "shows no change" : "has it " + describe(then)));
     }
+    return differenceInContent(then, now);
+  }
+
+  private static Optional<String> differenceInContent(Entry then, Entry now) {
     Set<String> shown = details(then);
     Set<String> planned = details(now);
     if (!shown.equals(planned)) {

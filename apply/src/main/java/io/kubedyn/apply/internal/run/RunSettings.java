@@ -12,7 +12,6 @@ import io.kubedyn.internal.order.Dependencies;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -28,10 +27,21 @@ public record RunSettings(
     WriteRules writes,
     WaitRules waits,
     boolean continuesOnError,
-    boolean rollsBack,
+    Undo undo,
     Optional<Consumer<Progress.Event>> listener,
     Duration listLife,
     RuleCheck.Others others) {
+
+  /** When a call's writes are rolled back. */
+  public enum Undo {
+    NEVER,
+    ON_FAILURE,
+    ON_FAILURE_OR_INTERRUPT
+  }
+
+  boolean rollsBack() {
+    return undo != Undo.NEVER && !dryRun;
+  }
 
   /** The same call as a dry run that tells nobody. */
   RunSettings preview() {
@@ -43,7 +53,7 @@ public record RunSettings(
         writes,
         waits,
         continuesOnError,
-        false,
+        Undo.NEVER,
         Optional.empty(),
         listLife,
         others);
@@ -59,9 +69,7 @@ public record RunSettings(
 
   /** The waves and dependencies that the annotations of live objects give, if they are followed. */
   Dependencies orderOf(List<KubeObject> objects) {
-    return order == Preflight.Order.FOLLOWED
-        ? new Dependencies(objects, Set.of())
-        : Dependencies.none();
+    return order == Preflight.Order.NOT_READ ? Dependencies.none() : new Dependencies(objects);
   }
 
   /** Deletes step by step, each step's objects being gone before the next. */

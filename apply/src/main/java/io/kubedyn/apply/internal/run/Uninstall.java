@@ -1,18 +1,21 @@
 package io.kubedyn.apply.internal.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.apply.internal.applyset.PruneSet;
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
-import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.input.Preflight;
-import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.steps.Executor;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.StepGraph;
 import io.kubedyn.apply.internal.steps.UninstallPlanner;
+import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
@@ -31,15 +34,18 @@ import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Dependencies;
-import io.kubedyn.internal.order.Stage;
+import io.kubedyn.internal.order.Identity;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** One uninstall: of some objects, or of all that an inventory records. For one use. */
 public final class Uninstall {
@@ -59,47 +65,111 @@ public final class Uninstall {
     this.journal = deletes.journal;
   }
 
-  /** Deletes the objects of an input, and runs its hooks. */
+  /**
+   * Deletes the objects of an input and all that the inventory records, and runs the input's hooks.
+   */
   public void of(List<KubeObject> objects) {
     cluster.distrustDiscovery();
-    boolean follows = settings.order() == Preflight.Order.FOLLOWED;
     Input input =
-        follows
-            ? Preflight.check(
-                cluster, objects, settings.order(), settings.writes(), Set.of(), journal)
-            : withoutHooks(objects);
+        Preflight.checkForUninstall(cluster, objects, settings.order(), settings.writes(), journal);
     journal.throwFirstFailure();
-    inventory.open(input.refs(), settings.progress(0)::waiting);
-    Map<ObjectRef, Lookup> members = new LinkedHashMap<>();
-    settings
-        .operations()
-        .map(input.members(), member -> lookUp(member.object()))
-        .forEach(
-            lookup ->
-                members.merge(
-                    lookup.given().ref(),
-                    lookup,
-                    (first, next) -> keepMark(next).isPresent() ? next : first));
+    run(input, inventory.lock(settings.progress(0)::waiting));
+  }
 
-    // As in Helm, a bundle that is not installed has no hooks to run. What the guard keeps is there
-    // before an install and after an uninstall too.
-    Protection guard =
-        new Protection(
-            KeepMarks.Purpose.UNINSTALL, false, settings.writes().protection().addedKinds());
+  /** Deletes all that the inventory records. */
+  public void ofInventory() {
+    if (!inventory.lock(settings.progress(0)::waiting)) {
+      String message = inventory + " does not exist; check its name and namespace";
+      throw new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
+    }
+    run(new Input(List.of(), List.of(), Dependencies.none(), new Bundle(List.of())), true);
+  }
+
+  private void run(Input input, boolean hasRecord) {
+    List<KubeObject> recorded = hasRecord ? OwnerIndex.distinct(inventory.members()) : List.of();
+    Map<Identity, Lookup> members = lookUp(input, recorded, hasRecord);
     List<KubeObject> live =
         members.values().stream()
             .flatMap(member -> member.live().stream())
             .filter(object -> whyNotOurs(object).isEmpty())
             .toList();
-    boolean installed = live.stream().anyMatch(object -> guard.reason(object).isEmpty());
-    run(
-        input,
+    // What the guard keeps is there before an install and after an uninstall too.
+    Protection guard =
+        new Protection(
+            KeepMarks.Purpose.UNINSTALL, false, settings.writes().protection().addedKinds());
+    Set<String> going =
+        members.values().stream()
+            .filter(member -> keepMark(member).isEmpty())
+            .flatMap(member -> member.live().stream())
+            .filter(object -> whyNotOurs(object).or(() -> guard.reason(object)).isEmpty())
+            .map(OwnerIndex::uid)
+            .collect(toSet());
+    List<Hook> hooks =
+        input.hooks().stream()
+            .filter(hook -> !Collections.disjoint(hook.events(), UninstallPlanner.EVENTS))
+            .toList();
+    Optional<UninstallRecord> progress =
+        hooks.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new UninstallRecord(settings, inventory, hooks, journal));
+    Set<Hook.Event> due =
+        UninstallPlanner.dueEvents(
+            going,
+            hasRecord && !inventory.isInstall().orElse(true),
+            progress.flatMap(UninstallRecord::read));
+    StepGraph graph =
         UninstallPlanner.plan(
-            List.copyOf(members.keySet()),
-            input.dependencies(),
-            installed ? input.hooks() : List.of()),
-        step -> delete(step.members().stream().map(members::get).toList(), step.order()));
-    if (follows && installed && !journal.isDryRun()) {
+            members.values().stream().map(member -> member.given().ref()).toList(),
+            settings.orderOf(members.values().stream().map(Lookup::given).toList()),
+            hooks,
+            due,
+            inventory.location());
+    Execution run =
+        new Execution(
+            settings,
+            input,
+            input.refs(),
+            inventory,
+            Precondition.NONE,
+            journal,
+            settings.operations().deadline());
+    run.checkHooks(graph);
+    inventory.undoLog().end();
+    List<Step.Delete> steps = graph.steps(Step.Delete.class);
+    Iterator<Integer> numbers = IntStream.rangeClosed(1, steps.size()).iterator();
+    run.run(
+        graph,
+        new Executor()
+            .on(
+                Step.Delete.class,
+                batch -> {
+                  int number = numbers.next();
+                  if (number == 1 && due.contains(Hook.Event.PRE_DELETE)) {
+                    progress.ifPresent(record -> record.write(going));
+                  }
+                  Optional<ObjectRef> last =
+                      inventory
+                          .location()
+                          .filter(parent -> hasRecord)
+                          .or(() -> progress.map(UninstallRecord::ref))
+                          .filter(record -> number == steps.size());
+                  delete(
+                      batch.get(0).members().stream().map(Identity::of).map(members::get).toList(),
+                      batch.get(0).order(),
+                      policy ->
+                          last.map(
+                                  record ->
+                                      policy.endingWith(
+                                          record,
+                                          () -> {
+                                            if (hasRecord) {
+                                              endRecord(recorded);
+                                            }
+                                            progress.ifPresent(UninstallRecord::delete);
+                                          }))
+                              .orElse(policy));
+                }));
+    if (!hasRecord && !journal.isDryRun()) {
       live.stream()
           .filter(object -> object.labels().containsKey(SetMarks.PART_OF))
           .findFirst()
@@ -111,54 +181,28 @@ public final class Uninstall {
   }
 
   /**
-   * Deletes all members. The record goes only with the last of them: it is what lets a later call
-   * find them.
+   * The input's objects, and then the recorded members that it lacks. The record itself goes last,
+   * and is left out.
    */
-  public void ofInventory() {
-    if (!inventory.lock(settings.progress(0)::waiting)) {
-      return;
-    }
-    KubeObject record = inventory.stored().orElseThrow();
-    List<KubeObject> members = OwnerIndex.distinct(inventory.members());
-    run(
-        new Input(List.of(), List.of(), Dependencies.none(), new Bundle(List.of())),
-        UninstallPlanner.plan(
-            members.stream().map(KubeObject::ref).toList(), settings.orderOf(members), List.of()),
-        step ->
-            new Deleter(deletes)
-                .delete(
-                    members,
-                    List.of(),
-                    policy(members, step.order())
-                        .unless(inventory::objection)
-                        .beforeWrite(inventory::beforeWrite)
-                        .endingWith(record.ref(), () -> deleteRecord(record, members))));
+  private Map<Identity, Lookup> lookUp(Input input, List<KubeObject> recorded, boolean hasRecord) {
+    Map<Identity, Lookup> members = new LinkedHashMap<>();
+    settings.operations().map(input.members(), member -> lookUp(member.object())).stream()
+        .filter(lookup -> !(hasRecord && inventory.isRecord(lookup.given().ref())))
+        .forEach(
+            lookup ->
+                members.merge(
+                    Identity.of(lookup.given().ref()),
+                    lookup,
+                    (first, next) -> keepMark(next).isPresent() ? next : first));
+    recorded.forEach(
+        member ->
+            members.putIfAbsent(
+                Identity.of(member.ref()), new Lookup(member, true, Optional.of(member))));
+    return members;
   }
 
-  private void run(Input input, StepGraph graph, Consumer<Step.Delete> delete) {
-    Execution run =
-        new Execution(
-            settings, input, input.refs(), inventory, journal, settings.operations().deadline());
-    run.skipOtherHooks(graph);
-    run.run(graph, new Executor().on(Step.Delete.class, batch -> batch.forEach(delete)));
-  }
-
-  /** Without their annotations, all objects are members. Only their names must be sound. */
-  private Input withoutHooks(List<KubeObject> objects) {
-    List<Member> members = new ArrayList<>();
-    for (KubeObject object : objects) {
-      if (SortedInput.isMarkedSkip(object)) {
-        journal.putAside(Entry.skipped(object, "it is marked as never applied"));
-      } else if (!Hook.isAnnotated(object) || !object.name().isEmpty()) {
-        // No apply creates an object that has only generateName, unless it runs it as a hook.
-        Preflight.checkIdentityOrSayWhere(object);
-        members.add(new Member(object, object.ref(), Stage.of(object.gvk())));
-      }
-    }
-    return new Input(members, List.of(), Dependencies.none(), new Bundle(List.of()));
-  }
-
-  private void delete(List<Lookup> lookups, Dependencies order) {
+  private void delete(
+      List<Lookup> lookups, Dependencies order, UnaryOperator<DeletePolicy> ending) {
     List<KubeObject> live = new ArrayList<>();
     List<ObjectRef> absent = new ArrayList<>();
     // A keep mark counts in the manifest as on the live object.
@@ -179,7 +223,9 @@ public final class Uninstall {
         .delete(
             going,
             List.of(),
-            policy(going, order)
+            ending
+                .apply(policy(going, order))
+                .beforeWrite(inventory::beforeWrite)
                 .alsoFollowing(absent)
                 .unless(
                     object ->
@@ -203,22 +249,28 @@ public final class Uninstall {
     return KeepMarks.find(lookup.given(), KeepMarks.Purpose.UNINSTALL);
   }
 
-  /** Behind the guard too, since the record may have a keep mark, or own something. */
-  private void deleteRecord(KubeObject record, List<KubeObject> members) {
+  /**
+   * The record goes only with the last member, since it is what lets a later call find them. It
+   * goes through the guard too: it may have a keep mark, or own something.
+   */
+  private void endRecord(List<KubeObject> members) {
+    KubeObject record = inventory.stored().orElseThrow();
     if (members.stream().anyMatch(member -> journal.is(member.ref(), Outcome.SKIPPED))) {
       deletes.record(record, Outcome.SKIPPED, "it is the parent of members that stay");
-      return;
+    } else {
+      Removal removal =
+          new Deleter(deletes)
+              .plan(
+                  List.of(record),
+                  List.of(),
+                  DeletePolicy.of(
+                      settings.writes().protection().during(KeepMarks.Purpose.UNINSTALL)));
+      if (!removal.going().isEmpty()) {
+        inventory.delete(removal::run);
+        return;
+      }
     }
-    Removal removal =
-        new Deleter(deletes)
-            .plan(
-                List.of(record),
-                List.of(),
-                DeletePolicy.of(
-                    settings.writes().protection().during(KeepMarks.Purpose.UNINSTALL)));
-    if (!removal.going().isEmpty()) {
-      inventory.delete(removal::run);
-    }
+    inventory.markUninstalled();
   }
 
   private DeletePolicy policy(List<KubeObject> going, Dependencies order) {

@@ -41,9 +41,11 @@ public final class HookPlanner {
                         .isPresent())
             .toList();
     Function<RunHook, Outcome> outcome = run -> journal.get(run.key()).orElseThrow().outcome();
-    List<RunHook> succeeded = ended.stream().filter(run -> outcome.apply(run).isApplied()).toList();
+    List<RunHook> ofHelm = ended.stream().filter(run -> !run.hook().ofArgo()).toList();
+    List<RunHook> succeeded =
+        ofHelm.stream().filter(run -> outcome.apply(run).isApplied()).toList();
     List<RunHook> unsuccessful =
-        ended.stream().filter(run -> outcome.apply(run) == Outcome.FAILED).toList();
+        ofHelm.stream().filter(run -> outcome.apply(run) == Outcome.FAILED).toList();
     StepGraph.Builder steps = new StepGraph.Builder();
     delete(steps, unsuccessful, Hook.DeletePolicy.HOOK_FAILED);
     if (unsuccessful.isEmpty()) {
@@ -52,6 +54,11 @@ public final class HookPlanner {
       // After a hook has failed, Helm deletes the earlier ones in the order in which they ran.
       delete(steps, succeeded, Hook.DeletePolicy.HOOK_SUCCEEDED);
     }
+    // Argo CD's policies go by the outcome of the whole sync, and not by the hook's own.
+    delete(
+        steps,
+        ended.stream().filter(run -> run.hook().ofArgo()).toList(),
+        Hook.DeletePolicy.HOOK_FAILED);
     return steps.build();
   }
 
@@ -71,18 +78,26 @@ public final class HookPlanner {
         .toList();
   }
 
-  /** Runs Helm's hooks singly and Argo CD's by wave, and then deletes those that ask for it. */
+  /** Runs the hooks of some events, and then deletes those that ask for it. */
   static void run(StepGraph.Builder steps, List<Hook> hooks, Set<Event> events) {
+    deleteSucceeded(steps, runInSync(steps, hooks, events));
+  }
+
+  /**
+   * Runs Helm's hooks singly and Argo CD's by wave, and then deletes Helm's that ask for it.
+   * Returns Argo CD's, which stay until the whole sync has succeeded.
+   */
+  static List<RunHook> runInSync(StepGraph.Builder steps, List<Hook> hooks, Set<Event> events) {
     List<RunHook> due = due(hooks, events);
-    if (due.stream().anyMatch(run -> run.hook().ofArgo())) {
-      due.stream()
-          .collect(groupingBy(run -> run.hook().order(), TreeMap::new, toList()))
-          .values()
-          .forEach(steps::then);
-    } else {
-      due.forEach(run -> steps.then(List.of(run)));
+    for (List<RunHook> wave :
+        due.stream()
+            .collect(groupingBy(run -> run.hook().order(), TreeMap::new, toList()))
+            .values()) {
+      steps.then(wave.stream().filter(run -> run.hook().ofArgo()).toList());
+      wave.stream().filter(run -> !run.hook().ofArgo()).forEach(run -> steps.then(List.of(run)));
     }
-    deleteSucceeded(steps, due);
+    deleteSucceeded(steps, due.stream().filter(run -> !run.hook().ofArgo()).toList());
+    return due.stream().filter(run -> run.hook().ofArgo()).toList();
   }
 
   /** In reverse order, so that a hook's account outlives its Job. */

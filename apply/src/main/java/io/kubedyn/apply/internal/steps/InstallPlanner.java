@@ -9,10 +9,9 @@ import io.kubedyn.apply.internal.steps.Step.RunHook;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Optional;
 import java.util.Set;
 
 /** The order of an install or upgrade: hooks, each wave in stages, the wait, and hooks again. */
@@ -22,10 +21,8 @@ public final class InstallPlanner {
   /**
    * Like Helm, an install creates namespaces and CRDs before any hook, and changes those that exist
    * only after. These are the members for which that matters.
-   *
-   * @param isInstall empty if it is not known, so that the hooks of both run
    */
-  public static List<Member> foundations(Input input, Optional<Boolean> isInstall) {
+  public static List<Member> foundations(Input input, boolean isInstall) {
     Dependencies order = input.dependencies();
     return HookPlanner.due(input.hooks(), before(isInstall)).isEmpty()
         ? List.of()
@@ -45,10 +42,11 @@ public final class InstallPlanner {
    * @param awaitsReady whether the user asked to wait for the members
    */
   public static StepGraph plan(
-      Input input, Optional<Boolean> isInstall, List<Member> missing, boolean awaitsReady) {
+      Input input, boolean isInstall, List<Member> missing, boolean awaitsReady) {
     StepGraph.Builder steps = new StepGraph.Builder();
     Waves.inStages(steps, missing, Step.Apply::new);
-    HookPlanner.run(steps, input.hooks(), before(isInstall));
+    List<RunHook> ofSync =
+        new ArrayList<>(HookPlanner.runInSync(steps, input.hooks(), before(isInstall)));
 
     Set<Identity> early = missing.stream().map(Member::identity).collect(toSet());
     NavigableMap<Integer, List<Member>> waves = Waves.of(input.members(), input.dependencies());
@@ -66,26 +64,24 @@ public final class InstallPlanner {
             Waves.await(steps, members, Step.Await.Reason.WAVE);
           }
         });
-    HookPlanner.deleteSucceeded(steps, sync);
+    ofSync.addAll(sync);
 
     if (awaitsReady || !HookPlanner.due(input.hooks(), Set.of(Event.POST_SYNC)).isEmpty()) {
       Waves.await(steps, input.members(), Step.Await.Reason.END);
     }
-    HookPlanner.run(
-        steps,
-        input.hooks(),
-        events(isInstall, Event.POST_INSTALL, Event.POST_UPGRADE, Event.POST_SYNC));
+    ofSync.addAll(
+        HookPlanner.runInSync(
+            steps,
+            input.hooks(),
+            Set.of(isInstall ? Event.POST_INSTALL : Event.POST_UPGRADE, Event.POST_SYNC)));
+    // A member has taken the place of a hook with its name.
+    Set<Identity> members = input.members().stream().map(Member::identity).collect(toSet());
+    ofSync.removeIf(run -> members.contains(run.key().object()));
+    HookPlanner.deleteSucceeded(steps, ofSync);
     return steps.build();
   }
 
-  private static Set<Event> before(Optional<Boolean> isInstall) {
-    return events(isInstall, Event.PRE_INSTALL, Event.PRE_UPGRADE, Event.PRE_SYNC);
-  }
-
-  private static Set<Event> events(
-      Optional<Boolean> isInstall, Event ofInstall, Event ofUpgrade, Event ofSync) {
-    return isInstall
-        .map(install -> EnumSet.of(install ? ofInstall : ofUpgrade, ofSync))
-        .orElse(EnumSet.of(ofInstall, ofUpgrade, ofSync));
+  private static Set<Event> before(boolean isInstall) {
+    return Set.of(isInstall ? Event.PRE_INSTALL : Event.PRE_UPGRADE, Event.PRE_SYNC);
   }
 }

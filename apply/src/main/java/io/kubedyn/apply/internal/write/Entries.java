@@ -4,6 +4,7 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.internal.fields.Diff;
+import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.fields.OwnedFields;
 import io.kubedyn.internal.journal.Entry;
@@ -81,6 +82,29 @@ public final class Entries {
             desired.ref(),
             live == null ? null : OwnedFields.ownedPart(live, rules.fieldManager()),
             desired.without("status")));
+  }
+
+  /**
+   * For a dry run that cannot ask the server: what the apply would make of the live object, as far
+   * as can be told here.
+   */
+  public Entry predicted(KubeObject desired, @Nullable KubeObject live) {
+    Entry entry =
+        live == null
+            ? foreseen(desired, Outcome.CREATED, null)
+            : described(
+                Entry.about(desired, Outcome.CONFIGURED),
+                new Diff(
+                    desired.ref(),
+                    live.without("status"),
+                    new LocalApply(
+                            desired,
+                            live,
+                            rules.fieldManager(),
+                            cluster.mapper().resolve(live.gvk()))
+                        .without(List.of())
+                        .without("status")));
+    return withDigest(entry.with(Entry.Flag.UNVALIDATED), desired, live);
   }
 
   /** The line of an object that a dry run would delete, with the content that would go. */

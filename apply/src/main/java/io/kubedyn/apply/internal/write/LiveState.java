@@ -28,6 +28,9 @@ final class LiveState {
   private static final ResourceType NAMESPACES =
       ResourceType.clusterScoped(GroupVersionKind.of("v1", "Namespace"), "namespaces");
 
+  /** A list of larger objects would hold them all in memory twice. */
+  private static final int HEAVIEST_LISTED = 128 << 10;
+
   private final Cluster cluster;
   private final String defaultNamespace;
   private final Duration listLife;
@@ -95,6 +98,7 @@ final class LiveState {
     objects.stream()
         // CRDs are few and huge, so a list would mostly fetch other people's schemas.
         .filter(object -> !object.gvk().groupKind().equals(Bundle.CRD))
+        .filter(object -> object.weight() < HEAVIEST_LISTED)
         .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
         .values()
         .stream()

@@ -21,6 +21,9 @@ public interface Marks {
   /** Throws if the write would remove fields that a bundle outside the call has applied. */
   default void refuseLoss(KubeObject desired, KubeObject live, ResourceType type) {}
 
+  /** Called before each write to a live object. */
+  default void beforeChange(KubeObject live) {}
+
   /** What the report should say of a live object that is applied. */
   default Optional<String> noteOn(KubeObject live) {
     return Optional.empty();

@@ -7,10 +7,16 @@ import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Protection;
 import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.order.Annotations;
+import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Stage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,10 +30,12 @@ public final class Membership implements Marks {
   private final Inventory inventory;
   private final WriteRules rules;
   private final OtherSets otherSets;
+  private final Journal journal;
 
   public Membership(WriteContext context, WriteRules rules) {
     this.inventory = context.inventory();
     this.rules = rules;
+    this.journal = context.journal();
     this.otherSets =
         new OtherSets(
             context.cluster().connection(),
@@ -106,6 +114,35 @@ public final class Membership implements Marks {
                 + ", which will not delete it; to make it one, use "
                 + REMEDY)
         : Optional.empty();
+  }
+
+  @Override
+  public void beforeChange(KubeObject live) {
+    if (!live.gvk().groupKind().equals(Bundle.CRD)
+        && !Annotations.isHook(live)
+        && !inventory.isRecord(live.ref())) {
+      inventory.undoLog().save(live, journal::warn);
+    }
+  }
+
+  /**
+   * Whether a live object of the input shows that the bundle is installed, since an uninstall would
+   * not have left it.
+   */
+  public boolean showsInstall(KubeObject given, KubeObject live) {
+    Protection guard =
+        new Protection(KeepMarks.Purpose.UNINSTALL, false, rules.protection().addedKinds());
+    if (guard.reason(live).or(() -> guard.reason(given)).isPresent()
+        || Annotations.isHook(live)
+        || live.get(SetMarks.OUTSIDER).isPresent()
+        || inventory.isRecord(live.ref())) {
+      return false;
+    }
+    // What someone prepared for a first install is no sign. A workload that they run is one.
+    return inventory.hasMember(live)
+        || Stage.of(live.gvk()) == Stage.WORKLOADS
+        || (!ManagedFields.managers(live).stream().allMatch(ManagedFields::isControlPlane)
+            && (inventory.location().isEmpty() || !staysOutside(live)));
   }
 
   /** For a caller that has judged for itself whose the object is. */

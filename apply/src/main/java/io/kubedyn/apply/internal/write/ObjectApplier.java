@@ -34,6 +34,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.annotation.Nullable;
@@ -60,6 +61,11 @@ public final class ObjectApplier {
 
   /** The last state of each object that was deleted to be created anew. */
   private final Map<ObjectRef, KubeObject> replaced = new ConcurrentHashMap<>();
+
+  /** The objects whose create was sent, and whose answer is missing. */
+  private final Set<ObjectRef> unanswered = ConcurrentHashMap.newKeySet();
+
+  private final MemoryBudget room = new MemoryBudget();
 
   /** An applier for the objects of one call. */
   public ObjectApplier(
@@ -94,9 +100,13 @@ public final class ObjectApplier {
   public Entry apply(KubeObject object) {
     Entry entry;
     try {
-      entry = retry.retry(() -> resolveAndApply(object), failure -> obstacle(object, failure));
+      entry =
+          retry.retry(
+              () -> room.spend(object, () -> resolveAndApply(object)),
+              failure -> obstacle(object, failure));
     } catch (KubeException e) {
       if (replaced.containsKey(object.ref()) && !context.isDryRun()) {
+        context.journal().noteRemoved(object.ref());
         context
             .journal()
             .warn(
@@ -109,33 +119,41 @@ public final class ObjectApplier {
       reloadingSchemas.put(Bundle.definedKind(object), Deadline.after(SCHEMA_DELAY));
     }
 
+    recreation.forgetLeftValues(object, entry);
     return entry.with(Entry.Flag.RECREATED, replaced.containsKey(entry.ref()));
   }
 
   /**
-   * Reads an object before the call has written anything. What cannot be known yet is left to the
-   * write, which checks everything again.
+   * Reads an object before the call has written anything. It is empty also if it cannot be read
+   * yet.
+   */
+  public Optional<KubeObject> readAhead(KubeObject object, ResourceType type) {
+    KubeObject placed = Desired.placed(object, type.isNamespaced(), rules.namespace());
+    try {
+      return room.spend(
+              object, () -> liveState.readAhead(placed, client(type, placed).withoutWarnings()))
+          .filter(found -> !found.isBeingDeleted());
+    } catch (StatusException | UnavailableException | KindNotServedException e) {
+      return Optional.empty(); // An earlier stage may grant the right, or bring the API back.
+    }
+  }
+
+  /**
+   * Judges what {@link #readAhead} gave. What cannot be known yet is left to the write, which
+   * checks everything again.
    *
    * @throws KubeException if it is another's, has a conflict, or would lose data
    */
-  public void check(KubeObject object, ResourceType type) {
+  public void check(KubeObject object, ResourceType type, KubeObject live) {
     KubeObject placed = Desired.placed(object, type.isNamespaced(), rules.namespace());
     ResourceClient client = client(type, placed).dryRun().withoutWarnings();
-    KubeObject live;
-    try {
-      live =
-          liveState.readAhead(placed, client).filter(found -> !found.isBeingDeleted()).orElse(null);
-    } catch (StatusException | UnavailableException | KindNotServedException e) {
-      return; // An earlier stage may grant the right, or bring the API back.
-    }
     boolean shared =
-        live != null
-            && (marks.holderOf(live).isPresent()
-                || (context.inventory().location().isEmpty()
-                    && live.labels().containsKey(SetMarks.PART_OF))
-                || ManagedFields.managers(live).stream()
-                    .anyMatch(manager -> !manager.equals(rules.fieldManager())));
-    if (live == null || !(shared || isCrd(placed))) {
+        (marks.holderOf(live).isPresent()
+            || (context.inventory().location().isEmpty()
+                && live.labels().containsKey(SetMarks.PART_OF))
+            || ManagedFields.managers(live).stream()
+                .anyMatch(manager -> !manager.equals(rules.fieldManager())));
+    if (!shared && !isCrd(placed)) {
       return;
     }
     KubeObject desired = amended(placed, live);
@@ -151,7 +169,7 @@ public final class ObjectApplier {
     }
   }
 
-  /** For when a hook has run or time has passed, so that what {@link #check} read may be old. */
+  /** For when a hook has run or time has passed, so that what was read ahead may be old. */
   public void distrustReads() {
     liveState.distrust();
   }
@@ -164,11 +182,16 @@ public final class ObjectApplier {
   /** One try, on condition that the object is still as given. */
   public Entry applyOver(KubeObject object, Optional<KubeObject> live) {
     ResourceClient client = client(cluster.mapper().resolve(object.gvk()), object);
-    return createOrUpdate(
-        client,
-        object,
-        Precondition.onlyOver(amended(object, live.orElse(null)), live),
-        live.orElse(null));
+    Entry entry =
+        createOrUpdate(
+            client,
+            object,
+            Precondition.onlyOver(amended(object, live.orElse(null)), live),
+            live.orElse(null));
+    if (entry.outcome() == Outcome.CREATED) {
+      recreation.forgetLeftValues(object, entry);
+    }
+    return entry;
   }
 
   private Entry resolveAndApply(KubeObject object) {
@@ -185,12 +208,28 @@ public final class ObjectApplier {
 
   private Entry applyTo(ResourceClient client, KubeObject object) {
     KubeObject live = liveState.of(object, client).orElse(null);
+    if (live != null
+        && unanswered.contains(object.ref())
+        && ManagedFields.isAppliedBy(live, rules.fieldManager())) {
+      return entries.created(object, new Entries.Written(live, true, List.of()));
+    }
     KubeObject deleted = replaced.get(object.ref());
     KubeObject desired =
         deleted == null
             ? precondition.check(amended(object, live), Optional.ofNullable(live))
             : live == null ? replacementOf(client, object, deleted) : amended(object, live);
-    Entry entry = createOrUpdate(client, object, desired, live);
+    Entry entry =
+        createOrUpdate(
+            live == null
+                ? client
+                : client.beforeEachWrite(
+                    () -> {
+                      context.inventory().beforeWrite();
+                      marks.beforeChange(live);
+                    }),
+            object,
+            desired,
+            live);
     return context.isDryRun() && entry.outcome() != Outcome.UNCHANGED
         ? entries.withDigest(entry, desired, live)
         : entry;
@@ -206,11 +245,11 @@ public final class ObjectApplier {
   private Entry createOrUpdate(
       ResourceClient client, KubeObject object, KubeObject desired, @Nullable KubeObject live) {
     if (live == null) {
-      // On condition that it is still absent, since one that has just appeared is someone else's.
-      return entries.created(
-          desired,
-          ServerSideApply.send(
-              client, CreateOnly.unlessPresent(desired), rules.fieldManager(), rules.forces()));
+      return create(
+          client,
+          replaced.containsKey(object.ref())
+              ? desired
+              : recreation.withLeftValues(desired, client.type()));
     }
     if (rules.objects().isOnlyCreatedIfAbsent(desired)) {
       return withMissingKeys(client, desired, live);
@@ -236,6 +275,21 @@ public final class ObjectApplier {
       return recreate(client, object, live, e);
     }
     return marks.noteOn(live).map(entry::withMessage).orElse(entry);
+  }
+
+  /** On condition that it is still absent, since one that has just appeared is someone else's. */
+  private Entry create(ResourceClient client, KubeObject desired) {
+    try {
+      return entries.created(
+          desired,
+          ServerSideApply.send(
+              client, CreateOnly.unlessPresent(desired), rules.fieldManager(), rules.forces()));
+    } catch (UnavailableException e) {
+      if (e.status().isEmpty() && !context.isDryRun() && unanswered.add(desired.ref())) {
+        throw new TransientFailure(desired.ref().toString(), String.valueOf(e.getMessage()), e);
+      }
+      throw e;
+    }
   }
 
   /**
@@ -361,7 +415,12 @@ public final class ObjectApplier {
   private Entry recreate(
       ResourceClient client, KubeObject object, KubeObject live, StatusException refusal) {
     KubeObject replacement = replacementOf(client, object, live);
-    recreation.clearTheWay(client, replacement, live, refusal);
+    recreation.clearTheWay(
+        client,
+        replacement,
+        live,
+        refusal,
+        !replacement.equals(marks.onto(amended(object, null), Optional.of(live))));
     replaced.put(object.ref(), live);
     return context.isDryRun()
         ? entries.foreseen(replacement, Outcome.CREATED, live)
@@ -374,7 +433,8 @@ public final class ObjectApplier {
         fresh, old, context.leftFields(rules, fresh, old, client.type()));
   }
 
-  private KubeObject amended(KubeObject object, @Nullable KubeObject live) {
+  /** The object as it is to be sent, after the amenders and with its marks. */
+  public KubeObject amended(KubeObject object, @Nullable KubeObject live) {
     if (rules.objects().amenders().isEmpty()) {
       return marks.onto(object, Optional.ofNullable(live));
     }

@@ -7,6 +7,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.DeleteOptions;
@@ -17,9 +18,11 @@ import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
+import io.kubedyn.internal.fields.IgnoredFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.store.StateSecrets;
 import io.kubedyn.sweep.Gap;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +36,9 @@ final class Recreation {
   private final Cluster cluster;
   private final WriteRules rules;
 
+  /** The deleted objects, for as long as only they hold the values that are left to others. */
+  private final StateSecrets leftValues;
+
   /** Two owners of one protected object must not each be deleted because the other stays. */
   private final Lock oneAtATime = new ReentrantLock();
 
@@ -40,6 +46,12 @@ final class Recreation {
     this.context = context;
     this.cluster = context.cluster();
     this.rules = rules;
+    this.leftValues =
+        new StateSecrets(
+            cluster.connection(),
+            "recreation",
+            rules.namespace(),
+            context.inventory()::beforeWrite);
   }
 
   /** A refusal with the option that would help, if it is for an immutable field. */
@@ -62,10 +74,15 @@ final class Recreation {
   /**
    * Deletes the live object, once the replacement is known to be valid.
    *
+   * @param carriesValues whether the replacement has values that only the live object holds
    * @throws StatusException the refusal with a reason added, if the object must not be deleted
    */
   void clearTheWay(
-      ResourceClient client, KubeObject replacement, KubeObject live, StatusException refusal) {
+      ResourceClient client,
+      KubeObject replacement,
+      KubeObject live,
+      StatusException refusal,
+      boolean carriesValues) {
     objection(client, replacement, live)
         .ifPresent(
             reason -> {
@@ -79,6 +96,14 @@ final class Recreation {
             KeepMarks.Purpose.RECREATION,
             rules.protection().allowDataLoss() || holdsData(live),
             rules.protection().addedKinds());
+    if (carriesValues && !context.isDryRun()) {
+      try {
+        leftValues.save(live);
+      } catch (StatusException e) {
+        throw notRecreated(
+            refusal, "the values that are left to others cannot be saved first: " + e.getMessage());
+      }
+    }
     DeletePolicy policy = DeletePolicy.of(protection).beforeWrite(context.inventory()::beforeWrite);
     oneAtATime.lock();
     try {
@@ -92,11 +117,60 @@ final class Recreation {
           Deleter.deleteOne(
               cluster, DeleteOptions.defaults(), context.journal(), live, staying, policy);
       if (deleted.outcome() == Outcome.SKIPPED) {
+        if (carriesValues && !context.isDryRun()) {
+          leftValues.delete(live.ref());
+        }
         throw notRecreated(refusal, deleted.message());
       }
     } finally {
       oneAtATime.unlock();
     }
+  }
+
+  /**
+   * An object to create, with the values of its predecessor if a run died after it had deleted
+   * that.
+   */
+  KubeObject withLeftValues(KubeObject desired, ResourceType type) {
+    try {
+      return mayHaveLeftValues(desired, type)
+          ? leftValues
+              .find(desired.ref())
+              .map(
+                  old ->
+                      IgnoredFields.carryOver(
+                          desired, old, context.leftFields(rules, desired, old, type)))
+              .orElse(desired)
+          : desired;
+    } catch (ForbiddenException e) {
+      return desired; // Then none were saved either.
+    }
+  }
+
+  /** Once the object exists again, it holds the values itself. */
+  void forgetLeftValues(KubeObject object, Entry applied) {
+    try {
+      if (!context.isDryRun()
+          && rules.objects().mayRecreate(object)
+          && mayHaveLeftValues(object, cluster.mapper().resolve(object.gvk()))) {
+        leftValues.delete(applied.ref());
+      }
+    } catch (ForbiddenException e) {
+      // Then none were saved either.
+    } catch (UnavailableException e) {
+      context
+          .journal()
+          .warn(
+              "the saved state of "
+                  + applied.ref()
+                  + " may be left until the next apply: "
+                  + e.getMessage());
+    }
+  }
+
+  private boolean mayHaveLeftValues(KubeObject object, ResourceType type) {
+    return rules.objects().mayRecreate(object)
+        && (!rules.objects().leftFields(object).isEmpty() || type.subresources().contains("scale"));
   }
 
   private Optional<String> objection(

@@ -1,11 +1,11 @@
 package io.kubedyn.delete.internal.guard;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.internal.order.Annotations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The marks by which users tell kubedyn and other tools to keep an object. */
 public final class KeepMarks {
@@ -13,6 +13,8 @@ public final class KeepMarks {
   public enum Purpose {
     PRUNE("prune"),
     UNINSTALL("delete"),
+    /** A hook's own mark does not count. Those of what would go with it do. */
+    HOOK("delete"),
     RECREATION("prune|delete");
 
     private final Pattern argoOption;
@@ -21,8 +23,6 @@ public final class KeepMarks {
       this.argoOption = Pattern.compile("(?i)(" + options + ")=(false|confirm)");
     }
   }
-
-  private static final String ARGO = "argocd.argoproj.io/sync-options";
 
   /** Flux takes these as annotations or as labels. */
   private static final List<Map.Entry<String, String>> FLUX =
@@ -49,11 +49,10 @@ public final class KeepMarks {
         .or(() -> find(object.labels(), FLUX, "label"))
         .or(
             () ->
-                Stream.of(annotations.getOrDefault(ARGO, "").split(",", -1))
-                    .map(String::strip)
+                Annotations.words(annotations.getOrDefault(Annotations.ARGO_OPTIONS, ""))
                     .filter(purpose.argoOption.asMatchPredicate())
                     .findFirst()
-                    .map(option -> option + " in the annotation " + ARGO));
+                    .map(option -> option + " in the annotation " + Annotations.ARGO_OPTIONS));
   }
 
   private static Optional<String> find(

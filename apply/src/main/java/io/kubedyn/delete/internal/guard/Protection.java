@@ -5,6 +5,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.normalize.SetMarks;
+import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Bundle;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,10 @@ public record Protection(
 
   /** Why the object must not be deleted. */
   public Optional<String> reason(KubeObject object) {
-    Optional<String> mark = KeepMarks.find(object, purpose).map(text -> "it has " + text);
+    Optional<String> mark =
+        KeepMarks.find(object, purpose)
+            .filter(found -> purpose != KeepMarks.Purpose.HOOK || !Annotations.isHook(object))
+            .map(text -> "it has " + text);
     if (mark.isPresent() || allowDataLoss || !holdsData(object.gvk())) {
       return mark;
     }

@@ -100,7 +100,7 @@ public final class DeleteRun {
       operations.runWithin(
           deadline,
           () -> {
-            work.run();
+            operations.runThroughOutages(work);
             complete();
           });
     } catch (KubeException e) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.input.SortedInput;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.internal.order.Bundle;
@@ -43,8 +44,8 @@ final class Bundles {
   }
 
   static Input input(String text) {
-    SortedInput sorted = new SortedInput(objects(text), true);
-    Dependencies order = new Dependencies(sorted.members(), Set.of());
+    SortedInput sorted = new SortedInput(objects(text), Preflight.Order.FOLLOWED);
+    Dependencies order = new Dependencies(sorted.members());
     assertThat(sorted.faults()).isEmpty();
     assertThat(order.faults()).isEmpty();
     return new Input(

@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.steps;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.apply.internal.input.Hook;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 import org.junit.jupiter.api.Test;
@@ -37,12 +39,12 @@ class PlannersTest {
           job/p argo=PostSync; job/a argo=PreSync; job/b argo=PreSync; cm/m | pre-sync a, pre-sync b > apply m > await m > post-sync p
           job/b helm=pre-install; job/a helm=pre-install weight=1; cm/m | pre-install b > pre-install a > apply m
           sa/a helm=pre-install policy=hook-succeeded; job/b helm=pre-install policy=hook-succeeded; cm/m | pre-install a > pre-install b > delete hook b > delete hook a > apply m
+          sa/a argo=PreSync policy=HookSucceeded; job/p argo=PostSync; cm/m | pre-sync a > apply m > await m > post-sync p > delete hook a
+          job/a argo=PreSync; job/b helm=pre-install; job/c helm=pre-install; cm/m | pre-sync a > pre-install b > pre-install c > apply m
           job/t helm=test; job/d helm=pre-delete; cm/m | apply m
           """)
   void ordersAnInstall(String input, String batches) {
-    assertThat(
-            Bundles.batches(
-                InstallPlanner.plan(Bundles.input(input), Optional.of(true), List.of(), false)))
+    assertThat(Bundles.batches(InstallPlanner.plan(Bundles.input(input), true, List.of(), false)))
         .isEqualTo(batches);
   }
 
@@ -53,30 +55,25 @@ class PlannersTest {
           """
           true | pre-install i > apply m > await m > post-install both
           false | pre-upgrade u > apply m > await m > post-upgrade both
-          | pre-install i > pre-upgrade u > apply m > await m > post-install,post-upgrade both
           """)
-  void runsTheHooksOfTheEventAroundTheWait(@Nullable Boolean isInstall, String batches) {
+  void runsTheHooksOfTheEventAroundTheWait(boolean isInstall, String batches) {
     Input input =
         Bundles.input(
             "job/i helm=pre-install; job/u helm=pre-upgrade; job/both helm=post-install,post-upgrade; cm/m");
 
-    assertThat(
-            Bundles.batches(
-                InstallPlanner.plan(input, Optional.ofNullable(isInstall), List.of(), true)))
+    assertThat(Bundles.batches(InstallPlanner.plan(input, isInstall, List.of(), true)))
         .isEqualTo(batches);
   }
 
   @Test
   void onlyAMissingNamespaceComesBeforeTheHooks() {
     Input input = Bundles.input("job/h helm=pre-install; ns/shop; ns/old; cm/m");
-    List<Member> foundations = InstallPlanner.foundations(input, Optional.of(true));
+    List<Member> foundations = InstallPlanner.foundations(input, true);
 
     assertThat(foundations).map(member -> member.ref().name()).containsExactly("shop", "old");
-    assertThat(
-            Bundles.batches(
-                InstallPlanner.plan(input, Optional.of(true), foundations.subList(0, 1), false)))
+    assertThat(Bundles.batches(InstallPlanner.plan(input, true, foundations.subList(0, 1), false)))
         .isEqualTo("apply shop > pre-install h > apply old > apply m");
-    assertThat(InstallPlanner.foundations(input, Optional.of(false))).isEmpty();
+    assertThat(InstallPlanner.foundations(input, false)).isEmpty();
   }
 
   @ParameterizedTest
@@ -85,7 +82,7 @@ class PlannersTest {
       textBlock =
           """
           cm/a; deploy/web wave=1; cm/b needs=cm/a | delete web, then b, then a
-          job/pre helm=pre-delete; job/post helm=post-delete; job/i helm=pre-install; cm/m | pre-delete pre > delete m > post-delete post
+          job/pre helm=pre-delete; job/post helm=post-delete; job/i helm=pre-install; cm/m | pre-delete pre > delete m > post-delete post > delete
           job/post helm=post-delete policy=hook-succeeded; ns/shop; cm/m | delete m > post-delete post > delete hook post > delete shop
           ns/shop; cm/m wave=-1; cm/n | delete n, then m shop
           """)
@@ -94,8 +91,41 @@ class PlannersTest {
 
     assertThat(
             Bundles.batches(
-                UninstallPlanner.plan(input.refs(), input.dependencies(), input.hooks())))
-        .isEqualTo(batches);
+                UninstallPlanner.plan(
+                    input.refs(),
+                    input.dependencies(),
+                    input.hooks(),
+                    UninstallPlanner.EVENTS,
+                    Optional.empty())))
+        .isEqualToIgnoringWhitespace(batches);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    a b | false |     | [post-delete, pre-delete]
+    ''  | true  |     | [post-delete, pre-delete]
+    ''  | false |     | []
+    a b | true  | a b | [post-delete, pre-delete]
+    a   | true  | a b | [post-delete]
+    ''  | false | a b | [post-delete]
+    a c | true  | a b | [post-delete, pre-delete]
+    """)
+  void resumesAnUninstallWithTheHooksThatAreDue(
+      String members, boolean isRecorded, @Nullable String unfinished, String due) {
+    Function<String, Set<String>> uids =
+        text -> Stream.of(text.split(" ", -1)).filter(uid -> !uid.isEmpty()).collect(toSet());
+
+    assertThat(
+            UninstallPlanner.dueEvents(
+                    uids.apply(members), isRecorded, Optional.ofNullable(unfinished).map(uids))
+                .stream()
+                .map(Object::toString)
+                .sorted()
+                .toList())
+        .hasToString(due);
   }
 
   @ParameterizedTest
@@ -180,7 +210,7 @@ class PlannersTest {
         .run(
             InstallPlanner.plan(
                 Bundles.input("cm/slow; cm/fast; cm/a needs=cm/slow; cm/b needs=cm/fast"),
-                Optional.empty(),
+                true,
                 List.of(),
                 false));
 
@@ -197,14 +227,13 @@ class PlannersTest {
         .onlyIf(Step.Apply.class::isInstance)
         .run(
             InstallPlanner.plan(
-                Bundles.input("cm/a; deploy/b; cm/c wave=1"), Optional.empty(), List.of(), false));
+                Bundles.input("cm/a; deploy/b; cm/c wave=1"), true, List.of(), false));
 
     assertThat(done).containsExactly("[apply a]", "[apply b]");
   }
 
   private static StepGraph rollback(Journal failed, List<Hook> hooks) {
-    return RollbackPlanner.plan(
-        failed, hooks, objects -> new Dependencies(objects, Set.of()), true);
+    return RollbackPlanner.plan(failed, hooks, objects -> new Dependencies(objects), true);
   }
 
   private static void write(Journal journal, KubeObject object, Optional<KubeObject> before) {

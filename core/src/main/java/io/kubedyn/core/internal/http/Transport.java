@@ -6,14 +6,17 @@ import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.text.ServerMessages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import javax.annotation.Nullable;
 import okhttp3.HttpUrl;
@@ -22,6 +25,9 @@ import okhttp3.HttpUrl;
 public final class Transport {
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(1);
   private static final int CORE_OBJECT_SEGMENTS = 6;
+
+  /** An outage may have just ended. If the server stays up, the fault is the request's own. */
+  private static final int RETRIES_WITHOUT_OUTAGE = 1;
 
   private final Wire wire;
   private final HttpUrl base;
@@ -95,6 +101,67 @@ public final class Transport {
 
   /** Returns a 2xx or 304 answer, and throws the fitting {@link KubeException} for any other. */
   public ApiResponse send(ApiRequest request) {
+    for (int retriesLeft = RETRIES_WITHOUT_OUTAGE; ; ) {
+      try {
+        return sendWithRetries(request);
+      } catch (UnavailableException | DeadlineException e) {
+        boolean answered =
+            e instanceof UnavailableException refusal && refusal.status().isPresent();
+        if (answered
+            || !wire.hasAnswered
+            || !wire.operations.isPatient()
+            || wire.operations.deadline().hasPassed()) {
+          throw e;
+        }
+        if ((!awaitServer(e) && retriesLeft-- == 0) || !request.repeatable) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /**
+   * Whether the server says that it has not finished starting. Until then it refuses what it will
+   * allow, and lacks kinds. One that is unready for another reason, or will not say, has started.
+   */
+  public boolean isStarting() {
+    try {
+      sendWithRetries(
+          new ApiRequest("GET", "ask whether the server has started", List.of("readyz")));
+      return false;
+    } catch (UnavailableException e) {
+      if (e.status().filter(status -> status.code() == 500).isEmpty()) {
+        throw e;
+      }
+      return ServerMessages.isStarting(e.status().get().message());
+    } catch (StatusException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Waits until the server has started, and returns whether it had to. Throws the failure at the
+   * deadline.
+   */
+  private boolean awaitServer(KubeException failure) {
+    Backoff backoff = new Backoff(LONGEST_BACKOFF);
+    for (boolean waited = false; ; waited = true) {
+      try {
+        if (!withMaxRetries(0).isStarting()) {
+          return waited;
+        }
+      } catch (UnavailableException | DeadlineException stillDown) {
+        // It is asked again.
+      }
+      Duration pause = backoff.next();
+      if (pause.compareTo(wire.operations.deadline().remaining()) >= 0) {
+        throw failure;
+      }
+      wire.operations.pause("wait for the server", pause);
+    }
+  }
+
+  private ApiResponse sendWithRetries(ApiRequest request) {
     Deadline deadline = wire.operations.deadline(timeout);
     HttpUrl url = url(request);
     Backoff backoff = new Backoff(LONGEST_BACKOFF);
@@ -112,6 +179,7 @@ public final class Transport {
       boolean retry;
       try {
         ApiResponse response = attempt.send(deadline);
+        wire.hasAnswered = true;
         if (response.isSuccess()) {
           return response;
         }

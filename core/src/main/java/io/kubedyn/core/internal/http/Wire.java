@@ -31,6 +31,11 @@ public final class Wire {
   final RestartDetector doubts = new RestartDetector();
   final Set<Call> openCalls = ConcurrentHashMap.newKeySet();
 
+  /**
+   * Until the server has answered once, silence more likely means a wrong address than an outage.
+   */
+  volatile boolean hasAnswered;
+
   /** Takes TLS and credentials from {@code base}, and shares nothing with it that can be closed. */
   public Wire(
       OkHttpClient base,

@@ -33,7 +33,29 @@ public final class Json {
   /** Deeper trees would overflow the stack of the code that walks them. */
   private static final int MAX_DEPTH = 1000;
 
+  /** From this length on, a text costs more than looking it up. */
+  private static final int LONG_TEXT = 16 << 10;
+
   private Json() {}
+
+  /**
+   * One instance for each long text, so that an object and the server's copies of it share their
+   * bulk.
+   */
+  static String shared(String text) {
+    return text.length() < LONG_TEXT ? text : text.intern();
+  }
+
+  /** Lets what is parsed from now on share the long texts of a tree. */
+  public static void shareLongTexts(JsonElement value) {
+    if (value instanceof JsonObject object) {
+      object.asMap().values().forEach(Json::shareLongTexts);
+    } else if (value instanceof JsonArray list) {
+      list.forEach(Json::shareLongTexts);
+    } else if (isString(value)) {
+      var unused = shared(value.getAsString());
+    }
+  }
 
   /**
    * Parses exactly one JSON value. Numbers keep their digits.

@@ -67,7 +67,7 @@ public final class JsonReaders {
         return array;
       }
       case STRING -> {
-        return new JsonPrimitive(reader.nextString());
+        return new JsonPrimitive(Json.shared(reader.nextString()));
       }
       case NUMBER -> {
         return new JsonPrimitive(ToNumberPolicy.LAZILY_PARSED_NUMBER.readNumber(reader));

@@ -178,6 +178,20 @@ public final class ServerMessages {
             .isPresent();
   }
 
+  /**
+   * Whether a pod cannot start for lack of room, a port or a volume, which another pod may hold.
+   */
+  public static boolean lacksRoom(String message) {
+    return Stream.of(
+            "Insufficient ",
+            "Too many pods",
+            "free ports",
+            "anti-affinity",
+            "Multi-Attach",
+            "ReadWriteOncePod")
+        .anyMatch(message::contains);
+  }
+
   public static Optional<QuotaRefusal> quotaRefusal(String message) {
     return find(Patterns.QUOTA, message)
         .map(

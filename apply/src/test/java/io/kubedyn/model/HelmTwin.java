@@ -1,0 +1,70 @@
+package io.kubedyn.model;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubedyn.Charts;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.testkit.internal.Helm;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Has Helm 4 take the same steps in a namespace of its own. */
+final class HelmTwin {
+  private final World world;
+  private final Path folder;
+
+  HelmTwin(World world, Path folder) {
+    this.world = world;
+    this.folder = folder.resolve(world.namespace);
+  }
+
+  /** {@code ours} is what kubedyn has left after the same step. */
+  void follow(Move move, Map<String, KubeObject> ours) {
+    if (move instanceof Move.Deploy deploy) {
+      List<String> command =
+          new ArrayList<>(
+              List.of(
+                  "upgrade",
+                  "--install",
+                  "a",
+                  Charts.of(folder, deploy.version().render(world.namespace, Set.of()))));
+      if (deploy.rollsBack()) {
+        command.add("--rollback-on-failure");
+      }
+      Helm.Result result = helm(command);
+      assertThat(result.succeeded())
+          .as(result.output())
+          .isEqualTo(deploy.version().flaw() == Version.Flaw.NONE);
+    } else {
+      Helm.Result result = helm(List.of("uninstall", "a", "--ignore-not-found"));
+      assertThat(result.succeeded()).as(result.output()).isTrue();
+    }
+    assertThat(comparable(ours))
+        .as("what kubedyn and Helm leave")
+        .isEqualTo(comparable(world.snapshot()));
+  }
+
+  private Helm.Result helm(List<String> command) {
+    return Helm.version4()
+        .run(
+            world.plane.kubeconfig(),
+            Stream.concat(command.stream(), Stream.of("-n", world.namespace))
+                .toArray(String[]::new));
+  }
+
+  /** Without each tool's own records, and without claims, which only Helm deletes. */
+  private static Map<String, String> comparable(Map<String, KubeObject> objects) {
+    return objects.values().stream()
+        .filter(
+            object ->
+                object.labels().containsKey(Item.VERSION)
+                    && !object.name().startsWith("sh.helm.")
+                    && !object.kind().equals("PersistentVolumeClaim"))
+        .collect(toMap(KubeObject::name, object -> Held.of(object, "").content()));
+  }
+}
