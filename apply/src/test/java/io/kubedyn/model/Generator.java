@@ -107,7 +107,11 @@ final class Generator {
                 kind,
                 owner + "-" + kind.name().toLowerCase(Locale.ROOT).replace('_', '-'),
                 Map.of());
-        item = chance(12) ? item.with("helm.sh/resource-policy", "keep") : item;
+        // A keep mark forbids a recreation.
+        item =
+            chance(12) && kind != Kind.JOB && kind != Kind.IMMUTABLE_SECRET
+                ? item.with("helm.sh/resource-policy", "keep")
+                : item;
         items.add(
             chance(20)
                 ? item.with("argocd.argoproj.io/sync-wave", pick(List.of("-1", "1")))

@@ -125,7 +125,8 @@ final class SetHistory {
                   applier(kube, set)
                       .awaitReady(Duration.ofMinutes(2))
                       .waiting(waiter -> waiter.failingFast(Duration.ZERO))
-                      .recreateIfImmutable(ObjectMatcher.any())
+                      .recreateIfImmutable(ObjectMatcher.kind("Job"))
+                      .recreateIfImmutable(ObjectMatcher.kind("Secret"))
                       .leaveToOthers(
                           ObjectMatcher.where(
                               object ->

@@ -33,7 +33,12 @@ final class World implements AutoCloseable {
   static final String CRD = "crd";
 
   /** A write that reached the server. */
-  record Write(boolean isDelete, String name) {}
+  record Write(boolean isDelete, String name) {
+    @Override
+    public String toString() {
+      return (isDelete ? "-" : "+") + name;
+    }
+  }
 
   /** How a run ended, and what it wrote. */
   record Attempt<T>(

@@ -69,7 +69,7 @@ final class HookRunner {
   HookRunner(Execution run, List<Hook> hooks) {
     this.run = run;
     this.journal = run.journal;
-    this.rules = run.settings.writes();
+    this.rules = run.settings.writes().forHooks();
     this.waits = run.settings.waits();
     this.hooks = hooks;
   }

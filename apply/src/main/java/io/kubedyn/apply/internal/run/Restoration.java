@@ -9,6 +9,7 @@ import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
+import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.internal.edit.Edits;
@@ -96,14 +97,19 @@ final class Restoration {
   }
 
   private Entry apply(boolean withAllocations) {
-    // An immutable field can only be put back in the way in which it was changed.
+    // An immutable field can only be put back in the way in which it was changed. What the apply
+    // itself has started may be stopped.
     List<Match> recreated =
         written.is(Entry.Flag.RECREATED)
                 || wasRemoved
                 || (written.outcome() == Outcome.FAILED && rules.objects().mayRecreate(before))
             ? Settings.plus(
                 rules.objects().recreated(),
-                new Match(object -> true, Optional.empty(), Optional.empty()))
+                new Match(
+                    object -> true,
+                    Optional.of(KindName.of(before.gvk().groupKind()))
+                        .filter(kind -> written.is(Entry.Flag.RECREATED)),
+                    Optional.empty()))
             : List.of();
     ObjectRules only =
         new ObjectRules(

@@ -58,6 +58,24 @@ public record WriteRules(
         reviewKey);
   }
 
+  /** The rules for a hook, which is written each time that it is due. */
+  public WriteRules forHooks() {
+    return new WriteRules(
+        fieldManager,
+        namespace,
+        labels,
+        validation,
+        force,
+        ownership,
+        refusesOtherSets,
+        true,
+        objects,
+        protection,
+        patience,
+        restores,
+        reviewKey);
+  }
+
   /**
    * The rules for putting an object back: nothing is added to it, and nothing is taken from others.
    */
