@@ -126,7 +126,7 @@ class AnnotationsIT extends OnCluster {
         needing(configMap("kept"), "/namespaces/$NS/ConfigMap/base")
             .withAnnotation("helm.sh/resource-policy", "keep");
     assertThatThrownBy(() -> applier.apply(Manifests.parse(Manifests.toYaml(List.of(kept)))))
-        .hasMessageContainingAll(":1)", "not among the input");
+        .hasMessageContainingAll(":1)", "neither among the input");
     assertThat(stored("cm", "set")).isEmpty();
     applier.apply(kept, configMap("base"));
 

@@ -9,6 +9,8 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.RequestLog;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,6 +22,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Applies other projects' bundles to one fresh control plane, and has kubectl do so to another. */
 @EnabledIfSystemProperty(
@@ -40,7 +43,8 @@ class RealBundlesIT {
           "metadata.annotations[\"deployment.kubernetes.io/revision\"]");
 
   @Test
-  void oneCallStoresWhatKubectlStoresAndASecondChangesNothing() {
+  void oneCallStoresWhatKubectlStoresAndASecondChangesNothing(@TempDir Path folder)
+      throws IOException {
     Path shared = Path.of(System.getProperty("kubedyn.shared"));
     try (ControlPlane ours = ControlPlane.start();
         ControlPlane theirs = ControlPlane.start();
@@ -53,7 +57,14 @@ class RealBundlesIT {
               "manifests/argo-cd.yaml",
               "manifests/ingress-nginx.yaml",
               "manifests/kube-prometheus")) {
-        Path path = shared.resolve(name);
+        // kubectl knows no hooks.
+        Path path =
+            name.contains("nginx")
+                ? Files.writeString(
+                    folder.resolve("nginx.yaml"),
+                    Files.readString(shared.resolve(name))
+                        .replace("helm.sh/hook", "example.com/hook"))
+                : shared.resolve(name);
         List<KubeObject> bundle = Manifests.read(path);
         Applier applier = kube.applier().defaultNamespace("argocd");
 
@@ -122,7 +133,10 @@ class RealBundlesIT {
             Manifests.read(
                 Path.of(System.getProperty("kubedyn.shared"), "manifests", chart.getKey()));
         Applier applier =
-            kube.applier().defaultNamespace(chart.getValue()).prune(chart.getValue(), "set");
+            kube.applier()
+                .withoutHooks()
+                .defaultNamespace(chart.getValue())
+                .prune(chart.getValue(), "set");
         applier.apply(bundle);
         RequestLog log = plane.requests();
 

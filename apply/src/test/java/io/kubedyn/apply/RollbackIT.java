@@ -86,7 +86,7 @@ class RollbackIT extends OnCluster {
         .contains(
             "rollback: ConfigMap "
                 + namespace
-                + "/a configured: data.k is left as kubectl-patch set it");
+                + "/a restored: data.k is left as kubectl-patch set it");
   }
 
   @Test

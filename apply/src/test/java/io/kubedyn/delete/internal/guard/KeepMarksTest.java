@@ -37,6 +37,6 @@ class KeepMarksTest {
     assertThat(
             Stream.of(KeepMarks.Purpose.values())
                 .map(purpose -> KeepMarks.find(object, purpose).isPresent()))
-        .containsExactly(prune, uninstall, prune || uninstall);
+        .containsExactly(prune, uninstall, uninstall, prune || uninstall);
   }
 }
