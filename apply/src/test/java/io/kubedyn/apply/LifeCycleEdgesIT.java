@@ -143,7 +143,7 @@ class LifeCycleEdgesIT extends OnCluster {
                     deployment("new"),
                     job("z", "ok").withAnnotation("helm.sh/hook", "pre-delete"),
                     INVALID));
-    kube.resource(deployment("new")).await(Conditions.condition("ReplicaFailure", "True"), MINUTE);
+    kube.resource(deployment("new")).await(Conditions.status("ReplicaFailure", "True"), MINUTE);
 
     assertThatThrownBy(() -> set().awaitReady(Duration.ZERO).apply(deployment("new")))
         .hasMessageContaining("held by Deployment " + namespace + "/old,");
