@@ -105,6 +105,79 @@ class LifeCycleEdgesIT extends OnCluster {
   }
 
   @Test
+  void aMemberThatBecomesAHookIsRestoredAndOneWithAKeepMarkIsNotReplaced() {
+    KubeObject kept = configMap("kept").withAnnotation("helm.sh/resource-policy", "keep");
+    set().apply(configMap("pw").with("data.k", "old"), kept);
+
+    failure(
+        () ->
+            set()
+                .rollbackOnFailure()
+                .apply(
+                    configMap("pw").withAnnotation("helm.sh/hook", "pre-upgrade"), kept, INVALID));
+
+    assertThat(stored("cm", "pw").orElseThrow().string("data.k")).contains("old");
+    assertThatThrownBy(
+            () ->
+                set()
+                    .delete(
+                        List.of(
+                            kept, configMap("kept").withAnnotation("helm.sh/hook", "pre-delete"))))
+        .hasMessageContaining("rename the hook");
+  }
+
+  @Test
+  void anApplyAfterAnUnfinishedUninstallMakesItsFirstHooksDueAgain() {
+    KubeObject backup = configMap("backup").withAnnotation("helm.sh/hook", "pre-delete");
+    KubeObject stays = configMap("db");
+    set().apply(backup, stays, deployment("x"));
+    assertThatThrownBy(
+            () ->
+                set()
+                    .onProgress(
+                        event -> {
+                          if (event.message().contains("configuration")) {
+                            throw new AssertionError("stop");
+                          }
+                        })
+                    .delete(List.of(backup, stays, deployment("x"))))
+        .isInstanceOf(AssertionError.class);
+
+    set().apply(backup, configMap("db"));
+
+    assertThat(set().delete(List.of(backup, configMap("db"))).deletions(Deletion.Outcome.RAN))
+        .hasSize(1);
+  }
+
+  @Test
+  void aRollbackAlsoUndoesWhatOnlyADeadRunHad() {
+    set().apply(configMap("a"), configMap("b"));
+    Kube dying = connect(plane.kubeconfig());
+    failure(
+        () ->
+            dying
+                .applier()
+                .prune(namespace, "set")
+                .rollbackOnFailure()
+                .amending(
+                    (desired, live) -> {
+                      if (desired.kind().equals("Deployment")) {
+                        dying.close();
+                      }
+                      return desired;
+                    })
+                .apply(
+                    configMap("a"),
+                    configMap("b").with("data.k", "2"),
+                    configMap("c"),
+                    deployment("web")));
+    kubectl("annotate", "cm/set", "kubedyn.io/lock-");
+
+    assertThat(failure(() -> set().rollbackOnFailure().apply(configMap("a"), INVALID)).toString())
+        .contains("/b restored", "/c deleted");
+  }
+
+  @Test
   void aHookWithTheSetsNameIsRefusedAndHooksCanBeSkipped() {
     KubeObject hook = configMap("set").withAnnotation("helm.sh/hook", "pre-install");
 

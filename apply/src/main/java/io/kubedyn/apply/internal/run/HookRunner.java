@@ -205,6 +205,17 @@ final class HookRunner {
           hook
               + " is a hook, but an object with its name exists and is not a hook; rename the hook, or delete that object");
     }
+    if (!Annotations.isHook(live.get()) && !rules.protection().holdsData(hook.gvk())) {
+      KeepMarks.find(live.get(), KeepMarks.Purpose.HOOK)
+          .ifPresent(
+              mark -> {
+                throw new InvalidInputException(
+                    hook
+                        + " is a hook, and would replace a member that has "
+                        + mark
+                        + "; rename the hook");
+              });
+    }
     return live;
   }
 
@@ -262,7 +273,7 @@ final class HookRunner {
 
   /** Deals with what has the hook's name: its last run, or a member. */
   private void makeRoom(RunHook step, KubeObject live) {
-    if (!Annotations.isHook(live) && sharesName(live)) {
+    if (!Annotations.isHook(live)) {
       run.inventory.beforeWrite();
       new Membership(run.writes, rules).beforeChange(live);
       journal.noteRead(new Journal.Read(live, Optional.of(live)));

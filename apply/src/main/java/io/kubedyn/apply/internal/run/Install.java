@@ -166,6 +166,9 @@ final class Install {
         this::writeHome)) {
       writer.distrustReads();
     }
+    // What an unfinished uninstall has backed up is out of date from now on.
+    UninstallRecord.of(settings, inventory, input.hooks(), new Journal(journal.isDryRun()))
+        .ifPresent(UninstallRecord::delete);
     isInstall =
         inventory
             .isInstall()
@@ -268,7 +271,13 @@ final class Install {
               run.precondition,
               journal.beginRollback(),
               Deadline.after(settings.timeout()));
-      new Rollback(undo, journal).run(input.refs(), isInstall ? List.of() : input.hooks());
+      new Rollback(undo, journal)
+          .run(
+              Stream.concat(
+                      input.refs().stream(),
+                      input.hooks().stream().map(hook -> hook.object().ref()))
+                  .toList(),
+              isInstall ? List.of() : input.hooks());
     }
   }
 }

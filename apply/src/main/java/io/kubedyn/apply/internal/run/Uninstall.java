@@ -36,7 +36,6 @@ import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -104,14 +103,8 @@ public final class Uninstall {
             .filter(object -> whyNotOurs(object).or(() -> guard.reason(object)).isEmpty())
             .map(OwnerIndex::uid)
             .collect(toSet());
-    List<Hook> hooks =
-        input.hooks().stream()
-            .filter(hook -> !Collections.disjoint(hook.events(), UninstallPlanner.EVENTS))
-            .toList();
     Optional<UninstallRecord> progress =
-        hooks.isEmpty()
-            ? Optional.empty()
-            : Optional.of(new UninstallRecord(settings, inventory, hooks, journal));
+        UninstallRecord.of(settings, inventory, input.hooks(), journal);
     Set<Hook.Event> due =
         UninstallPlanner.dueEvents(
             going,
@@ -121,7 +114,7 @@ public final class Uninstall {
         UninstallPlanner.plan(
             members.values().stream().map(member -> member.given().ref()).toList(),
             settings.orderOf(members.values().stream().map(Lookup::given).toList()),
-            hooks,
+            input.hooks(),
             due,
             inventory.location());
     Execution run =

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.kubedyn.apply.internal.applyset.PruneSet;
 import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.inventory.Inventory;
+import io.kubedyn.apply.internal.steps.UninstallPlanner;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
@@ -18,6 +19,7 @@ import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.store.Hashes;
 import io.kubedyn.sweep.Gap;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +37,19 @@ final class UninstallRecord {
   private final ObjectRef ref;
   private final Journal journal;
 
-  /** {@code hooks} are the bundle's delete hooks, of which there is at least one. */
-  UninstallRecord(RunSettings settings, Inventory inventory, List<Hook> hooks, Journal journal) {
+  /** Empty for a bundle without delete hooks, which needs no record. */
+  static Optional<UninstallRecord> of(
+      RunSettings settings, Inventory inventory, List<Hook> hooks, Journal journal) {
+    return Optional.of(
+            hooks.stream()
+                .filter(hook -> !Collections.disjoint(hook.events(), UninstallPlanner.EVENTS))
+                .toList())
+        .filter(ofDelete -> !ofDelete.isEmpty())
+        .map(ofDelete -> new UninstallRecord(settings, inventory, ofDelete, journal));
+  }
+
+  private UninstallRecord(
+      RunSettings settings, Inventory inventory, List<Hook> hooks, Journal journal) {
     List<Hook> sorted =
         hooks.stream()
             .sorted(

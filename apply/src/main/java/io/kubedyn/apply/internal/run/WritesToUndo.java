@@ -1,5 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.kubedyn.apply.internal.inventory.UndoLog;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -9,8 +11,11 @@ import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.order.Identity;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Completes the journal of a failed apply for its rollback: with the writes whose outcome it does
@@ -29,8 +34,19 @@ final class WritesToUndo {
   }
 
   /** A line for each member that may have been written, and as its read the state to go back to. */
-  static Journal of(Execution run, Journal failed, List<ObjectRef> members) {
+  static Journal of(Execution run, Journal failed, List<ObjectRef> input) {
     WritesToUndo writes = new WritesToUndo(run, failed);
+    // The earlier run may have had another input.
+    List<ObjectRef> members =
+        List.copyOf(
+            Stream.concat(
+                    input.stream(),
+                    writes.log.hasUnfinishedRun()
+                        ? run.inventory.members().stream().map(KubeObject::ref)
+                        : Stream.empty())
+                .collect(
+                    toMap(Identity::of, ref -> ref, (first, next) -> first, LinkedHashMap::new))
+                .values());
     members.forEach(member -> writes.all.expect(member, ""));
     run.settings.operations().forEach(members, writes::add);
     return writes.all;
