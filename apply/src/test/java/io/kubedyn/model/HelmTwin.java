@@ -57,7 +57,10 @@ final class HelmTwin {
                 .toArray(String[]::new));
   }
 
-  /** Without each tool's own records, and without claims, which only Helm deletes. */
+  /**
+   * Without each tool's own records, and without claims, which only Helm deletes. Helm's rollback
+   * does not restore a kept object that the former revision lacks.
+   */
   private static Map<String, String> comparable(Map<String, KubeObject> objects) {
     return objects.values().stream()
         .filter(
@@ -65,6 +68,9 @@ final class HelmTwin {
                 object.labels().containsKey(Item.VERSION)
                     && !object.name().startsWith("sh.helm.")
                     && !object.kind().equals("PersistentVolumeClaim"))
-        .collect(toMap(KubeObject::name, object -> Held.of(object, "").content()));
+        .collect(
+            toMap(
+                KubeObject::name,
+                object -> Held.of(object, "").isKept() ? "kept" : Held.of(object, "").content()));
   }
 }

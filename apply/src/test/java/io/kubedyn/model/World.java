@@ -144,7 +144,7 @@ final class World implements AutoCloseable {
   void meddle(Move.Meddle move) {
     List<KubeObject> candidates =
         snapshot().values().stream()
-            .filter(object -> object.labels().containsKey(Item.VERSION))
+            .filter(object -> SetHistory.isMemberName(object.name()))
             .filter(
                 object ->
                     move.act() != Move.Meddle.Act.SCALE || object.get("spec.replicas").isPresent())

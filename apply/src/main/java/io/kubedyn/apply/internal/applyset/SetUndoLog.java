@@ -77,6 +77,10 @@ final class SetUndoLog implements UndoLog {
   /** Notes which of the coming members are added. {@code recorded} are the names in the parent. */
   void cover(List<ObjectRef> coming, Found found, Set<String> recorded) {
     Set<String> names = new HashSet<>(added);
+    if (wanted && !begun) {
+      // What a run without a rollback has left is part of the state to go back to.
+      names.retainAll(coming.stream().map(SetContents::nameOf).collect(toSet()));
+    }
     for (ObjectRef member : coming) {
       String name = SetContents.nameOf(member);
       if (!found.existing().contains(Identity.of(member))) {

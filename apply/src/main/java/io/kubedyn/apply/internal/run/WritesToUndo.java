@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.internal.inventory.UndoLog;
 import io.kubedyn.core.KubeObject;
@@ -15,6 +16,7 @@ import io.kubedyn.internal.order.Identity;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -36,13 +38,16 @@ final class WritesToUndo {
   /** A line for each member that may have been written, and as its read the state to go back to. */
   static Journal of(Execution run, Journal failed, List<ObjectRef> input) {
     WritesToUndo writes = new WritesToUndo(run, failed);
-    // The earlier run may have had another input.
+    // The earlier run may have had another input. What a plan's earlier phases applied stays.
+    Set<Identity> applied = run.writes.members().stream().map(Identity::of).collect(toSet());
     List<ObjectRef> members =
         List.copyOf(
             Stream.concat(
                     input.stream(),
                     writes.log.hasUnfinishedRun()
-                        ? run.inventory.members().stream().map(KubeObject::ref)
+                        ? run.inventory.members().stream()
+                            .map(KubeObject::ref)
+                            .filter(ref -> !applied.contains(Identity.of(ref)))
                         : Stream.empty())
                 .collect(
                     toMap(Identity::of, ref -> ref, (first, next) -> first, LinkedHashMap::new))
