@@ -126,6 +126,12 @@ final class Generator {
     for (int number = random.nextInt(5); number > 0; number--) {
       items.add(hook(bundle + "-hook-" + number, weights.get(number)));
     }
+    // Few random hooks would be due in an uninstall that dies.
+    items.add(
+        new Item(
+            Kind.CONFIG_MAP,
+            bundle + "-hook-last",
+            Map.of("helm.sh/hook", "post-delete", "helm.sh/hook-weight", "4")));
     return new Version(++versions, items, flaw);
   }
 
