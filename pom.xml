@@ -38,6 +38,7 @@
     <module>discovery</module>
     <module>wait</module>
     <module>apply</module>
+    <module>release</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -99,6 +100,11 @@
       <dependency>
         <groupId>io.kubedyn</groupId>
         <artifactId>kubedyn-apply</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubedyn</groupId>
+        <artifactId>kubedyn-release</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -31,6 +31,10 @@
     </dependency>
     <dependency>
       <groupId>io.kubedyn</groupId>
+      <artifactId>kubedyn-release</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubedyn</groupId>
       <artifactId>kubedyn-testkit</artifactId>
     </dependency>
     <dependency>

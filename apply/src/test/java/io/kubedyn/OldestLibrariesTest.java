@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.AccessTarget;
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.lang.reflect.Executable;
 import java.net.URL;
@@ -25,6 +28,10 @@ class OldestLibrariesTest {
 
   @Test
   void everyClassMethodAndFieldThatIsUsedExistsThere() throws IOException {
+    JavaClasses classes =
+        new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.kubedyn");
     List<URL> jars = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("target", "oldest"))) {
       for (Path jar : files.toList()) {
@@ -34,7 +41,7 @@ class OldestLibrariesTest {
     try (URLClassLoader oldest =
         new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       assertThat(
-              Codebase.CLASSES.stream()
+              classes.stream()
                   .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                   .map(dependency -> dependency.getTargetClass().getBaseComponentType().getName())
                   .filter(LIBRARY.asMatchPredicate())
@@ -43,7 +50,7 @@ class OldestLibrariesTest {
           .filteredOn(name -> oldest.getResource(name.replace('.', '/') + ".class") == null)
           .isEmpty();
       assertThat(
-              Codebase.CLASSES.stream()
+              classes.stream()
                   .flatMap(type -> type.getAccessesFromSelf().stream())
                   .filter(access -> LIBRARY.matcher(access.getTargetOwner().getName()).matches()))
           .hasSizeGreaterThan(500)

@@ -9,10 +9,12 @@ import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.run.ApplyGroup;
 import io.kubedyn.apply.internal.run.DriftCheck;
+import io.kubedyn.apply.internal.run.DryRunState;
 import io.kubedyn.apply.internal.run.PruneLimits;
 import io.kubedyn.apply.internal.run.Review;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.Uninstall;
+import io.kubedyn.apply.internal.run.WaitRules;
 import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.Precondition;
@@ -283,6 +285,14 @@ public final class Applier {
    */
   public Applier withoutHooks() {
     return with(Option.WITHOUT_HOOKS, s -> s.order = Preflight.Order.WITHOUT_HOOKS);
+  }
+
+  /**
+   * Gives the {@linkplain #onProgress listener} each line that a hook's pod logs, and adds the last
+   * lines of a failed hook to the error. A log can contain secrets.
+   */
+  public Applier followHookLogs() {
+    return with(Option.FOLLOW_HOOK_LOGS, s -> s.hookLogs = WaitRules.HookLogs.ALWAYS);
   }
 
   /**
@@ -717,7 +727,7 @@ public final class Applier {
   }
 
   void checkForApply() {
-    if (options.set == null && options.largestPrunedShare < 1) {
+    if (options.set == null && options.inventories == null && options.largestPrunedShare < 1) {
       throw new IllegalStateException(
           "pruneAtMost needs a set; name it with prune(namespace, name)");
     }
@@ -728,7 +738,8 @@ public final class Applier {
     try (ApplyGroup group =
         new ApplyGroup(
             options.inventory(
-                settings.dryRun(), options.set == null ? "" : UUID.randomUUID().toString()))) {
+                settings.dryRun(), options.set == null ? "" : UUID.randomUUID().toString()),
+            options.dryRunState == null ? new DryRunState() : options.dryRunState)) {
       group.apply(settings, review.isPresent() ? review.get() : Precondition.NONE, input, journal);
       if (group.isDueToPrune(List.of(group))) {
         var unused =

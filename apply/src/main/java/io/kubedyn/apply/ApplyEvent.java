@@ -26,7 +26,9 @@ public final class ApplyEvent {
     /**
      * An applied object's readiness has changed. The counts are of the objects being waited for.
      */
-    READINESS
+    READINESS,
+    /** A hook's pod has written a line; see {@link Applier#followHookLogs}. */
+    LOG
   }
 
   final Progress.Event event;

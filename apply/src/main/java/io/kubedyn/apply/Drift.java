@@ -2,10 +2,14 @@ package io.kubedyn.apply;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.apply.internal.run.DriftCheck;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.json.RefJson;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.internal.fields.Diff;
 import java.util.List;
@@ -78,6 +82,19 @@ public final class Drift {
   /** Why the object could not be read, or why the server would refuse to correct it. */
   public Optional<KubeException> failure() {
     return Optional.ofNullable(failure);
+  }
+
+  /**
+   * As one line of JSON: the object's name, {@code inSync}, {@code absent}, {@code fields} and any
+   * {@code failure}.
+   */
+  public String toJson() {
+    JsonObject json = RefJson.write(ref);
+    json.addProperty("inSync", isInSync());
+    json.addProperty("absent", absent);
+    json.add("fields", Models.toTree(fields.stream().map(ReportJson::write).toList()));
+    failure().ifPresent(cause -> json.addProperty("failure", cause.getMessage()));
+    return Json.write(json);
   }
 
   /** A line for the object, and one for each field. */

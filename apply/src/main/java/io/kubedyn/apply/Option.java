@@ -44,6 +44,7 @@ enum Option {
   READINESS(Call.DELETE_WITH_HOOKS),
   EXPLAINING(Call.DELETE_WITH_HOOKS),
   WAITING(Call.DELETE_WITH_HOOKS),
+  FOLLOW_HOOK_LOGS(Call.DELETE_WITH_HOOKS),
   ON_PROGRESS(Call.DELETE, Call.DELETE_SET, Call.DRIFT);
 
   /** A call that does not take every option. */
@@ -61,12 +62,16 @@ enum Option {
       this.description = description;
     }
 
+    boolean takes(Option option) {
+      return option.calls.contains(this)
+          || (this == DELETE_WITH_HOOKS && option.calls.contains(DELETE));
+    }
+
     /** Throws {@link InvalidInputException} if any of these options would have no effect. */
     void check(Set<Option> given) {
       String refused =
           given.stream()
-              .filter(option -> !option.calls.contains(this))
-              .filter(option -> this != DELETE_WITH_HOOKS || !option.calls.contains(DELETE))
+              .filter(option -> !takes(option))
               .sorted()
               .map(Option::toString)
               .collect(joining(", "));

@@ -7,9 +7,11 @@ import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.inventory.NoInventory;
+import io.kubedyn.apply.internal.run.DryRunState;
 import io.kubedyn.apply.internal.run.Progress;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.WaitRules;
+import io.kubedyn.apply.internal.steps.Transition;
 import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.apply.internal.write.ObjectRules;
 import io.kubedyn.apply.internal.write.Ownership;
@@ -34,6 +36,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
@@ -72,6 +75,15 @@ final class Options extends Settings<Options> {
   Readiness readiness = Readiness.standard();
   List<UnaryOperator<Waiter>> waiterSettings = List.of();
 
+  WaitRules.HookLogs hookLogs = WaitRules.HookLogs.NEVER;
+  @Nullable Transition transition;
+
+  /** What the dry runs of one call on a release would have created. */
+  @Nullable DryRunState dryRunState;
+
+  /** Gives the inventory of a dry run or a real one, in place of a prune set. */
+  @Nullable Function<Boolean, Inventory> inventories;
+
   // Only tests change these.
   Duration listLife = Duration.ofSeconds(10);
   Duration lease = PruneSet.LEASE;
@@ -92,7 +104,7 @@ final class Options extends Settings<Options> {
         timeout,
         order,
         writeRules(),
-        new WaitRules(Optional.ofNullable(readyTimeout), readiness, this::waiter),
+        new WaitRules(Optional.ofNullable(readyTimeout), readiness, this::waiter, hookLogs),
         has(Option.CONTINUE_ON_ERROR),
         has(Option.ROLLBACK_ON_INTERRUPT)
             ? RunSettings.Undo.ON_FAILURE_OR_INTERRUPT
@@ -101,7 +113,8 @@ final class Options extends Settings<Options> {
                 : RunSettings.Undo.NEVER,
         Optional.ofNullable(listener),
         listLife,
-        others);
+        others,
+        Optional.ofNullable(transition));
   }
 
   WriteRules writeRules() {
@@ -160,8 +173,8 @@ final class Options extends Settings<Options> {
   }
 
   private Inventory inventory(boolean dryRun, String runId, SetContents known) {
-    return set == null
-        ? new NoInventory()
-        : new PruneSet(set, cluster, dryRun, runId, lease, known);
+    return inventories != null
+        ? inventories.apply(dryRun)
+        : set == null ? new NoInventory() : new PruneSet(set, cluster, dryRun, runId, lease, known);
   }
 }

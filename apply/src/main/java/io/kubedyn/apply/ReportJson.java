@@ -5,13 +5,12 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.kubedyn.core.FieldPath;
-import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
-import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.json.RefJson;
 import io.kubedyn.internal.fields.Diff;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
@@ -33,8 +32,7 @@ final class ReportJson {
     report.failure().ifPresent(failure -> json.addProperty("failure", failure));
     json.add("changes", Models.toTree(report.changes().stream().map(ReportJson::write).toList()));
     json.add(
-        "notAttempted",
-        Models.toTree(report.notAttempted().stream().map(ReportJson::write).toList()));
+        "notAttempted", Models.toTree(report.notAttempted().stream().map(RefJson::write).toList()));
     addUnless(json, "warnings", report.warnings(), List.of());
     report.rollback().ifPresent(rollback -> json.add("rollback", write(rollback)));
     return json;
@@ -61,14 +59,14 @@ final class ReportJson {
     return new ApplyReport(
         Json.isTrue(json, "dryRun"),
         Json.objects(json, "changes").stream().map(ReportJson::readChange).toList(),
-        Json.objects(json, "notAttempted").stream().map(ReportJson::readRef).toList(),
+        Json.objects(json, "notAttempted").stream().map(RefJson::read).toList(),
         Json.strings(json, "warnings"),
         Json.text(json, "failure"),
         Json.at(json, "rollback") instanceof JsonObject rollback ? read(rollback) : null);
   }
 
   static JsonObject write(Change change) {
-    JsonObject json = write(change.ref());
+    JsonObject json = RefJson.write(change.ref());
     json.addProperty("action", change.action().toString());
     change
         .origin()
@@ -103,7 +101,7 @@ final class ReportJson {
                     new InvalidInputException("the report has an unknown action \"" + name + "\""));
     String message = Json.text(json, "message");
     Entry entry =
-        Entry.of(readRef(json), Change.outcomeOf(action))
+        Entry.of(RefJson.read(json), Change.outcomeOf(action))
             .withOrigin(
                 json.has("file")
                     ? Optional.of(
@@ -143,7 +141,7 @@ final class ReportJson {
         action == Action.FAILED ? entry.withFailure(new KubeException(message)) : entry);
   }
 
-  private static JsonObject write(FieldChange field) {
+  static JsonObject write(FieldChange field) {
     JsonObject json = new JsonObject();
     json.addProperty("path", field.path().toString());
     field.before().ifPresent(value -> json.add("before", value));
@@ -157,22 +155,6 @@ final class ReportJson {
     json.add("from", Models.toTree(move.from()));
     json.add("to", Models.toTree(move.to()));
     return json;
-  }
-
-  private static JsonObject write(ObjectRef ref) {
-    JsonObject json = new JsonObject();
-    json.addProperty("apiVersion", ref.gvk().apiVersion());
-    json.addProperty("kind", ref.gvk().kind());
-    json.addProperty("namespace", ref.namespace().orElse(""));
-    json.addProperty("name", ref.name());
-    return json;
-  }
-
-  private static ObjectRef readRef(JsonObject json) {
-    return ObjectRef.of(
-        GroupVersionKind.of(Json.text(json, "apiVersion"), Json.text(json, "kind")),
-        Json.text(json, "namespace"),
-        Json.text(json, "name"));
   }
 
   private static FieldPath readPath(JsonObject json) {

@@ -91,6 +91,7 @@ class OptionsTest {
               a -> a.followAnnotations(),
               "apply delete hooks deleteSet drift component"),
           new Row("withoutHooks", a -> a.withoutHooks(), "apply delete hooks deleteSet drift"),
+          new Row("followHookLogs", a -> a.followHookLogs(), "apply hooks"),
           new Row("rollbackOnInterrupt", a -> a.rollbackOnInterrupt(), "apply"),
           new Row("rollbackOnFailure", a -> a.rollbackOnFailure(), "apply"),
           new Row("asReviewed", a -> a.asReviewed(REVIEW), "apply"),

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
  * Hands other managers' fields to ours, which alone can then remove them.
  *
  * @param named the managers whose fields are taken
- * @param takesOver whether to take all that Helm and client-side {@code kubectl apply} wrote, under
- *     whatever name
+ * @param takesOver whether to take all that Helm, a prune set and client-side {@code kubectl apply}
+ *     wrote, under whatever name
  */
 public record Adoption(String manager, Predicate<String> named, boolean takesOver) {
   private static final FieldSet LAST_APPLIED_ALONE =
@@ -95,13 +95,23 @@ public record Adoption(String manager, Predicate<String> named, boolean takesOve
     FieldSet all =
         moved.stream()
             .map(Entry::fields)
-            .reduce(ManagedFields.fields(ManagedFields.appliedBy(manager), live), FieldSet::union);
+            .reduce(
+                ManagedFields.asStored(
+                    ManagedFields.fields(ManagedFields.appliedBy(manager), live), live),
+                FieldSet::union);
     entries.add(moved.get(0).asAppliedBy(manager).withFields(all));
     return ManagedFields.withEntries(live, entries);
   }
 
   private FieldSet partToTake(Entry entry, KubeObject object) {
-    if (ManagedFields.appliedBy(manager).test(entry) || entry.isOfStatus()) {
+    if (ManagedFields.appliedBy(manager).test(entry)) {
+      // Helm applies a Secret's stringData as it is, and a key that is recorded there would never
+      // be removed.
+      return object.gvk().groupKind().equals("Secret") && entry.fields().field("stringData") != null
+          ? entry.fields()
+          : FieldSet.EMPTY;
+    }
+    if (entry.isOfStatus()) {
       return FieldSet.EMPTY;
     }
     if (named.test(entry.manager()) || entry.manager().equals(repairManager())) {
@@ -132,6 +142,9 @@ public record Adoption(String manager, Predicate<String> named, boolean takesOve
     if (takesOver
         && object.get(SetMarks.HELM_RELEASE).isPresent()
         && entry.fields().paths().contains(SetMarks.HELM_RELEASE)) {
+      return entry.fields();
+    }
+    if (takesOver && entry.isApply() && entry.fields().paths().contains(SetMarks.MEMBER_LABEL)) {
       return entry.fields();
     }
     boolean clientSide =

@@ -1,11 +1,18 @@
 package io.kubedyn.core.rest;
 
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.http.ApiRequest;
+import io.kubedyn.core.internal.json.Json;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Which part of a pod's log to read. Each method returns new options.
@@ -49,6 +56,33 @@ public final class LogOptions {
     return with(
         "sinceSeconds",
         String.valueOf(Durations.positive("age", age).plusNanos(999_999_999).toSeconds()));
+  }
+
+  /**
+   * The container that was named, or else the one that kubectl would choose.
+   *
+   * @hidden
+   */
+  @Internal
+  public String containerIn(KubeObject pod) {
+    String named = query.get("container");
+    List<String> all =
+        Stream.of("containers", "initContainers", "ephemeralContainers")
+            .flatMap(list -> Json.objects(pod.get("spec." + list).orElse(null)).stream())
+            .map(container -> Json.text(container, "name"))
+            .toList();
+    if (named != null && !all.contains(named)) {
+      throw new InvalidInputException(pod + " has no container " + named + "; it has " + all);
+    }
+    return named != null
+        ? named
+        : Optional.ofNullable(pod.annotations().get("kubectl.kubernetes.io/default-container"))
+            .filter(all::contains)
+            .orElse(all.get(0));
+  }
+
+  String get(String parameter) {
+    return query.getOrDefault(parameter, "");
   }
 
   ApiRequest addTo(ApiRequest request) {

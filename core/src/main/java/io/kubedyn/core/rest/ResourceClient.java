@@ -27,8 +27,11 @@ import io.kubedyn.core.internal.http.ApiResponse;
 import io.kubedyn.core.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import javax.annotation.Nullable;
 
 /**
@@ -281,6 +284,24 @@ public final class ResourceClient {
   public String log(String name, LogOptions options) {
     ApiRequest request = subresource("log").target.object("GET", "get", name, null);
     return send(options.addTo(request).header("Accept", "application/json, */*")).text();
+  }
+
+  /**
+   * Follows a pod's log until its container ends. It waits for the container to start, and goes on
+   * after a dropped connection, with no line lost or repeated. It holds only the lines that have
+   * not been taken yet.
+   *
+   * @param name the pod's name
+   * @param options which container to read, and where to begin
+   * @return the lines, without their line breaks. Close the stream to stop early. Its operations
+   *     throw {@link NotFoundException} if the pod does not exist, and {@link UnavailableException}
+   *     after five minutes of outage.
+   */
+  public Stream<String> followLog(String name, LogOptions options) {
+    LogFollower lines = new LogFollower(this, name, options);
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(lines, Spliterator.ORDERED), false)
+        .onClose(lines::close);
   }
 
   /**

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.Kube;
 import io.kubedyn.apply.Applier;
-import io.kubedyn.apply.ApplyEvent;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.InvalidInputException;
@@ -104,7 +103,7 @@ final class ApplyVerb implements Callable<Integer> {
   }
 
   private Applier applier(Kube kube) {
-    Applier applier = options.applier(kube).onProgress(this::show);
+    Applier applier = options.applier(kube).onProgress(terminal::show);
     if (wait != null) {
       applier = applier.awaitReady(wait);
     }
@@ -154,14 +153,6 @@ final class ApplyVerb implements Callable<Integer> {
       print(e.report());
       terminal.error(String.valueOf(e.getMessage()));
       return ExitCode.SOFTWARE;
-    }
-  }
-
-  private void show(ApplyEvent event) {
-    if (event.type() == ApplyEvent.Type.WAITING) {
-      terminal.note(event.message());
-    } else {
-      terminal.progress(event.toString());
     }
   }
 

@@ -109,6 +109,7 @@ final class DeleteVerb implements Runnable {
         CtrlC.interrupts(
             () ->
                 report(
+                    terminal,
                     () ->
                         one ? deleteOne(kube) : bundle ? uninstall(kube) : deleteSelection(kube)));
       }
@@ -140,16 +141,17 @@ final class DeleteVerb implements Runnable {
     return wait.isZero() ? selected.delete() : selected.deleteAndAwait(wait);
   }
 
-  private DeleteReport report(Supplier<DeleteReport> deletion) {
+  /** Runs a deletion, and prints its report also if it fails. */
+  static DeleteReport report(Terminal terminal, Supplier<DeleteReport> deletion) {
     try {
-      return print(deletion.get());
+      return print(terminal, deletion.get());
     } catch (DeleteException e) {
-      print(e.report());
+      print(terminal, e.report());
       throw e;
     }
   }
 
-  private DeleteReport print(DeleteReport report) {
+  private static DeleteReport print(Terminal terminal, DeleteReport report) {
     report
         .toString()
         .lines()

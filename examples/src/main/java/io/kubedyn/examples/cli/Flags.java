@@ -10,6 +10,8 @@ final class Flags {
           "--adopt",
           "allowDataLoss()",
           "--allow-data-loss",
+          "abandonedAfter()",
+          "--abandoned-after",
           "reviewKey()",
           "--review-key-file");
 

@@ -57,6 +57,9 @@ public final class Main {
             .addSubcommand(new GetVerb(terminal))
             .addSubcommand(new WaitVerb(terminal))
             .addSubcommand(new DeleteVerb(terminal))
+            .addSubcommand(
+                new CommandLine(new ReleaseVerb(terminal))
+                    .addSubcommand(new ReleaseDeployVerb(terminal)))
             .registerConverter(Duration.class, new DurationText())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)

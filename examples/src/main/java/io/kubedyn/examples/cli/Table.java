@@ -39,8 +39,13 @@ final class Table {
       terminal.note("no objects");
       return;
     }
+    print(rows);
+  }
+
+  /** The first row holds the headings. */
+  void print(List<List<String>> rows) {
     String layout =
-        IntStream.range(0, HEADINGS.size())
+        IntStream.range(0, rows.get(0).size())
             .mapToObj(
                 column ->
                     "%-"

@@ -3,11 +3,14 @@ package io.kubedyn.examples.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.apply.ApplyEvent;
+import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.util.HexFormat;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -50,6 +53,30 @@ final class Terminal {
   void report(ApplyReport report) {
     String failure = report.failure().map(text -> "\nfailed: " + text).orElse("");
     report.toString().replace(failure, "").lines().map(Flags::named).forEach(this::result);
+  }
+
+  /**
+   * Runs an apply, and prints its report also if it fails. That of a dry run begins with the diff.
+   */
+  ApplyReport reporting(Supplier<ApplyReport> apply) {
+    try {
+      ApplyReport report = apply.get();
+      report.diff().lines().forEach(this::result);
+      report(report);
+      return report;
+    } catch (ApplyException e) {
+      report(e.report());
+      throw e;
+    }
+  }
+
+  /** What delays an apply, and its hooks' logs, stay on stderr. The rest is progress. */
+  void show(ApplyEvent event) {
+    if (event.type() == ApplyEvent.Type.WAITING || event.type() == ApplyEvent.Type.LOG) {
+      note(event.message());
+    } else {
+      progress(event.toString());
+    }
   }
 
   /** A line on stderr. */

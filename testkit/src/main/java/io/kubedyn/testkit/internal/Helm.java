@@ -33,6 +33,10 @@ public final class Helm {
     return locate("4.2.0");
   }
 
+  public Path program() {
+    return program;
+  }
+
   /** A command for one cluster, which reads none of the user's own settings. */
   public ProcessBuilder command(Path kubeconfig, List<String> arguments) {
     List<String> command =

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.kubedyn.apply.internal.inventory.Found;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.inventory.OvertakenException;
+import io.kubedyn.apply.internal.inventory.RecordLock;
 import io.kubedyn.apply.internal.inventory.UndoLog;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
@@ -57,7 +58,7 @@ public final class PruneSet implements Inventory {
   private final Cluster cluster;
   private final boolean dryRun;
   private final ResourceClient client;
-  private final SetLock lock;
+  private final RecordLock lock;
   private final SetUndoLog undoLog;
 
   /** As it was when the run last waited its turn, or first wrote it; null if there is none. */
@@ -98,7 +99,14 @@ public final class PruneSet implements Inventory {
         ResourceClient.of(cluster.connection(), CONFIG_MAPS)
             .inNamespace(set.namespace())
             .fieldManager("kubedyn-applyset");
-    this.lock = new SetLock(set, client, cluster.connection(), runId, lease);
+    this.lock =
+        new RecordLock(
+            KubeObject.of("v1", "ConfigMap", set.name()),
+            set.toString(),
+            client,
+            cluster.connection(),
+            runId,
+            lease);
     this.undoLog =
         new SetUndoLog(
             new StateSecrets(cluster.connection(), set.id(), set.namespace(), lock::hold),
@@ -282,7 +290,7 @@ public final class PruneSet implements Inventory {
             .filter(
                 parent ->
                     marked(parent, lacksNames ? contents.withoutNames() : contents).equals(parent)
-                        && (lock.isHeld() || SetLock.entryOf(parent).isEmpty()))
+                        && (lock.isHeld() || RecordLock.entryOf(parent).isEmpty()))
             .isPresent();
     if (!covered) {
       record();

@@ -21,13 +21,24 @@ public interface Inventory extends AutoCloseable {
   /** The object that holds the record, whether or not it exists yet. */
   Optional<ObjectRef> location();
 
-  /** That object as it was last read; empty if there is no record. */
+  /**
+   * That object as it was last read; empty if there is none, or if it is not for the engine to
+   * delete.
+   */
   Optional<KubeObject> stored();
 
   /** The object with the marks of a member. */
   KubeObject mark(KubeObject member);
 
   boolean hasMember(KubeObject live);
+
+  /**
+   * Whether an object that is applied must become a member, because another tool deletes all that
+   * the record lists.
+   */
+  default boolean isExclusive() {
+    return false;
+  }
 
   /** Whether the marks of a live object say that it is another bundle's. */
   boolean isOfAnother(KubeObject live);

@@ -28,7 +28,7 @@ import java.util.function.Predicate;
 public final class ApplyGroup implements AutoCloseable {
   private record Part(RunSettings settings, Precondition precondition, List<KubeObject> objects) {}
 
-  private final DryRunState dryRunState = new DryRunState();
+  private final DryRunState dryRunState;
   private final List<Part> parts = new ArrayList<>();
 
   /** The lines of each part that was applied in full. A prune needs them for every part. */
@@ -39,6 +39,12 @@ public final class ApplyGroup implements AutoCloseable {
 
   /** The group closes the inventory. */
   public ApplyGroup(Inventory inventory) {
+    this(inventory, new DryRunState());
+  }
+
+  /** For a group whose dry run follows that of another. */
+  public ApplyGroup(Inventory inventory, DryRunState dryRunState) {
+    this.dryRunState = dryRunState;
     this.inventory = inventory;
   }
 
@@ -125,9 +131,7 @@ public final class ApplyGroup implements AutoCloseable {
     for (boolean again = false; ; again = true) {
       try {
         if (again) {
-          settings
-              .operations()
-              .runWithin(deadline, () -> inventory.lock(settings.progress(0)::waiting));
+          settings.operations().runWithin(deadline, () -> inventory.lock(settings.waiting()));
           finished.clear();
           done.forEach(
               part ->

@@ -13,13 +13,13 @@ import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
-import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.logs.PodLogs;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import io.kubedyn.wait.readiness.Readiness;
@@ -39,8 +39,7 @@ import java.util.regex.Pattern;
  * old pods, which could not restart without them. For one prune.
  */
 final class ConfigInUse {
-  static final ResourceType PODS =
-      ResourceType.namespaced(GroupVersionKind.of("v1", "Pod"), "pods");
+
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
       Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
@@ -145,7 +144,7 @@ final class ConfigInUse {
   }
 
   private void search(String namespace, Set<Identity> names, Map<Identity, String> reasons) {
-    ResourceClient.of(cluster.connection(), PODS)
+    ResourceClient.of(cluster.connection(), PodLogs.PODS)
         .inNamespace(namespace)
         .selectingFields("status.phase!=Succeeded,status.phase!=Failed")
         .stream()

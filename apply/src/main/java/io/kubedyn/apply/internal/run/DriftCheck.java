@@ -81,7 +81,8 @@ public final class DriftCheck {
             RunSettings.Undo.NEVER,
             given.listener(),
             given.listLife(),
-            new RuleCheck.Others(objects, false));
+            new RuleCheck.Others(objects, false),
+            Optional.empty());
     try (ApplyGroup group = new ApplyGroup(inventory)) {
       group.apply(settings, Precondition.NONE, members, journal);
     } catch (KubeException e) {
@@ -156,6 +157,10 @@ public final class DriftCheck {
         .filter(
             part ->
                 !part.others().stream().allMatch(ManagedFields::isControlPlane)
+                    // An adopted manager's create also owns the server's defaults, which an apply
+                    // leaves.
+                    && !(part.others().stream().allMatch(rules.adoption().named())
+                        && expected.get(part.path()).equals(live.get(part.path())))
                     && checked.get(part.path()).filter(value -> !value.isJsonNull()).isPresent())
         .forEach(part -> managers.putIfAbsent(part.path(), part.others()));
     if (managers.isEmpty()) {

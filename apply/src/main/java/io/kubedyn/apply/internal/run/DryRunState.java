@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * What a dry run would have created so far, which excuses the objects that the server refuses for
  * lack of it.
  */
-final class DryRunState {
+public final class DryRunState {
 
   private final Set<ObjectRef> created = ConcurrentHashMap.newKeySet();
   private final Set<Identity> recreated = ConcurrentHashMap.newKeySet();

@@ -104,10 +104,14 @@ final class HookRunner {
       return;
     }
     Map<RunHook, Entry> started = new LinkedHashMap<>();
-    try {
+    try (HookLogs logs = new HookLogs(run)) {
       group.forEach(step -> started.put(step, start(step)));
+      started.values().stream()
+          .map(entry -> entry.object().orElseThrow())
+          .filter(HookRunner::runsPods)
+          .forEach(logs::follow);
       // Helm waits only for Jobs and Pods, and Argo CD for any kind to be healthy.
-      new ReadyWait(run, Dependees.NONE)
+      new ReadyWait(run, waits.forHooks(), Dependees.NONE)
           .awaitAll(
               group.stream()
                   .filter(step -> step.hook().ofArgo() || runsPods(step.hook().object()))

@@ -12,6 +12,7 @@ import io.kubedyn.apply.internal.steps.HookPlanner;
 import io.kubedyn.apply.internal.steps.InstallPlanner;
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.apply.internal.steps.StepGraph;
+import io.kubedyn.apply.internal.steps.Transition;
 import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.Precondition;
 import io.kubedyn.core.InvalidInputException;
@@ -45,7 +46,7 @@ final class Install {
   /** Whether the checks have passed, so that something may have been written. */
   private boolean begun;
 
-  private boolean isInstall;
+  private Transition transition = Transition.UPGRADE;
   private Dependees dependees = Dependees.NONE;
 
   /**
@@ -90,16 +91,14 @@ final class Install {
       run.within(this::prepare);
       StepGraph graph =
           InstallPlanner.plan(
-              input, isInstall, missingFoundations(), settings.waits().readyTimeout().isPresent());
+              input, transition, missingFoundations(), settings.waits().readyTimeout().isPresent());
       run.announce(graph, member -> true);
       run.checkHooks(graph);
-      ReadyWait waits = new ReadyWait(run, dependees);
+      ReadyWait waits = new ReadyWait(run, settings.waits(), dependees);
       run.run(
           graph,
           new Executor()
-              .on(
-                  Step.Apply.class,
-                  batch -> writer.apply(batch.stream().map(Step.Apply::member).toList()))
+              .on(Step.Apply.class, batch -> apply(batch.stream().map(Step.Apply::member).toList()))
               .onSome(
                   Step.Await.class,
                   batch ->
@@ -169,10 +168,11 @@ final class Install {
     // What an unfinished uninstall has backed up is out of date from now on.
     UninstallRecord.of(settings, inventory, input.hooks(), new Journal(journal.isDryRun()))
         .ifPresent(UninstallRecord::delete);
-    isInstall =
+    boolean isInstall =
         inventory
             .isInstall()
             .orElseGet(() -> found.installed().isEmpty() && !hasEarlierPhaseFoundMembers());
+    transition = settings.transition().orElse(isInstall ? Transition.INSTALL : Transition.UPGRADE);
   }
 
   private boolean hasEarlierPhaseFoundMembers() {
@@ -181,6 +181,28 @@ final class Install {
         .filter(entry -> entry.outcome() != Outcome.CREATED)
         .flatMap(entry -> entry.object().stream())
         .anyMatch(live -> membership.showsInstall(live, live));
+  }
+
+  private void apply(List<Member> batch) {
+    writer.apply(batch);
+    if (transition == Transition.ROLLBACK && !settings.dryRun()) {
+      run.within(
+          () ->
+              batch.forEach(
+                  member ->
+                      journal
+                          .get(Journal.Key.of(member.ref()))
+                          .ifPresent(
+                              entry ->
+                                  entry
+                                      .object()
+                                      .map(restored -> StuckPods.replace(run, restored))
+                                      .filter(notes -> !notes.isEmpty())
+                                      .ifPresent(
+                                          notes ->
+                                              journal.put(
+                                                  entry.withMessage(String.join("; ", notes)))))));
+    }
   }
 
   private boolean mayRun(Step step) {
@@ -235,7 +257,7 @@ final class Install {
                 settings
                     .operations()
                     .map(
-                        InstallPlanner.foundations(input, isInstall),
+                        InstallPlanner.foundations(input, transition),
                         member ->
                             Optional.of(member)
                                 .filter(
@@ -277,7 +299,7 @@ final class Install {
                       input.refs().stream(),
                       input.hooks().stream().map(hook -> hook.object().ref()))
                   .toList(),
-              isInstall ? List.of() : input.hooks());
+              transition == Transition.INSTALL ? List.of() : input.hooks());
     }
   }
 }

@@ -22,7 +22,8 @@ public final class Progress {
     STAGE,
     WAITING,
     CHANGE,
-    READINESS
+    READINESS,
+    LOG
   }
 
   /** An event that has an entry has no message of its own. */
@@ -51,6 +52,10 @@ public final class Progress {
 
   void stage(String description) {
     tell(Type.STAGE, description, null);
+  }
+
+  void log(String line) {
+    tell(Type.LOG, line, null);
   }
 
   void waiting(String why) {

@@ -36,9 +36,9 @@ final class ReadyWait {
 
   private final Dependees outside;
 
-  ReadyWait(Execution run, Dependees outside) {
+  ReadyWait(Execution run, WaitRules rules, Dependees outside) {
     this.run = run;
-    this.rules = run.settings.waits();
+    this.rules = rules;
     this.outside = outside;
   }
 

@@ -141,7 +141,7 @@ final class Rollback {
    * time for their writes.
    */
   private List<Step.Await> await(List<Step.Await> batch) {
-    ReadyWait waits = new ReadyWait(run, Dependees.NONE);
+    ReadyWait waits = new ReadyWait(run, settings.waits(), Dependees.NONE);
     if (isLastWait(batch.get(0))) {
       return waits.await(batch, Duration.ZERO);
     }

@@ -2,6 +2,7 @@ package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.input.Preflight;
 import io.kubedyn.apply.internal.input.RuleCheck;
+import io.kubedyn.apply.internal.steps.Transition;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
  * What one call has been told. The parts of the engine get only their own share of it.
  *
  * @param listLife how long a list stands for the live state
+ * @param transition empty for an install or upgrade, which the cluster decides between
  */
 public record RunSettings(
     Cluster cluster,
@@ -30,7 +32,8 @@ public record RunSettings(
     Undo undo,
     Optional<Consumer<Progress.Event>> listener,
     Duration listLife,
-    RuleCheck.Others others) {
+    RuleCheck.Others others,
+    Optional<Transition> transition) {
 
   /** When a call's writes are rolled back. */
   public enum Undo {
@@ -39,7 +42,7 @@ public record RunSettings(
     ON_FAILURE_OR_INTERRUPT
   }
 
-  boolean rollsBack() {
+  public boolean rollsBack() {
     return undo != Undo.NEVER && !dryRun;
   }
 
@@ -56,11 +59,17 @@ public record RunSettings(
         Undo.NEVER,
         Optional.empty(),
         listLife,
-        others);
+        others,
+        transition);
   }
 
   Operations operations() {
     return cluster.connection().operations();
+  }
+
+  /** Tells the listener why the call is delayed. */
+  public Consumer<String> waiting() {
+    return progress(0)::waiting;
   }
 
   Progress progress(int total) {

@@ -2,14 +2,13 @@ package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.status.StatusCondition;
 import io.kubedyn.core.rest.DeleteOptions;
-import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.logs.PodLogs;
 import io.kubedyn.wait.Verdict;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.util.List;
@@ -42,13 +41,7 @@ final class StuckPods {
                   StuckPods::isObserved,
                   run.deadline().cap(run.settings.writes().patience()))
               .orElseThrow();
-      ResourceClient pods =
-          ResourceClient.of(run.cluster.connection(), ConfigInUse.PODS)
-              .beside(set.ref())
-              .selecting(
-                  Selector.fromLabelSelector(
-                      set.get("spec.selector").orElseThrow().getAsJsonObject()));
-      return pods.stream()
+      return PodLogs.selectedBy(run.cluster, set).stream()
           .filter(pod -> isStuck(pod, set))
           .map(pod -> delete(run, pod, set))
           .toList();

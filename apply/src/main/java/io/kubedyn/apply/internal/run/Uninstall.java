@@ -72,12 +72,12 @@ public final class Uninstall {
     Input input =
         Preflight.checkForUninstall(cluster, objects, settings.order(), settings.writes(), journal);
     journal.throwFirstFailure();
-    run(input, inventory.lock(settings.progress(0)::waiting));
+    run(input, inventory.lock(settings.waiting()));
   }
 
   /** Deletes all that the inventory records. */
   public void ofInventory() {
-    if (!inventory.lock(settings.progress(0)::waiting)) {
+    if (!inventory.lock(settings.waiting())) {
       String message = inventory + " does not exist; check its name and namespace";
       throw new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
     }
@@ -247,7 +247,10 @@ public final class Uninstall {
    * goes through the guard too: it may have a keep mark, or own something.
    */
   private void endRecord(List<KubeObject> members) {
-    KubeObject record = inventory.stored().orElseThrow();
+    KubeObject record = inventory.stored().orElse(null);
+    if (record == null) {
+      return;
+    }
     if (members.stream().anyMatch(member -> journal.is(member.ref(), Outcome.SKIPPED))) {
       deletes.record(record, Outcome.SKIPPED, "it is the parent of members that stay");
     } else {

@@ -2,7 +2,6 @@ package io.kubedyn.apply.internal.steps;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.apply.internal.input.Hook.Event;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.steps.Step.RunHook;
@@ -22,9 +21,9 @@ public final class InstallPlanner {
    * Like Helm, an install creates namespaces and CRDs before any hook, and changes those that exist
    * only after. These are the members for which that matters.
    */
-  public static List<Member> foundations(Input input, boolean isInstall) {
+  public static List<Member> foundations(Input input, Transition transition) {
     Dependencies order = input.dependencies();
-    return HookPlanner.due(input.hooks(), before(isInstall)).isEmpty()
+    return HookPlanner.due(input.hooks(), transition.before).isEmpty()
         ? List.of()
         : input.members().stream()
             .filter(
@@ -42,15 +41,15 @@ public final class InstallPlanner {
    * @param awaitsReady whether the user asked to wait for the members
    */
   public static StepGraph plan(
-      Input input, boolean isInstall, List<Member> missing, boolean awaitsReady) {
+      Input input, Transition transition, List<Member> missing, boolean awaitsReady) {
     StepGraph.Builder steps = new StepGraph.Builder();
     Waves.inStages(steps, missing, Step.Apply::new);
     List<RunHook> ofSync =
-        new ArrayList<>(HookPlanner.runInSync(steps, input.hooks(), before(isInstall)));
+        new ArrayList<>(HookPlanner.runInSync(steps, input.hooks(), transition.before));
 
     Set<Identity> early = missing.stream().map(Member::identity).collect(toSet());
     NavigableMap<Integer, List<Member>> waves = Waves.of(input.members(), input.dependencies());
-    List<RunHook> sync = HookPlanner.due(input.hooks(), Set.of(Event.SYNC));
+    List<RunHook> sync = HookPlanner.due(input.hooks(), transition.during);
     sync.forEach(run -> waves.putIfAbsent(run.hook().order(), List.of()));
     waves.forEach(
         (wave, members) -> {
@@ -66,22 +65,16 @@ public final class InstallPlanner {
         });
     ofSync.addAll(sync);
 
-    if (awaitsReady || !HookPlanner.due(input.hooks(), Set.of(Event.POST_SYNC)).isEmpty()) {
+    if (awaitsReady
+        || HookPlanner.due(input.hooks(), transition.after).stream()
+            .anyMatch(run -> run.hook().ofArgo())) {
       Waves.await(steps, input.members(), Step.Await.Reason.END);
     }
-    ofSync.addAll(
-        HookPlanner.runInSync(
-            steps,
-            input.hooks(),
-            Set.of(isInstall ? Event.POST_INSTALL : Event.POST_UPGRADE, Event.POST_SYNC)));
+    ofSync.addAll(HookPlanner.runInSync(steps, input.hooks(), transition.after));
     // A member has taken the place of a hook with its name.
     Set<Identity> members = input.members().stream().map(Member::identity).collect(toSet());
     ofSync.removeIf(run -> members.contains(run.key().object()));
     HookPlanner.deleteSucceeded(steps, ofSync);
     return steps.build();
-  }
-
-  private static Set<Event> before(boolean isInstall) {
-    return Set.of(isInstall ? Event.PRE_INSTALL : Event.PRE_UPGRADE, Event.PRE_SYNC);
   }
 }

@@ -60,6 +60,13 @@ public final class Membership implements Marks {
   @Override
   public Optional<String> holderOf(KubeObject live) {
     boolean mayTake = rules.ownership().takesOver() && !rules.refusesOtherSets();
+    if (inventory.isExclusive()
+        && !Annotations.isHook(live)
+        && !live.labels().containsKey(SetMarks.PART_OF)) {
+      return mayTake || inventory.hasMember(live)
+          ? Optional.empty()
+          : Optional.of(ManagedFields.helmRelease(live, Set.of()).orElse("someone else"));
+    }
     if (isOfAnotherSet(live) && !mayTake) {
       return Optional.of(otherSets.nameOfSet(live));
     }

@@ -306,7 +306,9 @@ public final class ObjectApplier {
         () -> new CreateOnly(client, desired, rules.fieldManager()).firstDifference(live);
     if (holder.isPresent() && advice.isEmpty()) {
       // Several bundles may need one namespace or CRD.
-      if (Stage.of(desired.gvk()) != Stage.FOUNDATIONS || difference.get().isPresent()) {
+      if (Stage.of(desired.gvk()) != Stage.FOUNDATIONS
+          || context.inventory().isExclusive()
+          || difference.get().isPresent()) {
         throw Membership.refusal(holder.get(), desired);
       }
       return Optional.of("it stays in " + holder.get());

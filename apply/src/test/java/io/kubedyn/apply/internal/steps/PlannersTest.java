@@ -44,7 +44,9 @@ class PlannersTest {
           job/t helm=test; job/d helm=pre-delete; cm/m | apply m
           """)
   void ordersAnInstall(String input, String batches) {
-    assertThat(Bundles.batches(InstallPlanner.plan(Bundles.input(input), true, List.of(), false)))
+    assertThat(
+            Bundles.batches(
+                InstallPlanner.plan(Bundles.input(input), Transition.INSTALL, List.of(), false)))
         .isEqualTo(batches);
   }
 
@@ -53,27 +55,30 @@ class PlannersTest {
       delimiter = '|',
       textBlock =
           """
-          true | pre-install i > apply m > await m > post-install both
-          false | pre-upgrade u > apply m > await m > post-upgrade both
+          INSTALL | pre-install i > apply m > await m > post-install both
+          UPGRADE | pre-upgrade u > apply m > await m > post-upgrade both
+          ROLLBACK | apply m > await m
           """)
-  void runsTheHooksOfTheEventAroundTheWait(boolean isInstall, String batches) {
+  void runsTheHooksOfTheEventAroundTheWait(Transition transition, String batches) {
     Input input =
         Bundles.input(
             "job/i helm=pre-install; job/u helm=pre-upgrade; job/both helm=post-install,post-upgrade; cm/m");
 
-    assertThat(Bundles.batches(InstallPlanner.plan(input, isInstall, List.of(), true)))
+    assertThat(Bundles.batches(InstallPlanner.plan(input, transition, List.of(), true)))
         .isEqualTo(batches);
   }
 
   @Test
   void onlyAMissingNamespaceComesBeforeTheHooks() {
     Input input = Bundles.input("job/h helm=pre-install; ns/shop; ns/old; cm/m");
-    List<Member> foundations = InstallPlanner.foundations(input, true);
+    List<Member> foundations = InstallPlanner.foundations(input, Transition.INSTALL);
 
     assertThat(foundations).map(member -> member.ref().name()).containsExactly("shop", "old");
-    assertThat(Bundles.batches(InstallPlanner.plan(input, true, foundations.subList(0, 1), false)))
+    assertThat(
+            Bundles.batches(
+                InstallPlanner.plan(input, Transition.INSTALL, foundations.subList(0, 1), false)))
         .isEqualTo("apply shop > pre-install h > apply old > apply m");
-    assertThat(InstallPlanner.foundations(input, false)).isEmpty();
+    assertThat(InstallPlanner.foundations(input, Transition.UPGRADE)).isEmpty();
   }
 
   @ParameterizedTest
@@ -210,7 +215,7 @@ class PlannersTest {
         .run(
             InstallPlanner.plan(
                 Bundles.input("cm/slow; cm/fast; cm/a needs=cm/slow; cm/b needs=cm/fast"),
-                true,
+                Transition.INSTALL,
                 List.of(),
                 false));
 
@@ -227,7 +232,10 @@ class PlannersTest {
         .onlyIf(Step.Apply.class::isInstance)
         .run(
             InstallPlanner.plan(
-                Bundles.input("cm/a; deploy/b; cm/c wave=1"), true, List.of(), false));
+                Bundles.input("cm/a; deploy/b; cm/c wave=1"),
+                Transition.INSTALL,
+                List.of(),
+                false));
 
     assertThat(done).containsExactly("[apply a]", "[apply b]");
   }

@@ -2,18 +2,26 @@ package io.kubedyn.core.internal.http;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.json.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.Response;
 import okio.BufferedSource;
 
-/** The open answer to a watch: one JSON object a line. One thread reads; any may cancel. */
+/**
+ * An open answer: to a watch, with one JSON object a line, or a log. One thread reads; any may
+ * cancel.
+ */
 public final class EventStream implements AutoCloseable {
+  private static final long LONGEST_TEXT_LINE = 16 << 20;
+
   private final Wire wire;
   private final ApiRequest request;
   private final Call call;
@@ -48,9 +56,42 @@ public final class EventStream implements AutoCloseable {
     }
   }
 
+  /**
+   * The lines of text that have arrived, each with its line break unless the stream ends in it. It
+   * waits for one, and is empty at the end.
+   *
+   * @throws UnavailableException as {@link #next} does
+   */
+  public List<String> nextLines() {
+    try {
+      BufferedSource source = response.body().source();
+      List<String> lines = new ArrayList<>();
+      while (lines.isEmpty() ? !source.exhausted() : source.getBuffer().indexOf((byte) '\n') >= 0) {
+        long end = source.indexOf((byte) '\n', 0, LONGEST_TEXT_LINE);
+        if (end < 0 && source.request(LONGEST_TEXT_LINE)) {
+          throw new KubeException(
+              request.description
+                  + ": a line is longer than the limit of "
+                  + (LONGEST_TEXT_LINE >> 20)
+                  + " MiB");
+        }
+        lines.add(end < 0 ? source.readUtf8() : source.readUtf8(end + 1));
+      }
+      return lines;
+    } catch (IOException e) {
+      throw new UnavailableException(request.description + ": the stream broke (" + e + ")", e);
+    }
+  }
+
   /** Unblocks the reader. */
   public void cancel() {
     call.cancel();
+  }
+
+  /** Ends the stream while another thread may be reading it. */
+  public void abandon() {
+    call.cancel();
+    wire.release(call);
   }
 
   @Override

@@ -1,0 +1,140 @@
+package io.kubedyn.release.internal.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.internal.normalize.ServerSetFields;
+import io.kubedyn.internal.order.Annotations;
+import java.io.ByteArrayInputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What a revision deploys: a record's JSON, of which the members, hooks, chart and values are read.
+ * It holds secrets.
+ */
+public final class Content {
+  /** These run no more once a release is installed, and charts often give them random content. */
+  private static final Set<String> NOT_OF_UPGRADES = Set.of("pre-install", "post-install", "test");
+
+  private final JsonObject json;
+  private final String source;
+
+  /** Takes over the tree. {@code source} names the content in errors. */
+  public Content(JsonObject json, String source) {
+    this.json = json;
+    this.source = source;
+  }
+
+  /** Plain manifests, as a chart that has only a name. */
+  public static Content of(ReleaseName release, List<KubeObject> objects) {
+    Map<Boolean, List<KubeObject>> isHook =
+        objects.stream()
+            .map(ServerSetFields::withoutServerFields)
+            .collect(partitioningBy(Annotations::isHook));
+    return new Content(
+        Models.toTree(
+                Map.of(
+                    "chart",
+                        Map.of(
+                            "metadata",
+                            Map.of("apiVersion", "v2", "name", release.name(), "version", "0.0.0")),
+                    "manifest", "---\n" + Manifests.toYaml(requireNonNull(isHook.get(false))),
+                    "hooks",
+                        requireNonNull(isHook.get(true)).stream().map(Content::hookOf).toList()))
+            .getAsJsonObject(),
+        release.toString());
+  }
+
+  /** One that only Argo CD's annotation makes a hook has no events, so Helm passes over it. */
+  private static Map<String, Object> hookOf(KubeObject hook) {
+    return Map.of(
+        "name", hook.name(),
+        "kind", hook.kind(),
+        "path", hook.kind() + "/" + hook.name(),
+        "manifest", Manifests.toYaml(List.of(hook)),
+        "events",
+            Annotations.hookEvents(hook, Annotations.HELM_HOOK)
+                .map(event -> event.toLowerCase(Locale.ROOT).replaceFirst("^test-.*", "test"))
+                .toList(),
+        "weight", Annotations.integer(hook, "helm.sh/hook-weight"),
+        "delete_policies",
+            Optional.ofNullable(hook.annotations().get("helm.sh/hook-delete-policy")).stream()
+                .flatMap(policies -> Stream.of(policies.split(",", -1)))
+                .map(String::strip)
+                .toList(),
+        "last_run", Map.of("phase", ""));
+  }
+
+  public List<KubeObject> members() {
+    return parse(manifest(), source);
+  }
+
+  /** The members and all hooks. */
+  public List<KubeObject> objects() {
+    return Stream.concat(members().stream(), hooks(events -> true).stream()).toList();
+  }
+
+  /** The hooks whose events, as Helm names them, pass a test. */
+  public List<KubeObject> hooks(Predicate<List<String>> events) {
+    return Json.objects(json, "hooks").stream()
+        .filter(hook -> events.test(Json.strings(hook, "events")))
+        .flatMap(hook -> parse(Json.text(hook, "manifest"), Json.text(hook, "path")).stream())
+        .toList();
+  }
+
+  /** Whether an upgrade from this content to the other would have nothing to do or to record. */
+  public boolean isSameAs(Content other) {
+    Predicate<List<String>> counts =
+        events -> events.isEmpty() || !NOT_OF_UPGRADES.containsAll(events);
+    boolean sameChart =
+        Json.equal(Json.at(json, "chart", "metadata"), Json.at(other.json, "chart", "metadata"));
+    // Without templates, nothing is random.
+    Predicate<List<String>> compared =
+        Json.isEmpty(Json.at(json, "chart", "templates")) ? events -> true : counts;
+    return sameChart
+        && Json.equal(values(), other.values())
+        && templates().equals(other.templates())
+        && (manifest().equals(other.manifest())
+            || Set.copyOf(members()).equals(Set.copyOf(other.members())))
+        && Set.copyOf(hooks(compared)).equals(Set.copyOf(other.hooks(compared)));
+  }
+
+  /** The values that the user gave. */
+  public JsonObject values() {
+    return Json.at(json, "config") instanceof JsonObject given
+        ? given.deepCopy()
+        : new JsonObject();
+  }
+
+  String manifest() {
+    return Json.text(json, "manifest");
+  }
+
+  /** A copy of the whole tree. */
+  JsonObject toJson() {
+    return json.deepCopy();
+  }
+
+  private Set<String> templates() {
+    return Json.objects(json, "chart", "templates").stream()
+        .map(template -> Json.text(template, "data"))
+        .collect(toSet());
+  }
+
+  private static List<KubeObject> parse(String yaml, String name) {
+    return Manifests.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), name);
+  }
+}
