@@ -113,7 +113,15 @@ record HookOrder(
     }
     // A failure comes in some wave, and the Sync hooks of the later ones do not run.
     names(during).stream().filter(name -> succeeds || ran.contains(name)).forEach(expected::add);
-    expected.addAll(names(last));
+    // One that died after it had deleted its own record has run all its hooks.
+    boolean hadFinished =
+        deletes
+            && isRerun
+            && ranBefore.containsAll(names(last))
+            && attempts.get(0).writes().stream()
+                .anyMatch(
+                    write -> write.isDelete() && write.name().startsWith("kubedyn-uninstall-"));
+    expected.addAll(hadFinished ? List.of() : names(last));
     boolean hasWritten =
         attempt.writes().stream()
             .anyMatch(write -> !write.isDelete() && members.contains(write.name()));
