@@ -139,10 +139,11 @@ final class ReleaseHistory {
     for (KubeObject object : version.with(Flaw.NONE).render(world.namespace, Set.of())) {
       if (SetHistory.isMemberName(object.name())) {
         assertThat(objects).as("the objects").containsKey(object.name());
-        assertThat(Held.of(objects.get(object.name()), ""))
+        assertThat(Held.of(objects.get(object.name()), "").content())
             .as(object.name())
-            .isEqualTo(Held.of(object, ""));
-        if (!Held.of(object, "").isKept()) {
+            .isEqualTo(Held.of(object, "").content());
+        // Helm 3 leaves the keep mark on an object that it takes back.
+        if (!Held.of(objects.get(object.name()), "").isKept()) {
           expected.put(object.name(), Held.of(object, "").content());
         }
       }

@@ -249,6 +249,7 @@ public final class Uninstall {
   private void endRecord(List<KubeObject> members) {
     KubeObject record = inventory.stored().orElse(null);
     if (record == null) {
+      inventory.markUninstalled();
       return;
     }
     if (members.stream().anyMatch(member -> journal.is(member.ref(), Outcome.SKIPPED))) {

@@ -154,6 +154,9 @@ public final class ReleaseRecord {
 
   /** Failed, with a description whose first word says what was under way. */
   public ReleaseRecord failed(String cause) {
+    if (!isPending()) {
+      return this;
+    }
     String what =
         switch (status()) {
           case "pending-install" -> "Install";

@@ -18,6 +18,7 @@ import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.store.StateSecrets;
 import io.kubedyn.release.internal.record.History;
 import io.kubedyn.release.internal.record.ReleaseName;
+import io.kubedyn.release.internal.record.ReleaseRecord;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +62,11 @@ final class ReleaseInventory implements Inventory {
     this.named = named;
     this.lock = lock;
     this.begin = begin;
-    // An uninstall that is resumed has a record of its own, which says what hooks are due.
-    this.isInstall = history.latest().filter(latest -> !latest.isHalfUninstalled()).isEmpty();
+    this.isInstall =
+        history
+            .latest()
+            .filter(latest -> !latest.status().equals(ReleaseRecord.UNINSTALLED))
+            .isEmpty();
   }
 
   @Override
@@ -208,7 +212,9 @@ final class ReleaseInventory implements Inventory {
   }
 
   @Override
-  public void markUninstalled() {}
+  public void markUninstalled() {
+    lock.markUninstalled();
+  }
 
   /** The lock is its caller's, which records the outcome with it. */
   @Override

@@ -103,8 +103,7 @@ public final class ReleaseRun {
     return inTurn(
         (history, lock) -> {
           ReleaseRecord latest = history.requireLatest();
-          // After helm uninstall --keep-history, only the records are left to delete.
-          boolean isGone = latest.status().equals(ReleaseRecord.UNINSTALLED);
+
           List<KubeObject> objects =
               Stream.concat(
                       latest.content().members().stream(),
@@ -122,7 +121,7 @@ public final class ReleaseRun {
             lock.beginUninstall(latest);
           }
           try {
-            DeleteReport report = isGone ? DeleteReport.of(List.of()) : applier.delete(objects);
+            DeleteReport report = applier.delete(objects);
             if (!settings.dryRun()) {
               cluster
                   .connection()

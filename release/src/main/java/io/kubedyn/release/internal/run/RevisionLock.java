@@ -128,9 +128,11 @@ final class RevisionLock implements AutoCloseable {
       var unused = mine.awaitFree(() -> Optional.of(latest.secret()), why -> {});
       mine.update(
           secret ->
-              ReleaseRecord.read(secret)
-                  .with(ReleaseRecord.UNINSTALLING, "Deletion in progress")
-                  .secret());
+              latest.status().equals(ReleaseRecord.UNINSTALLED)
+                  ? secret
+                  : ReleaseRecord.read(secret)
+                      .with(ReleaseRecord.UNINSTALLING, "Deletion in progress")
+                      .secret());
     } catch (OvertakenException e) {
       throw overtaken();
     }
@@ -217,6 +219,21 @@ final class RevisionLock implements AutoCloseable {
                   .secret();
             });
     trim(before.surplus(false));
+  }
+
+  /**
+   * Records that all hooks have run, and the members are gone. A dry run holds no lock, and records
+   * nothing.
+   */
+  void markUninstalled() {
+    Optional.ofNullable(lock)
+        .ifPresent(
+            mine ->
+                mine.update(
+                    secret ->
+                        ReleaseRecord.read(secret)
+                            .with(ReleaseRecord.UNINSTALLED, "Uninstallation complete")
+                            .secret()));
   }
 
   /** The latest record goes last, since it is what lets a later call go on. */
