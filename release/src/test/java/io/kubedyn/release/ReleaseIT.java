@@ -335,4 +335,91 @@ class ReleaseIT {
   private static KubeObject map(String name, String value) {
     return KubeObject.of("v1", "ConfigMap", name).with("data.k", value);
   }
+
+  @Test
+  void theCrdsFolderLeavesTheCrdOfAnotherReleaseAlone() throws IOException {
+    Releases.on(kube.cluster())
+        .named("other")
+        .deploy(List.of(crd().withAnnotation("helm.sh/resource-policy", "keep")));
+    KubeObject before = kube.resource(crd()).get().orElseThrow();
+    Path chart = chart(map("a", "1").toJson());
+    Files.writeString(
+        Files.createDirectories(chart.resolve("crds")).resolve("crd.yaml"),
+        "# Source: shop/templates/crds.yaml\n"
+            + crd().with("spec.names.shortNames", List.of("w" + namespace)).toJson());
+
+    assertThat(rendering().deploy(Chart.at(chart)).changes()).hasSize(2);
+
+    assertThat(kube.resource(crd()).get()).contains(before);
+  }
+
+  @Test
+  void aRollbackRestoresACrdUnlessItsObjectsWouldLoseFields() {
+    KubeObject wider =
+        crd().with("spec.versions[0].schema.openAPIV3Schema.properties.size.type", "string");
+    shop().deploy(List.of(crd()));
+    shop().deploy(List.of(wider));
+    shop().rollback(1);
+    assertThat(kube.resource(crd()).get().orElseThrow().toJson()).doesNotContain("size");
+
+    shop().rollback(2);
+    KubeObject widget = KubeObject.of(namespace + ".io/v1", "Widget", "w").with("size", "L");
+    kube.applier().apply(widget);
+    shop().rollback(1);
+    assertThat(kube.resource(widget).get().orElseThrow().string("size")).contains("L");
+  }
+
+  @Test
+  void whatHelmCountsAsAMemberIsNoHook() {
+    Path chart =
+        chart(
+            map("a", "{{ .Values.k }}").withAnnotation("argocd.argoproj.io/hook", "Skip").toJson());
+    helm(Helm.version4(), "install", "shop", chart.toString(), "--set", "k=one");
+
+    rendering().deploy(Chart.at(chart).set("k=two"));
+    assertThat(value("a")).isEqualTo("two");
+    shop().rollback();
+    assertThat(value("a")).isEqualTo("one");
+    assertThat(shop().uninstall().summary()).isEqualTo("1 deleted");
+  }
+
+  @Test
+  void undoingAFailureLeavesWhatAFailedInstallWithoutUndoHasMade() {
+    KubeObject invalid =
+        KubeObject.of("v1", "Service", "bad").with("spec.ports", List.of(Map.of("port", -1)));
+    List<KubeObject> failing = List.of(map("a", "1"), invalid);
+    assertThatThrownBy(() -> shop().deploy(failing)).isInstanceOf(ApplyException.class);
+
+    assertThatThrownBy(() -> shop().applier(Applier::rollbackOnFailure).deploy(failing))
+        .isInstanceOf(ApplyException.class);
+
+    assertThat(value("a")).isEqualTo("1");
+  }
+
+  @Test
+  void aWholeNumberIsPrintedAsHelmPrintsItOrRefused() throws IOException {
+    Path chart = chart(map("a", "{{ .Values.max }}").toJson());
+    Files.writeString(
+        chart.resolve("values.schema.json"),
+        "{\"properties\": {\"max\": {\"type\": \"integer\"}}}");
+    rendering().deploy(Chart.at(chart).set("max=10485760"));
+    assertThat(value("a")).isEqualTo("10485760");
+
+    assertThatThrownBy(
+            () ->
+                rendering()
+                    .deploy(
+                        Chart.at(chart(map("a", "{{ printf `%d` .Values.max }}").toJson()))
+                            .set("max=80")))
+        .hasMessageContaining("prints a number with %d");
+    assertThatThrownBy(
+            () ->
+                rendering()
+                    .deploy(Chart.at(chart("{{ fail .Values.password }}")).set("password=hunter2")))
+        .hasMessageNotContaining("hunter2");
+  }
+
+  private Release rendering() {
+    return Releases.on(kube.cluster()).helm(Helm.version4().program()).named("shop");
+  }
 }

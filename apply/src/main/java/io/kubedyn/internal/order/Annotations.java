@@ -2,6 +2,7 @@ package io.kubedyn.internal.order;
 
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.internal.normalize.SetMarks;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -35,10 +36,15 @@ public final class Annotations {
         .anyMatch(key -> hookEvents(object, key).findAny().isPresent());
   }
 
-  /** Without Helm 2's crd-install, which asked only for what the stages do anyway. */
+  /**
+   * Without Helm 2's crd-install, which asked only for what the stages do anyway. Argo CD's
+   * annotation means nothing on what Helm counts as a member of a release.
+   */
   public static Stream<String> hookEvents(KubeObject object, String annotation) {
-    return words(object.annotations().getOrDefault(annotation, ""))
-        .filter(word -> !word.equals("crd-install"));
+    return annotation.equals(ARGO_HOOK) && object.get(SetMarks.HELM_RELEASE).isPresent()
+        ? Stream.empty()
+        : words(object.annotations().getOrDefault(annotation, ""))
+            .filter(word -> !word.equals("crd-install"));
   }
 
   /** Whether Flux's or Argo CD's annotation asks to delete an object and create it anew. */

@@ -9,8 +9,10 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.ServerSetFields;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Annotations;
 import java.io.ByteArrayInputStream;
 import java.util.List;
@@ -78,8 +80,18 @@ public final class Content {
         "last_run", Map.of("phase", ""));
   }
 
+  /**
+   * One with Argo CD's hook annotation gets Helm's mark at once, so that nothing takes it for a
+   * hook.
+   */
   public List<KubeObject> members() {
-    return parse(manifest(), source);
+    return parse(manifest(), source).stream()
+        .map(
+            member ->
+                member.annotations().containsKey(Annotations.ARGO_HOOK)
+                    ? member.with(SetMarks.HELM_RELEASE, Json.text(json, "name"))
+                    : member)
+        .toList();
   }
 
   /** The members and all hooks. */
@@ -136,5 +148,16 @@ public final class Content {
 
   private static List<KubeObject> parse(String yaml, String name) {
     return Manifests.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), name);
+  }
+
+  /** Whether a text is in the manifests or the hooks, or in the decoded data of their Secrets. */
+  public boolean shows(String text) {
+    return objects().stream()
+        .anyMatch(
+            object ->
+                object.toJson().contains(text)
+                    || (object.kind().equals("Secret")
+                        && SecretMask.decodedValues(object.get("data").orElse(null))
+                            .anyMatch(value -> value.contains(text))));
   }
 }

@@ -57,6 +57,13 @@ public record History(ReleaseName release, List<ReleaseRecord> records) {
                         && record.description().matches("(?s)(Install|Release) .*")));
   }
 
+  /** Whether there were earlier installs, and each of them was to leave nothing if it failed. */
+  public boolean hasOnlyInstallsToUndo() {
+    return isInstalling()
+        && !sinceUninstall().isEmpty()
+        && sinceUninstall().stream().allMatch(ReleaseRecord::isUndoneOnFailure);
+  }
+
   /**
    * Where a rollback goes: to the last good revision before the latest, or where an unfinished
    * rollback was going.

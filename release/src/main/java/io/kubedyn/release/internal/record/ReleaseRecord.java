@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * One revision as Helm stores it, in version 1 of its format. Fields that are not known here are
@@ -27,6 +28,11 @@ public final class ReleaseRecord {
   public static final String FAILED = "failed";
   public static final String UNINSTALLING = "uninstalling";
   public static final String UNINSTALLED = "uninstalled";
+
+  private static final String UNDONE_ON_FAILURE = "kubedyn.io/undone-on-failure";
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          "(Install|Release|Upgrade|Rollback|Uninstall)( \"[^\"]*\"| to \\d+)? failed|Initial install underway|Preparing upgrade");
 
   private static final int LARGEST_UNPACKED = 32 << 20;
 
@@ -196,9 +202,22 @@ public final class ReleaseRecord {
     return status().startsWith("pending-") || status().equals(UNINSTALLING);
   }
 
-  /** Whether it was once deployed in full. */
+  /**
+   * Whether it was once deployed in full. Helm also calls a failed revision superseded, when
+   * another follows it.
+   */
   public boolean isGood() {
-    return status().equals(DEPLOYED) || status().equals(SUPERSEDED);
+    return status().equals(DEPLOYED)
+        || (status().equals(SUPERSEDED) && !UNFINISHED.matcher(description()).lookingAt());
+  }
+
+  /** For an install that deletes what it has made if it fails. */
+  public ReleaseRecord undoneOnFailure() {
+    return new ReleaseRecord(secret.withAnnotation(UNDONE_ON_FAILURE, "true"), json);
+  }
+
+  public boolean isUndoneOnFailure() {
+    return secret.annotations().containsKey(UNDONE_ON_FAILURE);
   }
 
   /** Whether an uninstall has begun on it, and has not finished. */

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -38,6 +40,11 @@ final class HelmProcess implements AutoCloseable {
     } catch (IOException e) {
       throw new ConfigException("cannot make a temporary folder for Helm: " + e, e);
     }
+  }
+
+  /** A private place, for Helm to write to. */
+  Path path(String name) {
+    return folder.resolve(name);
   }
 
   /** Writes a private file, and returns its path. */
@@ -99,15 +106,15 @@ final class HelmProcess implements AutoCloseable {
       Operations operations = connection.operations();
       if (operations.await("render the chart", process.onExit(), operations.deadline()).exitValue()
           != 0) {
-        SecretMask mask = new SecretMask("[redacted]", 8);
-        mask.add(secrets);
+
         throw new InvalidInputException(
             "Helm cannot render the chart: "
                 + Printable.of(
-                    mask.apply(
+                    masked(
                         new String(Files.readAllBytes(err), UTF_8)
                             .replaceAll("(?m)^level=WARN.*\n", "")
-                            .strip())));
+                            .strip(),
+                        secrets)));
       }
       return new String(Files.readAllBytes(out), UTF_8);
     } catch (IOException e) {
@@ -125,6 +132,36 @@ final class HelmProcess implements AutoCloseable {
       }
     } catch (IOException e) {
       Callbacks.log().warn("Cannot delete {}, which holds credentials: {}", folder, e.toString());
+    }
+  }
+
+  /**
+   * A short value is struck only if its key sounds secret, since most are words such as {@code
+   * true}.
+   */
+  private static String masked(String text, JsonElement values) {
+    SecretMask all = new SecretMask("[redacted]", 8);
+    all.add(values);
+    SecretMask likely = new SecretMask("[redacted]", 8);
+    addSecretsOf(values, likely);
+    return likely.applyToShortWords(all.apply(text));
+  }
+
+  private static void addSecretsOf(JsonElement values, SecretMask mask) {
+    if (values instanceof JsonArray list) {
+      list.forEach(item -> addSecretsOf(item, mask));
+    } else if (values instanceof JsonObject fields) {
+      fields
+          .asMap()
+          .forEach(
+              (key, value) -> {
+                if (key.matches("(?is).*(pass|pw|secret|token|key|pin|cred).*")
+                    && value instanceof JsonPrimitive scalar
+                    && !scalar.isBoolean()) {
+                  mask.add(value);
+                }
+                addSecretsOf(value, mask);
+              });
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.kubedyn.release.internal.render;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -9,6 +7,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.json.Json;
@@ -17,19 +16,20 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.release.internal.record.Content;
 import io.kubedyn.release.internal.record.History;
 import io.kubedyn.release.internal.record.ReleaseRecord;
-import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Has Helm render a chart as the next revision of a release. For one use. */
 public final class Renderer {
-  private static final Pattern SOURCE = Pattern.compile("(?m)^# Source: (.*)$");
 
   /** From here on, Go prints a number with an exponent. */
   private static final long LARGE = 1_000_000;
@@ -57,48 +57,68 @@ public final class Renderer {
   }
 
   /**
-   * Helm reads a file's numbers as floating point, unlike those of {@code --set}. So a template
-   * would print the tag 20240101 as 2.0240101e+07. If that happens, the large numbers that were set
-   * are given as text instead.
+   * Only {@code --set} gives Helm whole numbers, and its argument shows in the process list. A
+   * file's numbers are floating point, so a template would print the tag 20240101 as 2.0240101e+07.
+   * If that happens, the large numbers that were set are given as text instead.
    */
   private Content content() {
-    List<BigDecimal> large =
+    List<BigDecimal> whole =
         chart.assignments().stream()
             .map(ChartValues.Assignment::value)
-            .filter(Renderer::isLarge)
+            .filter(value -> Json.integer(value).isPresent())
             .map(JsonElement::getAsBigDecimal)
             .toList();
+    List<String> misprints =
+        whole.stream()
+            .filter(number -> isLarge(new JsonPrimitive(number)))
+            .map(Renderer::withExponent)
+            .toList();
+    Content content;
     try {
-      JsonObject record = record(chart.assignments());
-      String text = large.isEmpty() ? "" : Json.write(record);
-      if (large.stream()
-          .map(Renderer::withExponent)
-          .noneMatch(
-              printed ->
-                  text.contains(printed)
-                      || text.contains(
-                          Base64.getEncoder().encodeToString(printed.getBytes(UTF_8))))) {
-        return new Content(record, chart.reference());
+      content = new Content(record(chart.assignments(), List.of()), chart.reference());
+      if (misprints.stream().anyMatch(content::shows)) {
+        content = withLargeNumbersAsText(Optional.of(content));
       }
     } catch (InvalidInputException e) {
-      if (large.isEmpty()) {
+      if (misprints.isEmpty()) {
         throw e;
       }
+      content = withLargeNumbersAsText(Optional.empty());
     }
-    return new Content(
-        record(
-            chart.assignments().stream()
-                .map(
-                    set ->
-                        isLarge(set.value())
-                            ? new ChartValues.Assignment(
-                                set.path(), new JsonPrimitive(set.value().getAsString()))
-                            : set)
-                .toList()),
-        chart.reference());
+    if (!whole.isEmpty() && (content.shows("%!d(float64=") || content.shows("%!d(string="))) {
+      throw new InvalidInputException(
+          chart.reference()
+              + " prints a number with %d, which Helm can do only for a number on its command line, where kubedyn puts no values; "
+              + "pass the value through int in the template");
+    }
+    return content;
   }
 
-  private JsonObject record(List<ChartValues.Assignment> assignments) {
+  /**
+   * @param asNumbers the rendering with the values as they were given, if Helm accepted those
+   */
+  private Content withLargeNumbersAsText(Optional<Content> asNumbers) {
+    List<ChartValues.Assignment> asText =
+        chart.assignments().stream()
+            .map(
+                set ->
+                    isLarge(set.value())
+                        ? new ChartValues.Assignment(
+                            set.path(), new JsonPrimitive(set.value().getAsString()))
+                        : set)
+            .toList();
+    try {
+      return new Content(record(asText, List.of()), chart.reference());
+    } catch (InvalidInputException e) {
+      // The chart's schema wants numbers, and has accepted them. So those are what is recorded.
+      JsonObject values = asNumbers.orElseThrow(() -> e).values();
+      JsonObject record = record(asText, List.of("--skip-schema-validation"));
+      record.add("config", values);
+      return new Content(record, chart.reference());
+    }
+  }
+
+  private JsonObject record(List<ChartValues.Assignment> assignments, List<String> flags) {
     JsonObject values = ChartValues.merge(chart.files(), assignments);
     JsonArray releases = new JsonArray();
     // As in Helm, an upgrade that is given no values takes those of the release.
@@ -127,7 +147,10 @@ public final class Renderer {
     }
     String printed =
         helm.run(
-            command(List.of("upgrade", "--install", "--output=json"), values),
+            command(
+                Stream.concat(Stream.of("upgrade", "--install", "--output=json"), flags.stream())
+                    .toList(),
+                values),
             releases,
             values.isEmpty() ? former : values);
     try {
@@ -153,31 +176,35 @@ public final class Renderer {
         .contains("apiVersion")) {
       return List.of();
     }
-    String printed =
+    Path output = helm.path("rendered");
+    var unused =
         helm.run(
             command(
-                List.of("template", "--include-crds", "--is-upgrade=" + !history.isInstalling()),
+                List.of(
+                    "template",
+                    "--include-crds",
+                    "--output-dir=" + output,
+                    "--is-upgrade=" + !history.isInstalling()),
                 values),
             new JsonArray(),
             values);
-    List<MatchResult> sources = SOURCE.matcher(printed).results().toList();
-    List<KubeObject> crds = new ArrayList<>();
-    boolean isCrd = false;
-    for (int i = 0; i < sources.size(); i++) {
-      String path = sources.get(i).group(1);
-      // A file of CRDs may itself have been rendered from some other chart's templates.
-      isCrd =
-          path.matches("[^/]+(/charts/[^/]+)*/crds/.*")
-              || (isCrd && !path.startsWith(sources.get(0).group(1).replaceFirst("/.*", "/")));
-      if (isCrd) {
-        String file =
-            printed.substring(
-                sources.get(i).end(),
-                i + 1 < sources.size() ? sources.get(i + 1).start() : printed.length());
-        crds.addAll(Manifests.read(new ByteArrayInputStream(file.getBytes(UTF_8)), path));
-      }
+    if (!Files.exists(output)) {
+      return List.of();
     }
-    return crds;
+    try (Stream<Path> files = Files.walk(output)) {
+      List<KubeObject> crds = new ArrayList<>();
+      for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+        String name = output.relativize(file).toString().replace(File.separatorChar, '/');
+        if (name.matches("[^/]+(/charts/[^/]+)*/crds/.*")) {
+          try (InputStream content = Files.newInputStream(file)) {
+            crds.addAll(Manifests.read(content, name));
+          }
+        }
+      }
+      return crds;
+    } catch (IOException e) {
+      throw new KubeException("cannot read what Helm rendered: " + e, e);
+    }
   }
 
   private List<String> command(List<String> verb, JsonObject values) {

@@ -148,13 +148,16 @@ final class ReleaseInventory implements Inventory {
     return lock.whileHeld(wait);
   }
 
-  /** Undoing a failed install also deletes what earlier tries have left. */
+  /**
+   * Undoing a failed install also deletes what earlier tries have left, if those were to be undone
+   * too.
+   */
   @Override
   public UndoLog undoLog() {
     return new UndoLog() {
       @Override
       public boolean hasUnfinishedRun() {
-        return isInstall && history.isInstalling() && !history.records().isEmpty();
+        return isInstall && history.hasOnlyInstallsToUndo();
       }
     };
   }

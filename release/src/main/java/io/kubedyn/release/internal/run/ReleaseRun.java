@@ -1,6 +1,7 @@
 package io.kubedyn.release.internal.run;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
@@ -17,7 +18,10 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.DeleteReport;
+import io.kubedyn.delete.internal.request.NamedReads;
+import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.release.internal.record.Content;
@@ -31,6 +35,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -73,9 +78,11 @@ public final class ReleaseRun {
           if (rendered.crds().isEmpty()) {
             return deploy(history, named, lock, rendered);
           }
-          ApplyReport ofCrds = appliers.forCrds().dryRun().apply(rendered.crds());
+          Applier forCrds =
+              appliers.forCrds().createIfAbsent(ObjectMatcher.where(heldByOthers(rendered.crds())));
+          ApplyReport ofCrds = forCrds.dryRun().apply(rendered.crds());
           if (ofCrds.changed() > 0 && !settings.dryRun()) {
-            ofCrds = appliers.forCrds().apply(rendered.crds());
+            ofCrds = forCrds.apply(rendered.crds());
             // The chart may ask whether their kinds are served.
             rendered = inTime.apply(history);
           }
@@ -165,11 +172,14 @@ public final class ReleaseRun {
                 history,
                 named,
                 lock,
-                isInstall ->
-                    history.next(
-                        rendered.content(),
-                        isInstall ? "pending-install" : "pending-upgrade",
-                        isInstall ? "Initial install underway" : "Preparing upgrade")),
+                isInstall -> {
+                  ReleaseRecord pending =
+                      history.next(
+                          rendered.content(),
+                          isInstall ? "pending-install" : "pending-upgrade",
+                          isInstall ? "Initial install underway" : "Preparing upgrade");
+                  return isInstall && settings.rollsBack() ? pending.undoneOnFailure() : pending;
+                }),
             good.isEmpty());
     try {
       return recorded(history, lock, () -> applier.apply(rendered.objects()));
@@ -247,21 +257,68 @@ public final class ReleaseRun {
         appliers
             .forRollback(
                 recording(history, history.named(), lock, isInstall -> pending), afterFailure)
-            // Stored objects may need a CRD's newer schema, and a claim cannot shrink.
-            .createIfAbsent(
-                ObjectMatcher.where(object -> object.gvk().groupKind().equals(Bundle.CRD)))
+            .createIfAbsent(ObjectMatcher.where(cannotGoBack(content.members())))
+            // A claim cannot shrink.
+
             .leaveToOthers(
                 ObjectMatcher.where(
                     object -> object.gvk().groupKind().equals("PersistentVolumeClaim")),
                 "spec.resources.requests.storage");
     List<KubeObject> objects =
         Stream.concat(
-                content.members().stream().filter(object -> !Annotations.isHook(object)),
+                content.members().stream(),
                 content
                     .hooks(events -> events.stream().anyMatch(event -> event.endsWith("-rollback")))
                     .stream())
             .toList();
     return recorded(history, lock, () -> applier.apply(objects));
+  }
+
+  /**
+   * Tells the CRDs that are members of another release or of a set. Like Helm, a chart's {@code
+   * crds} folder leaves those alone.
+   */
+  private Predicate<KubeObject> heldByOthers(List<KubeObject> crds) {
+    Inventory own = readOnly(new History(release, List.of()), Set.of(), newLock()).apply(true);
+    Set<String> held =
+        NamedReads.read(
+                ResourceClient.of(cluster.connection(), Bundle.CRDS).metadataOnly(),
+                crds.stream().map(KubeObject::name).collect(toSet()))
+            .stream()
+            .filter(
+                live ->
+                    live.labels().containsKey(SetMarks.PART_OF)
+                        || (live.get(SetMarks.HELM_RELEASE).isPresent() && !own.hasMember(live)))
+            .map(KubeObject::name)
+            .collect(toSet());
+    return crd -> held.contains(crd.name());
+  }
+
+  /** Tells the CRDs whose older version is refused, since stored objects need the newer one. */
+  private Predicate<KubeObject> cannotGoBack(List<KubeObject> members) {
+    Set<String> refused =
+        members.stream()
+            .filter(ReleaseRun::isCrd)
+            .filter(
+                crd -> {
+                  try {
+                    var unused =
+                        appliers
+                            .forPreview(
+                                readOnly(new History(release, List.of()), Set.of(), newLock()))
+                            .apply(crd);
+                    return false;
+                  } catch (ApplyException e) {
+                    return true;
+                  }
+                })
+            .map(KubeObject::name)
+            .collect(toSet());
+    return object -> isCrd(object) && refused.contains(object.name());
+  }
+
+  private static boolean isCrd(KubeObject object) {
+    return object.gvk().groupKind().equals(Bundle.CRD);
   }
 
   private ApplyReport recorded(History history, RevisionLock lock, Supplier<ApplyReport> apply) {

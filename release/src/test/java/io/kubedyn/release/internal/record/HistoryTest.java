@@ -83,6 +83,13 @@ class HistoryTest {
         .hasMessageContaining("1 MiB");
   }
 
+  @Test
+  void aFailedRevisionThatHelmCallsSupersededIsNotGood() {
+    assertThatThrownBy(
+            () -> history("superseded:Release_\"shop\"_failed deployed").rollbackTarget())
+        .hasMessageContaining("no earlier good revision");
+  }
+
   /**
    * Each word is a status, with any description after a colon. Each revision has an object of its
    * own.
