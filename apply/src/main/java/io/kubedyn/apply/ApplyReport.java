@@ -180,7 +180,7 @@ public final class ApplyReport {
     return changes.stream().map(Change::diff).collect(joining());
   }
 
-  /** The counts in one line, as in {@code 3 created, 2 unchanged}. */
+  /** The counts in one line, as in {@code 3 created, 2 unchanged (1 unverified)}. */
   public String summary() {
     StringJoiner counts = new StringJoiner(", ").setEmptyValue("no objects");
     changes.stream()
@@ -190,7 +190,9 @@ public final class ApplyReport {
     if (!notAttempted.isEmpty()) {
       counts.add(notAttempted.size() + " not attempted");
     }
-    return counts + (dryRun ? " (dry run)" : "");
+    return counts
+        + (unverified().isEmpty() ? "" : " (" + unverified().size() + " unverified)")
+        + (dryRun ? " (dry run)" : "");
   }
 
   /** The report as one line of JSON, in the form that the manual describes. */

@@ -116,8 +116,14 @@ public final class FieldPath {
         .toList();
   }
 
+  /**
+   * What this path leads to in a tree, which is not copied.
+   *
+   * @hidden
+   */
+  @Internal
   @Nullable
-  JsonElement find(JsonElement root) {
+  public JsonElement find(JsonElement root) {
     JsonElement current = root;
     for (PathStep step : steps) {
       current = step.find(current);

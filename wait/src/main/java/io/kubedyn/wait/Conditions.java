@@ -53,7 +53,7 @@ public final class Conditions {
    * also through {@code and}, {@code or} and {@code not}, but not through a lambda of your own.
    */
   public static Condition ready(Readiness readiness) {
-    return new ReadyCondition(requireNonNull(readiness, "readiness"), null);
+    return new ReadyCondition(requireNonNull(readiness, "readiness"), null, null);
   }
 
   /** As {@link #status(String, String)}, for the value {@code True}. */

@@ -8,8 +8,11 @@ import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.WatchSink;
 import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
@@ -21,6 +24,8 @@ abstract class Feed implements WatchSink {
   final WaitRun run;
   @Nullable private KubeException trouble;
   private boolean listed;
+  private final Set<Tracked> unmet = new LinkedHashSet<>();
+  private final Set<Tracked> open = new HashSet<>();
 
   /** A kind that was never seen served may be a typo, and proves nothing. */
   private boolean wasServed;
@@ -38,8 +43,48 @@ abstract class Feed implements WatchSink {
 
   abstract Collection<Tracked> tracked();
 
-  /** Whether nothing more is needed from this stream. */
-  abstract boolean isSatisfied();
+  /** Whether all is as it should be, by current evidence. */
+  boolean isSatisfied() {
+    return listed && unmet.isEmpty() && (trouble == null || open.isEmpty());
+  }
+
+  /** Whether nothing that the stream may still bring can change a verdict. */
+  boolean isSettled() {
+    return isSatisfied() && open.isEmpty();
+  }
+
+  final void add(Tracked object) {
+    unmet.add(object);
+    open.add(object);
+  }
+
+  final void remove(Tracked object) {
+    unmet.remove(object);
+    open.remove(object);
+    run.forget(object);
+  }
+
+  final void update(Tracked object, Runnable change) {
+    run.update(object, change);
+    if (object.verdict().isMet()) {
+      unmet.remove(object);
+    } else {
+      unmet.add(object);
+    }
+    if (object.isFinal()) {
+      open.remove(object);
+    }
+  }
+
+  /**
+   * For conditions that look at the clock. What cannot be read now may have changed, so the clock
+   * alone must not decide it.
+   */
+  final void judgeAgain() {
+    if (trouble == null) {
+      List.copyOf(unmet).forEach(object -> update(object, object::judgeAgain));
+    }
+  }
 
   /** What is lacking that no single object shows. */
   Optional<String> shortfall() {

@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
@@ -15,8 +16,7 @@ import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.rest.ResourceClient;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class NamedFeed extends Feed {
 
   private final ObjectRef sample;
   private final Map<String, List<Tracked>> byName;
-  private final Set<Tracked> open;
+
   private final int namespaces;
   @Nullable private Subscription subscription;
 
@@ -39,9 +39,11 @@ final class NamedFeed extends Feed {
     ObjectRef first = objects.get(0).ref;
     this.sample =
         ObjectRef.of(first.gvk(), first.namespace().orElse(run.settings.namespace), first.name());
-    this.byName = objects.stream().collect(groupingBy(object -> object.ref.name()));
+    this.byName =
+        objects.stream()
+            .collect(groupingBy(object -> object.ref.name(), LinkedHashMap::new, toList()));
 
-    this.open = new LinkedHashSet<>(objects);
+    objects.forEach(this::add);
   }
 
   /** One feed for each kind and namespace, or for each name where there are few. */
@@ -84,11 +86,11 @@ final class NamedFeed extends Feed {
   void onListed(List<KubeObject> objects) {
     Map<String, KubeObject> live =
         objects.stream().collect(toMap(KubeObject::name, object -> object, (a, b) -> b));
-    for (Tracked object : List.copyOf(open)) {
-      run.update(
+    for (Tracked object : tracked()) {
+      update(
           object,
           () -> object.see(Optional.ofNullable(live.get(object.ref.name())), this::history));
-      if (named(object.ref.name()).stream().noneMatch(one -> one.verdict().isPending())) {
+      if (named(object.ref.name()).stream().allMatch(Tracked::isFinal)) {
         requireNonNull(subscription).settle(object.ref.name());
       }
     }
@@ -97,28 +99,17 @@ final class NamedFeed extends Feed {
   @Override
   public void changed(KubeObject live) {
     named(live.name())
-        .forEach(object -> run.update(object, () -> object.see(Optional.of(live), this::history)));
+        .forEach(object -> update(object, () -> object.see(Optional.of(live), this::history)));
   }
 
   @Override
   public void deleted(KubeObject lastState) {
-    named(lastState.name())
-        .forEach(object -> run.update(object, () -> object.seeDeleted(lastState)));
+    named(lastState.name()).forEach(object -> update(object, () -> object.seeDeleted(lastState)));
   }
 
   @Override
   Collection<Tracked> tracked() {
     return byName.values().stream().flatMap(List::stream).toList();
-  }
-
-  @Override
-  boolean isSatisfied() {
-    // Lazily from the front, so that each event costs little however many objects there are.
-    for (Iterator<Tracked> objects = open.iterator();
-        objects.hasNext() && objects.next().verdict().isMet(); ) {
-      objects.remove();
-    }
-    return open.isEmpty();
   }
 
   private List<Tracked> named(String name) {

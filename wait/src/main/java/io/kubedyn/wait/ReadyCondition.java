@@ -9,10 +9,12 @@ import java.util.Optional;
 import javax.annotation.Nullable;
 
 /** Readiness as a condition. */
-record ReadyCondition(Readiness readiness, @Nullable Evidence evidence) implements EvidenceUser {
+record ReadyCondition(
+    Readiness readiness, @Nullable Evidence evidence, @Nullable RecentChanges changes)
+    implements EvidenceUser {
   @Override
-  public Condition using(Evidence supplied) {
-    return new ReadyCondition(readiness, supplied);
+  public Condition using(Evidence supplied, @Nullable RecentChanges ofWait) {
+    return new ReadyCondition(readiness, supplied, ofWait);
   }
 
   @Override
@@ -27,9 +29,21 @@ record ReadyCondition(Readiness readiness, @Nullable Evidence evidence) implemen
     Assessment assessment =
         evidence == null ? readiness.assess(judged) : evidence.assess(readiness, judged);
     return switch (assessment.state()) {
-      case CURRENT -> Verdict.met(assessment.reason()).unverified(assessment.isUnverified());
+      case CURRENT -> confirmed(object, assessment);
       case FAILED -> Verdict.failed(assessment.reason());
       case IN_PROGRESS, TERMINATING -> Verdict.pending(assessment.reason());
     };
+  }
+
+  /** A wait asks for more than the object's own word. */
+  private Verdict confirmed(KubeObject object, Assessment assessment) {
+    Verdict met = Verdict.met(assessment.reason()).unverified(assessment.isUnverified());
+    if (evidence == null || changes == null || !assessment.restsOnStatus()) {
+      return met;
+    }
+    return evidence
+        .belowAutoscalersMinimum(object)
+        .map(Verdict::pending)
+        .orElseGet(() -> changes.qualify(object, met));
   }
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 final class SelectedFeed extends Feed {
   private final Selection selection;
   private final Condition condition;
+  private boolean hasSeenAny;
 
   /** By UID, so that a replacement must meet the condition itself. */
   private final Map<String, Tracked> members = new LinkedHashMap<>();
@@ -53,7 +54,7 @@ final class SelectedFeed extends Feed {
   @Override
   public void changed(KubeObject object) {
     Tracked member = member(object);
-    run.update(member, () -> member.see(Optional.of(object), unused -> List.of()));
+    update(member, () -> member.see(Optional.of(object), unused -> List.of()));
   }
 
   @Override
@@ -69,7 +70,13 @@ final class SelectedFeed extends Feed {
 
   @Override
   boolean isSatisfied() {
-    return hasListed() && run.metCount() == members.size() && names() == selection.minimum();
+    return super.isSatisfied() && trouble() == null && names() == minimum();
+  }
+
+  /** Another object may yet be selected. */
+  @Override
+  boolean isSettled() {
+    return false;
   }
 
   @Override
@@ -81,35 +88,44 @@ final class SelectedFeed extends Feed {
               ? "the objects have not been listed yet"
               : "the objects cannot be read: " + trouble.getMessage());
     }
-    return names() < selection.minimum()
-        ? Optional.of("found " + names() + ", and need at least " + selection.minimum())
+    return names() < minimum()
+        ? Optional.of("found " + names() + ", and need at least " + minimum())
         : Optional.empty();
+  }
+
+  /** Nothing is as good as all deleted, unless something was there and was only relabelled. */
+  private int minimum() {
+    return selection
+        .minimum()
+        .orElseGet(() -> !hasSeenAny && condition.evaluate(Optional.empty()).isMet() ? 0 : 1);
   }
 
   /** Counts no further than the minimum. An object and its replacement count once. */
   private long names() {
-    return members.values().stream()
-        .map(member -> member.ref)
-        .distinct()
-        .limit(selection.minimum())
-        .count();
+    return members.values().stream().map(member -> member.ref).distinct().limit(minimum()).count();
   }
 
   private Tracked member(KubeObject object) {
+    hasSeenAny = true;
     return members.computeIfAbsent(
-        key(object), key -> run.track(Tracked.of(object.ref(), condition)));
+        key(object),
+        key -> {
+          Tracked member = run.track(Tracked.of(object.ref(), condition));
+          add(member);
+          return member;
+        });
   }
 
   private void leave(String key) {
     Tracked member = requireNonNull(members.get(key));
-    if (member.verdict().isPending()
+    if (!member.isFinal()
         && condition.evaluate(Optional.empty()).isMet()
         && isGone(member.ref, key)) {
-      run.update(member, () -> member.see(Optional.empty(), unused -> List.of()));
+      update(member, () -> member.see(Optional.empty(), unused -> List.of()));
     }
-    if (member.verdict().isPending()) {
+    if (!member.isFinal()) {
       members.remove(key);
-      run.forget(member);
+      remove(member);
     }
   }
 

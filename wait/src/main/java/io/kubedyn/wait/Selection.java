@@ -8,6 +8,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -26,7 +27,7 @@ public final class Selection {
     String scopeName = "";
     Selector labels = Selector.everything();
     String fields = "";
-    int atLeast = 1;
+    OptionalInt atLeast = OptionalInt.empty();
   }
 
   private final GroupVersionKind gvk;
@@ -71,13 +72,14 @@ public final class Selection {
   /**
    * Sets how many objects must match before the wait can succeed.
    *
-   * @param objects 1 by default. With 0, the wait succeeds if nothing matches.
+   * @param objects with 0, the wait succeeds if nothing matches. The default is 1, or 0 for a
+   *     condition that absence meets, such as {@link Conditions#deleted()}.
    */
   public Selection atLeast(int objects) {
     if (objects < 0) {
       throw new IllegalArgumentException("objects must not be negative, but is " + objects);
     }
-    return with(f -> f.atLeast = objects);
+    return with(f -> f.atLeast = OptionalInt.of(objects));
   }
 
   /** In this namespace, unless the selection has a scope or the kind is cluster-scoped. */
@@ -100,7 +102,7 @@ public final class Selection {
     return String.join("\n", fields.scopeName, fields.labels.toString(), fields.fields);
   }
 
-  int minimum() {
+  OptionalInt minimum() {
     return fields.atLeast;
   }
 

@@ -7,12 +7,13 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
+import io.kubedyn.wait.internal.Endings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.annotation.Nullable;
 
-/** One object of a wait, and its verdict so far. A met or failed verdict is final. */
+/** One object of a wait, and its verdict so far. */
 final class Tracked {
   final ObjectRef ref;
   private final Condition condition;
@@ -24,11 +25,13 @@ final class Tracked {
   @Nullable private KubeObject seen;
   private boolean read;
 
+  /** Whether the wait is for this object alone, so that it ends when the condition is first met. */
+  private boolean alone;
+
   /** Kept once it is final, so that a wait on many objects has little to do at its end. */
   @Nullable private Observation outcome;
 
-  /** Volatile, because a polling thread asks which objects are still open. */
-  private volatile Verdict verdict = Verdict.pending("it has not been read yet");
+  private Verdict verdict = Verdict.pending("it has not been read yet");
 
   private Tracked(
       ObjectRef ref, Condition condition, @Nullable KubeObject pinned, @Nullable Origin origin) {
@@ -51,6 +54,19 @@ final class Tracked {
         object.origin().orElse(null));
   }
 
+  void markAlone() {
+    alone = true;
+  }
+
+  /**
+   * Whether later states no longer count. What is met may stop being so, unless the object is gone
+   * or has ended.
+   */
+  boolean isFinal() {
+    return verdict.isFailed()
+        || (verdict.isMet() && (alone || seen == null || Endings.hasEnded(seen)));
+  }
+
   boolean isPinned() {
     return pinned != null;
   }
@@ -68,7 +84,7 @@ final class Tracked {
     KubeObject known = pinned != null ? pinned : seen;
     if (known != null && !now.flatMap(KubeObject::uid).equals(known.uid())) {
       judge(null);
-      if (pinned != null && verdict.isPending()) {
+      if (pinned != null && !isFinal()) {
         vanished(history.apply(known));
       }
     }
@@ -96,7 +112,7 @@ final class Tracked {
       return outcome;
     }
     Verdict shown = verdict;
-    if (trouble != null && verdict.isPending()) {
+    if (trouble != null && !isFinal()) {
       shown =
           Verdict.pending(
               (read ? verdict.reason() + "; since then it cannot be read: " : "it cannot be read: ")
@@ -104,23 +120,26 @@ final class Tracked {
     }
     Observation now =
         new Observation(seen == null ? ref : seen.ref(), shown, seen, origin, List.of());
-    outcome = verdict.isPending() ? null : now;
+    outcome = isFinal() ? now : null;
     return now;
   }
 
   private void vanished(List<KubeObject> lastStates) {
     lastStates.forEach(this::judge);
-    if (verdict.isPending()) {
+    if (!isFinal()) {
       verdict =
           Verdict.failed(
-              lastStates.isEmpty()
-                  ? "it vanished before it was seen to meet the condition, so its outcome is unknown"
-                  : "it was deleted before it met the condition; last seen: " + verdict.reason());
+              verdict.isMet()
+                  ? "it was deleted while the wait went on for others"
+                  : lastStates.isEmpty()
+                      ? "it vanished before it was seen to meet the condition, so its outcome is unknown"
+                      : "it was deleted before it met the condition; last seen: "
+                          + verdict.reason());
     }
   }
 
   private void judge(@Nullable KubeObject object) {
-    if (verdict.isPending()) {
+    if (!isFinal()) {
       read = true;
       seen = object;
       if (pinned != null && object != null) {

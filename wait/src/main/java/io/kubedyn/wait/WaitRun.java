@@ -51,7 +51,8 @@ final class WaitRun {
   private final Deadline deadline;
   private final boolean looksOnce;
   private final Set<Tracked> objects = new LinkedHashSet<>();
-  private final Map<Feed, Subscription> unsatisfied = new LinkedHashMap<>();
+  private final Map<Feed, Subscription> followed = new LinkedHashMap<>();
+  private final Set<Feed> unsatisfied = new LinkedHashSet<>();
   private final Queue<Subscription> subscriptions = new ConcurrentLinkedQueue<>();
   private final Queue<Feed> woken = new ConcurrentLinkedQueue<>();
   @Nullable private final ListenerThread listenerThread;
@@ -144,10 +145,7 @@ final class WaitRun {
 
   void forget(Tracked object) {
     objects.remove(object);
-  }
-
-  int metCount() {
-    return met;
+    met -= object.verdict().isMet() ? 1 : 0;
   }
 
   /** Whether the wait can no longer succeed. */
@@ -161,7 +159,7 @@ final class WaitRun {
     withinDeadline(change);
     Verdict after = object.verdict();
     if (!after.equals(before)) {
-      met += after.isMet() ? 1 : 0;
+      met += (after.isMet() ? 1 : 0) - (before.isMet() ? 1 : 0);
       failed |= after.isFailed();
       tell(object);
     }
@@ -205,7 +203,8 @@ final class WaitRun {
                 wake.run();
               });
       subscriptions.add(subscription);
-      unsatisfied.put(feed, subscription);
+      followed.put(feed, subscription);
+      unsatisfied.add(feed);
     }
   }
 
@@ -220,12 +219,15 @@ final class WaitRun {
         .toList();
   }
 
-  /** Takes in all that has arrived, and returns whether the wait is over. */
+  /**
+   * Takes in all that has arrived, since a later event may take back an earlier one. Returns
+   * whether the wait is over.
+   */
   private boolean advance() {
-    for (Feed feed = woken.poll(); feed != null && !isOver(); feed = woken.poll()) {
-      while (!isOver() && unsatisfied.containsKey(feed) && deliverNext(feed)) {
+    for (Feed feed = woken.poll(); feed != null && !isLost(); feed = woken.poll()) {
+      while (!isLost() && followed.containsKey(feed) && deliverNext(feed)) {
         Interrupts.check("wait for " + subject);
-        releaseIfSatisfied(feed);
+        review(feed);
         judgeByTheClock();
       }
     }
@@ -235,42 +237,42 @@ final class WaitRun {
 
   private boolean deliverNext(Feed feed) {
     AtomicBoolean delivered = new AtomicBoolean();
-    withinDeadline(() -> delivered.set(requireNonNull(unsatisfied.get(feed)).deliverNext(feed)));
+    withinDeadline(() -> delivered.set(requireNonNull(followed.get(feed)).deliverNext(feed)));
     return delivered.get();
   }
 
   private void judgeByTheClock() {
     if (tick.hasPassed() && !isOver()) {
-      for (Feed feed : List.copyOf(unsatisfied.keySet())) {
-        // What cannot be read now may have changed, so the clock alone must not decide it.
-        if (feed.trouble() == null) {
-          feed.tracked().forEach(object -> update(object, object::judgeAgain));
-          releaseIfSatisfied(feed);
-        }
+      for (Feed feed : List.copyOf(unsatisfied)) {
+        feed.judgeAgain();
+        review(feed);
       }
       tick = Deadline.after(TICK);
     }
   }
 
   private boolean isOver() {
-    return isMet()
-        || isLost()
-        || (looksOnce && unsatisfied.keySet().stream().allMatch(Feed::hasLooked));
+    return isMet() || isLost() || (looksOnce && unsatisfied.stream().allMatch(Feed::hasLooked));
   }
 
   private boolean isMet() {
     return unsatisfied.isEmpty() || (settings.untilAny && met > 0 && !failed);
   }
 
-  private void releaseIfSatisfied(Feed feed) {
+  private void review(Feed feed) {
     if (feed.isSatisfied()) {
-      requireNonNull(unsatisfied.remove(feed)).close();
+      unsatisfied.remove(feed);
+    } else {
+      unsatisfied.add(feed);
+    }
+    if (feed.isSettled()) {
+      requireNonNull(followed.remove(feed)).close();
     }
   }
 
   private WaitReport conclude() {
     Map<Tracked, KubeException> troubles = new HashMap<>();
-    for (Feed feed : unsatisfied.keySet()) {
+    for (Feed feed : unsatisfied) {
       Optional.ofNullable(feed.trouble())
           .ifPresent(trouble -> feed.tracked().forEach(object -> troubles.put(object, trouble)));
     }
@@ -289,11 +291,7 @@ final class WaitRun {
           "the wait for " + subject + " failed" + unmet(report), null, report);
     }
     KubeException trouble =
-        unsatisfied.keySet().stream()
-            .map(Feed::trouble)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
+        unsatisfied.stream().map(Feed::trouble).filter(Objects::nonNull).findFirst().orElse(null);
     throw new WaitTimeoutException(
         "timed out after "
             + (looksOnce ? "one look" : deadline)
@@ -312,10 +310,8 @@ final class WaitRun {
             .sorted(Comparator.comparing(o -> !o.verdict().isFailed()))
             .toList();
     StringBuilder text = new StringBuilder(":");
-    unsatisfied
-        .keySet()
-        .forEach(
-            feed -> feed.shortfall().ifPresent(shortfall -> text.append('\n').append(shortfall)));
+    unsatisfied.forEach(
+        feed -> feed.shortfall().ifPresent(shortfall -> text.append('\n').append(shortfall)));
     unmet.stream()
         .limit(OBJECTS_IN_MESSAGE)
         .forEach(observation -> text.append('\n').append(observation));

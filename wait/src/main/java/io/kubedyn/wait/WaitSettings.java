@@ -1,6 +1,7 @@
 package io.kubedyn.wait;
 
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.TypeResolver;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.KindName;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import javax.annotation.Nullable;
 
 /** What a {@link Waiter} has been told. */
@@ -23,6 +25,7 @@ final class WaitSettings extends Settings<WaitSettings> {
   List<Map.Entry<KindName, Explainer>> explainers = List.of();
   boolean explains = true;
   boolean untilAny;
+  Predicate<KubeObject> justChanged = RecentChanges::looksRecent;
   int logLines;
 
   /** For references and selections that name none. */

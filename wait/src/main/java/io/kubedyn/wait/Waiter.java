@@ -16,8 +16,11 @@ import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.watch.SharedStreams;
+import io.kubedyn.wait.internal.Endings;
 import io.kubedyn.wait.internal.Evidence;
 import io.kubedyn.wait.internal.HopelessPods;
+import io.kubedyn.wait.readiness.Readiness;
+import io.kubedyn.wait.readiness.State;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -46,9 +50,10 @@ import java.util.function.UnaryOperator;
  * five named objects get a stream each. More objects share one stream per kind and namespace, or
  * one per kind if they are in more than five namespaces and cluster-wide reads are allowed.
  * Concurrent waits share streams; a wait that joins one makes a read of its own. Without permission
- * to watch, a wait polls. {@link Conditions#ready()} also reads the CRD of a custom kind and the
- * StorageClass of a pending claim. After a failure or timeout, a wait spends up to three more
- * seconds reading pods, owned objects and events to explain it.
+ * to watch, a wait polls. {@link Conditions#ready()} also reads the CRD of a custom kind, the
+ * StorageClass of a pending claim, and the autoscalers beside a ready workload. After a failure or
+ * timeout, a wait spends up to three more seconds reading pods, owned objects and events to explain
+ * it.
  */
 public final class Waiter {
   private final WaitSettings settings;
@@ -138,7 +143,7 @@ public final class Waiter {
    */
   @Internal
   public Condition supplied(Condition condition) {
-    return EvidenceUser.supply(condition, settings.evidence);
+    return EvidenceUser.supply(condition, settings.evidence, null);
   }
 
   /**
@@ -215,8 +220,8 @@ public final class Waiter {
   }
 
   /**
-   * Waits for several objects under one deadline, each as {@link #await(KubeObject, Condition,
-   * Duration)} does. See {@link Waiter} for the cost in requests.
+   * Waits until several objects meet the condition at the same time, each as {@link
+   * #await(KubeObject, Condition, Duration)} does. See {@link Waiter} for the cost in requests.
    *
    * @param objects objects of any kinds and namespaces
    * @param condition what to wait for
@@ -227,7 +232,7 @@ public final class Waiter {
    */
   public WaitReport awaitAll(
       Collection<KubeObject> objects, Condition condition, Duration timeout) {
-    Condition judged = prepared(condition);
+    Condition judged = prepared(condition, timeout, objects);
     return awaitNamed(objects.stream().map(object -> Tracked.of(object, judged)).toList(), timeout);
   }
 
@@ -248,16 +253,17 @@ public final class Waiter {
   public WaitReport awaitAll(Map<ObjectRef, Condition> conditions, Duration timeout) {
     return awaitNamed(
         conditions.entrySet().stream()
-            .map(e -> Tracked.of(e.getKey(), prepared(e.getValue())))
+            .map(e -> Tracked.of(e.getKey(), prepared(e.getValue(), timeout)))
             .toList(),
         timeout);
   }
 
   /**
-   * Waits until every selected object has met the condition, and there are {@linkplain
-   * Selection#atLeast enough} of them. An object that leaves the selection while it is pending no
-   * longer counts. Costs one list and one watch in the usual case. If the condition is met by
-   * absence, each object that leaves costs one more list, to confirm that it is gone.
+   * Waits until every selected object meets the condition, and there are {@linkplain
+   * Selection#atLeast enough} of them. An object that leaves the selection no longer counts, unless
+   * it is a Job or a Pod that had ended. Costs one list and one watch in the usual case. If the
+   * condition is met by absence, each object that leaves costs one more list, to confirm that it is
+   * gone.
    *
    * @param selection the kind, namespace and selectors
    * @param condition what to wait for
@@ -268,7 +274,7 @@ public final class Waiter {
    */
   public WaitReport awaitAll(Selection selection, Condition condition, Duration timeout) {
     WaitRun run = new WaitRun(settings, selection.toString(), timeout);
-    return run.until(List.of(new SelectedFeed(run, selection, prepared(condition))));
+    return run.until(List.of(new SelectedFeed(run, selection, prepared(condition, timeout))));
   }
 
   /**
@@ -287,7 +293,7 @@ public final class Waiter {
    */
   public CompletableFuture<Optional<KubeObject>> awaitAsync(
       ObjectRef ref, Condition condition, Duration timeout) {
-    return startOne(Tracked.of(ref, prepared(condition)), timeout);
+    return startOne(Tracked.of(ref, prepared(condition, timeout)), timeout);
   }
 
   /**
@@ -301,7 +307,7 @@ public final class Waiter {
    */
   public CompletableFuture<Optional<KubeObject>> awaitAsync(
       KubeObject object, Condition condition, Duration timeout) {
-    return startOne(Tracked.of(object, prepared(condition)), timeout);
+    return startOne(Tracked.of(object, prepared(condition, timeout, List.of(object))), timeout);
   }
 
   /**
@@ -315,7 +321,7 @@ public final class Waiter {
    */
   public CompletableFuture<WaitReport> awaitAllAsync(
       Collection<KubeObject> objects, Condition condition, Duration timeout) {
-    Condition judged = prepared(condition);
+    Condition judged = prepared(condition, timeout, objects);
     List<Tracked> tracked = objects.stream().map(object -> Tracked.of(object, judged)).toList();
     WaitRun run = runOn(tracked, timeout);
     return run.start(NamedFeed.covering(run, tracked), report -> report);
@@ -334,7 +340,7 @@ public final class Waiter {
       Selection selection, Condition condition, Duration timeout) {
     WaitRun run = new WaitRun(settings, selection.toString(), timeout);
     return run.start(
-        List.of(new SelectedFeed(run, selection, prepared(condition))), report -> report);
+        List.of(new SelectedFeed(run, selection, prepared(condition, timeout))), report -> report);
   }
 
   /**
@@ -375,8 +381,27 @@ public final class Waiter {
                         event.observation().redacted(strike), event.met(), event.total())));
   }
 
-  private Condition prepared(Condition given) {
-    Condition condition = supplied(given);
+  /**
+   * For a caller that knows which objects it has just written.
+   *
+   * @hidden
+   */
+  @Internal
+  public Waiter justChanged(Predicate<KubeObject> objects) {
+    return new Waiter(settings.with(s -> s.justChanged = objects));
+  }
+
+  private Condition prepared(Condition given, Duration timeout) {
+    return prepared(given, timeout, List.of());
+  }
+
+  /** The condition as one wait judges it. {@code known} are the states that the caller had. */
+  private Condition prepared(Condition given, Duration timeout, Collection<KubeObject> known) {
+    Condition supplied =
+        EvidenceUser.supply(
+            given, settings.evidence, new RecentChanges(settings.justChanged, timeout, known));
+    // Rules for readiness, which may be the user's, say themselves what has failed.
+    Condition condition = EvidenceUser.judgesReadiness(given) ? supplied : failingForGood(supplied);
     if (settings.grace == null) {
       return condition;
     }
@@ -388,6 +413,24 @@ public final class Waiter {
           .filter(live -> verdict.isPending() && !condition.evaluate(Optional.empty()).isMet())
           .flatMap(pods::why)
           .map(Verdict::failed)
+          .orElse(verdict);
+    };
+  }
+
+  /** An object that has failed for good will meet no condition, except that it may be deleted. */
+  private Condition failingForGood(Condition condition) {
+    return object -> {
+      Verdict verdict = condition.evaluate(object);
+      return object
+          .filter(
+              live ->
+                  verdict != null
+                      && verdict.isPending()
+                      && Endings.mayHaveFailedForGood(live)
+                      && !condition.evaluate(Optional.empty()).isMet())
+          .map(live -> Readiness.standard().assess(live))
+          .filter(assessment -> assessment.state() == State.FAILED)
+          .map(assessment -> Verdict.failed("it has failed for good: " + assessment.reason()))
           .orElse(verdict);
     };
   }
@@ -410,6 +453,9 @@ public final class Waiter {
             objects.size() == 1 ? objects.get(0).ref.toString() : objects.size() + " objects",
             timeout);
     objects.forEach(run::track);
+    if (objects.size() == 1) {
+      objects.get(0).markAlone();
+    }
     return run;
   }
 }

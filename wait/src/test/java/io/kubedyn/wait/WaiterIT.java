@@ -28,22 +28,38 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class WaiterIT extends WaitFixture {
 
   @Test
-  void aMetVerdictIsKept() {
+  void allMustHoldAtTheEnd() {
     KubeObject a = configMap("a");
     KubeObject b = configMap("b");
     finish("a");
     Waiter undoing =
         waiter.onProgress(
             event -> {
-              if (event.met() == 1 && event.observation().verdict().isMet()) {
-                client(CONFIG_MAPS).delete("a");
+              if (event.observation().ref().name().equals("a")
+                  && event.observation().verdict().isMet()) {
+                client(CONFIG_MAPS).patch("a", Patch.merge("{\"data\":null}"));
+              } else if (event.observation().ref().name().equals("a")) {
                 finish("b");
+              } else if (event.observation().verdict().isMet()) {
+                client(CONFIG_MAPS).delete("a");
               }
             });
 
-    assertThat(undoing.awaitAll(List.of(a, b), DONE, LONG).objects())
-        .extracting(KubeObject::name)
-        .containsExactly("a", "b");
+    assertThatThrownBy(() -> undoing.awaitAll(List.of(a, b), DONE, LONG))
+        .isInstanceOf(WaitFailedException.class)
+        .hasMessageContaining("/a failed: it was deleted");
+  }
+
+  @Test
+  void anEmptySelectionIsDeleted() {
+    assertThat(
+            waiter
+                .awaitAll(
+                    Selection.of(CONFIG_MAPS.gvk()).selecting(Selector.of("no", "such")),
+                    Conditions.deleted(),
+                    LONG)
+                .observations())
+        .isEmpty();
   }
 
   @Test

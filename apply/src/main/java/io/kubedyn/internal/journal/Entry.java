@@ -42,6 +42,7 @@ public final class Entry {
     @Nullable KubeObject object;
     @Nullable KubeException failure;
     @Nullable JsonElement unappliedReplicas;
+    @Nullable JsonElement formerSpec;
     String message = "";
     String hook = "";
     String secretDigest = "";
@@ -123,6 +124,15 @@ public final class Entry {
 
   public Entry withUnappliedReplicas(JsonElement replicas) {
     return change(f -> f.unappliedReplicas = replicas);
+  }
+
+  /** The spec that the write replaced, if it began a rollout. */
+  public Optional<JsonElement> formerSpec() {
+    return Optional.ofNullable(fields.formerSpec);
+  }
+
+  public Entry withFormerSpec(Optional<JsonElement> spec) {
+    return change(f -> f.formerSpec = spec.orElse(null));
   }
 
   public String secretDigest() {

@@ -177,7 +177,7 @@ public final class ResourceClient {
   public ResourceClient selectingFields(String selector) {
     return selector.replace(',', ' ').isBlank()
         ? this
-        : with(t -> t.fields = Settings.plus(t.fields, selector.strip()));
+        : with(t -> t.fields = Settings.plus(t.fields, selector.stripLeading()));
   }
 
   /** Reads only the metadata of objects, which is much cheaper. */
@@ -517,5 +517,26 @@ public final class ResourceClient {
 
   private ResourceClient with(Consumer<RequestTarget> change) {
     return new ResourceClient(target.with(change));
+  }
+
+  /**
+   * The definitions of the columns that the server prints for an object.
+   *
+   * @hidden
+   */
+  @Internal
+  public List<JsonObject> columns(String name) {
+    return Json.objects(
+        target
+            .connection
+            .transport()
+            .send(
+                target
+                    .object("GET", "read the columns of", name, null)
+                    .header("Accept", "application/json;as=Table;g=meta.k8s.io;v=v1")
+                    .query("includeObject", "None")
+                    .quiet(true))
+            .json(),
+        "columnDefinitions");
   }
 }

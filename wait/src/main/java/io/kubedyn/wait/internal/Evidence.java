@@ -18,17 +18,20 @@ import io.kubedyn.wait.readiness.Readiness;
 import io.kubedyn.wait.readiness.State;
 import io.kubedyn.wait.readiness.StatusContract;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.annotation.Nullable;
 
 /**
- * Assesses objects with what only the cluster can add: their CRDs and storage classes. Thread-safe.
+ * Assesses objects with what only the cluster can add: their CRDs, storage classes and autoscalers.
+ * Thread-safe.
  */
 public final class Evidence {
   private static final ResourceType CRDS =
@@ -38,13 +41,17 @@ public final class Evidence {
   private static final ResourceType STORAGE_CLASSES =
       ResourceType.clusterScoped(
           GroupVersionKind.of("storage.k8s.io/v1", "StorageClass"), "storageclasses");
+  private static final ResourceType AUTOSCALERS =
+      ResourceType.namespaced(
+          GroupVersionKind.of("autoscaling/v1", "HorizontalPodAutoscaler"),
+          "horizontalpodautoscalers");
   private static final String FIRST_CONSUMER = "WaitForFirstConsumer";
 
   /** As long as the mapper believes discovery, since others may upgrade a CRD. */
   private static final Duration CRD_LIFE = Duration.ofMinutes(10);
 
-  /** A class may yet be created, and the event that stands in for it may yet come. */
-  private static final Duration CLASS_LIFE = Duration.ofSeconds(2);
+  /** For what may yet be created or published. */
+  private static final Duration SHORT_LIFE = Duration.ofSeconds(2);
 
   /** One read, shared by all who ask while it is fresh. A failed read is not kept. */
   private final class Cached<T> {
@@ -53,11 +60,15 @@ public final class Evidence {
     @Nullable private T value;
 
     T get(Duration life, Supplier<T> read) {
+      return get(found -> life, read);
+    }
+
+    T get(Function<T, Duration> life, Supplier<T> read) {
       lock();
       try {
         if (value == null || expiry.hasPassed()) {
           value = read.get();
-          expiry = Deadline.after(life);
+          expiry = Deadline.after(life.apply(value));
         }
         return value;
       } finally {
@@ -84,15 +95,18 @@ public final class Evidence {
       new ConcurrentHashMap<>();
   private final Map<String, Cached<Optional<String>>> bindingModes = new ConcurrentHashMap<>();
 
+  private final Map<String, Cached<List<KubeObject>>> autoscalers = new ConcurrentHashMap<>();
+
   public Evidence(Connection connection, TypeResolver resolver) {
     this.connection = connection.withMaxRetries(1);
     this.resolver = resolver;
   }
 
-  /**
-   * Takes note of a CRD that was just written, which saves reading it. Passes over other objects.
-   */
+  /** Takes note of an object that was just written. For a CRD, that saves reading it. */
   public void remember(KubeObject object) {
+    if (object.gvk().groupKind().equals(AUTOSCALERS.gvk().groupKind())) {
+      autoscalers.remove(object.namespace().orElse(""));
+    }
     StatusContract.of(object)
         .forEach(
             (gvk, contract) -> {
@@ -107,7 +121,7 @@ public final class Evidence {
     GroupVersionKind gvk = object.gvk();
     try {
       Assessment assessment =
-          readiness.assess(object, readiness.needsCrd(gvk) ? contract(gvk).orElse(null) : null);
+          readiness.assess(object, readiness.needsCrd(gvk) ? contract(object).orElse(null) : null);
       return assessment.state() == State.IN_PROGRESS
               && readiness.isStandardFor(gvk)
               && awaitsFirstConsumer(object)
@@ -126,16 +140,67 @@ public final class Evidence {
   }
 
   /**
-   * Empty if the user may not read the CRD, or if another server than this one defines the kind.
+   * Says so if a workload has fewer ready replicas than an autoscaler will give it. Costs a list
+   * for each namespace.
    */
-  private Optional<StatusContract> contract(GroupVersionKind gvk) {
+  public Optional<String> belowAutoscalersMinimum(KubeObject workload) {
+    long ready = workload.integer("status.readyReplicas").orElse(0);
+    // At zero replicas, autoscaling is off.
+    if (ready == 0 || workload.namespace().isEmpty()) {
+      return Optional.empty();
+    }
+    String namespace = workload.namespace().get();
+    try {
+      return autoscalers
+          .computeIfAbsent(namespace, key -> new Cached<>())
+          .get(SHORT_LIFE, () -> autoscalersIn(namespace))
+          .stream()
+          .filter(
+              autoscaler ->
+                  autoscaler.string("spec.scaleTargetRef.kind").equals(Optional.of(workload.kind()))
+                      && autoscaler
+                          .string("spec.scaleTargetRef.name")
+                          .equals(Optional.of(workload.name())))
+          .map(autoscaler -> autoscaler.integer("spec.minReplicas").orElse(1))
+          .filter(minimum -> ready < minimum)
+          .findFirst()
+          .map(
+              minimum -> ready + " replicas are ready, and its autoscaler's minimum is " + minimum);
+    } catch (UnavailableException | StatusException | DeadlineException e) {
+      return Optional.of("its autoscalers cannot be read for now: " + e.getMessage());
+    }
+  }
+
+  private List<KubeObject> autoscalersIn(String namespace) {
+    try {
+      return ResourceClient.of(connection, AUTOSCALERS)
+          .inNamespace(namespace)
+          .withoutWarnings()
+          .list()
+          .items();
+    } catch (ForbiddenException | KindNotServedException e) {
+      return List.of();
+    }
+  }
+
+  /** Empty if another server than this one defines the kind, or if nothing about it may be read. */
+  private Optional<StatusContract> contract(KubeObject object) {
     return contracts
-        .computeIfAbsent(gvk, key -> new Cached<>())
+        .computeIfAbsent(object.gvk(), key -> new Cached<>())
         .get(
-            CRD_LIFE,
-            () ->
-                ifAllowed(CRDS, resolver.resolve(gvk).groupResource())
-                    .map(crd -> StatusContract.of(crd).get(gvk)));
+            found -> found.isPresent() ? CRD_LIFE : SHORT_LIFE,
+            () -> {
+              ResourceType type = resolver.resolve(object.gvk());
+              Optional<KubeObject> crd;
+              try {
+                crd = ResourceClient.of(connection, CRDS).get(type.groupResource());
+              } catch (ForbiddenException e) {
+                crd = PublishedCrd.read(connection, type, object);
+              } catch (KindNotServedException e) {
+                crd = Optional.empty();
+              }
+              return crd.map(found -> StatusContract.of(found).get(object.gvk()));
+            });
   }
 
   private boolean awaitsFirstConsumer(KubeObject claim) {
@@ -152,7 +217,7 @@ public final class Evidence {
     return bindingModes
         .computeIfAbsent(className, key -> new Cached<>())
         .get(
-            CLASS_LIFE,
+            SHORT_LIFE,
             () ->
                 ifAllowed(STORAGE_CLASSES, className)
                     .flatMap(found -> found.string("volumeBindingMode")))

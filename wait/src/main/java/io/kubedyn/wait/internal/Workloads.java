@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** Finds a workload's pods, and the workloads of an owner. */
-final class Workloads {
+public final class Workloads {
   static final ResourceType PODS = type("v1", "Pod");
   static final ResourceType REPLICA_SETS = type("apps/v1", "ReplicaSet");
   static final ResourceType REVISIONS = type("apps/v1", "ControllerRevision");
@@ -83,6 +83,26 @@ final class Workloads {
                 contains(
                     pod.get(path).orElse(null),
                     workload.get("spec.template." + path).orElse(null)));
+  }
+
+  /**
+   * Whether someone has taken back a change since it was written. Others may add to a pod template,
+   * as {@code kubectl rollout restart} does.
+   *
+   * @param formerSpec the spec before that change, if it is known
+   */
+  public static boolean isUndone(
+      KubeObject written, KubeObject live, Optional<JsonElement> formerSpec) {
+    if (live.generation().orElse(0) <= written.generation().orElse(0)) {
+      return false;
+    }
+    JsonElement ours = written.get("spec.template").orElse(null);
+    JsonElement now = live.get("spec.template").orElse(null);
+    if (ours == null) {
+      return formerSpec.isPresent() && formerSpec.equals(live.get("spec"));
+    }
+    JsonElement former = Json.at(formerSpec.orElse(null), "template");
+    return !contains(now, ours) || (Json.equal(now, former) && !Json.equal(ours, former));
   }
 
   private static boolean contains(@Nullable JsonElement whole, @Nullable JsonElement part) {

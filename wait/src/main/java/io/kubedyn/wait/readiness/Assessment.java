@@ -2,6 +2,7 @@ package io.kubedyn.wait.readiness;
 
 import static java.util.Objects.requireNonNull;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Objects;
 import javax.annotation.Nullable;
@@ -11,15 +12,20 @@ public final class Assessment {
   private final State state;
   private final String reason;
   private final boolean unverified;
+  private final String rule;
+  private final boolean restsOnStatus;
 
   private Assessment(State state, String reason) {
-    this(state, reason, false);
+    this(state, reason, false, "own rule", false);
   }
 
-  private Assessment(State state, String reason, boolean unverified) {
+  private Assessment(
+      State state, String reason, boolean unverified, String rule, boolean restsOnStatus) {
     this.unverified = unverified;
     this.state = state;
     this.reason = requireNonNull(reason, "reason");
+    this.rule = rule;
+    this.restsOnStatus = restsOnStatus;
   }
 
   public static Assessment current(String reason) {
@@ -28,7 +34,7 @@ public final class Assessment {
 
   /** Current, but only because nothing says otherwise. */
   static Assessment unverified(String reason) {
-    return new Assessment(State.CURRENT, "unverified: " + reason, true);
+    return new Assessment(State.CURRENT, "unverified: " + reason, true, "", false);
   }
 
   public static Assessment inProgress(String reason) {
@@ -61,8 +67,30 @@ public final class Assessment {
     return unverified;
   }
 
+  /**
+   * Which rule gave it: {@code own rule}, {@code standard rules}, {@code kstatus}, or a catalogue's
+   * file, as in {@code catalogue argoproj.io}.
+   */
+  public String rule() {
+    return rule;
+  }
+
+  /**
+   * Whether the standard rules went by a status that a controller may yet change.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean restsOnStatus() {
+    return restsOnStatus;
+  }
+
+  Assessment by(String rule, boolean restsOnStatus) {
+    return new Assessment(state, reason, unverified, rule, restsOnStatus);
+  }
+
   Assessment noting(String remark) {
-    return new Assessment(state, reason + "; " + remark, unverified);
+    return new Assessment(state, reason + "; " + remark, unverified, rule, restsOnStatus);
   }
 
   @Override

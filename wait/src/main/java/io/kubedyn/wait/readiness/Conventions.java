@@ -87,10 +87,7 @@ final class Conventions {
   }
 
   private Optional<Assessment> awaited() {
-    // No controller answers for an object that its spec switches off.
-    boolean switchedOff =
-        Stream.of("suspend", "suspended", "paused").anyMatch(flag -> it.spec(flag).equals("true"));
-    if (contract == null || switchedOff) {
+    if (contract == null || it.isSwitchedOff()) {
       return Optional.empty();
     }
     return contract
@@ -107,6 +104,10 @@ final class Conventions {
         it.hasStatus()
             ? "its status does not say whether it is ready"
             : "it has no status" + (contract == null ? ", and its CRD is not known" : ""));
+  }
+
+  static Optional<Assessment> staleness(Observed it) {
+    return new Conventions(it, null).staleness();
   }
 
   private Optional<Assessment> staleness() {
@@ -208,7 +209,10 @@ final class Conventions {
           case "Complete", "Completed" -> condition.isTrue();
           default -> false;
         };
-    return (condition.isTrue() && StatusVocabulary.of(condition.type()) == StatusVocabulary.FAILED)
+    // A step that failed, as in FailedScale or ReplicaFailure, is tried again.
+    return (condition.isTrue()
+            && StatusVocabulary.of(condition.type()) == StatusVocabulary.FAILED
+            && !condition.type().matches("Failed[A-Z].*|ReplicaFailure"))
         || (ended && StatusVocabulary.of(condition.reason()) == StatusVocabulary.FAILED)
         || condition.reason().equals("ProgressDeadlineExceeded");
   }

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** An object at one moment. Whatever has the wrong type reads as missing. */
 record Observed(KubeObject object, JsonObject status, Instant now) {
@@ -36,6 +37,11 @@ record Observed(KubeObject object, JsonObject status, Instant now) {
 
   String spec(String path) {
     return object.string("spec." + path).orElse("");
+  }
+
+  /** No controller answers for an object that its spec switches off. */
+  boolean isSwitchedOff() {
+    return Stream.of("suspend", "suspended", "paused").anyMatch(flag -> spec(flag).equals("true"));
   }
 
   long wantedReplicas() {

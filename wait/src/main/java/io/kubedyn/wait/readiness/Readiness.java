@@ -8,19 +8,22 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.KindName;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.core.internal.status.JobOutcome;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.annotation.Nullable;
 
 /**
- * An immutable set of rules that tell whether an object is ready. They do no I/O, and the built-in
- * ones never throw, however odd the status.
+ * An immutable set of rules that tell whether an object is ready. They send no requests, and the
+ * built-in ones never throw, however odd the status.
  *
  * <pre>{@code
  * Readiness readiness = Readiness.standard()
@@ -46,8 +49,11 @@ public final class Readiness {
     List<Map.Entry<Predicate<GroupVersionKind>, Rule>> ownRules = List.of();
     List<KindName> needStatus = List.of();
     Map<GroupVersionKind, StatusContract> contracts = Map.of();
+    Catalogue catalogue = new Catalogue();
     Clock clock = Clock.systemUTC();
   }
+
+  private static final String WAIT = "kubedyn.io/wait";
 
   private final Fields fields;
 
@@ -57,7 +63,7 @@ public final class Readiness {
 
   /**
    * What a person means by ready: a Job has completed, a failed Pod is Failed, and a custom
-   * resource is read by the conventions that controllers use.
+   * resource is read by the catalogue of kinds, or else by the conventions that controllers use.
    */
   public static Readiness standard() {
     return new Readiness(new Fields());
@@ -101,6 +107,19 @@ public final class Readiness {
   }
 
   /**
+   * A variant with entries of your own in the catalogue of kinds. They go before those that kubedyn
+   * ships, and after the rules given to {@link #with(String, Rule)}.
+   *
+   * @param file a YAML file with one document for each API group, in the format that the manual
+   *     describes
+   * @throws InvalidInputException if the file cannot be read, or is malformed
+   */
+  public Readiness withCatalogue(Path file) {
+    Catalogue more = fields.catalogue.with(file);
+    return with(f -> f.catalogue = more);
+  }
+
+  /**
    * A variant that reads from these CRDs whether a status is expected, and which condition or field
    * decides. Waits, applies, plans and the reconciler supply CRDs automatically.
    *
@@ -122,7 +141,10 @@ public final class Readiness {
     return with(f -> f.needStatus = Settings.plus(f.needStatus, KindName.of(groupKind)));
   }
 
-  /** A variant in which Ingresses and Services of type LoadBalancer must have an address. */
+  /**
+   * A variant in which an Ingress must have an address. Under {@link #kstatus()}, so must a Service
+   * of type LoadBalancer.
+   */
   public Readiness awaitingLoadBalancers() {
     return with(f -> f.awaitsLoadBalancers = true);
   }
@@ -144,39 +166,90 @@ public final class Readiness {
    */
   @Internal
   public Assessment assess(KubeObject object, @Nullable StatusContract supplied) {
-    if (object.isBeingDeleted()) {
-      return Assessment.terminating(
-          object.finalizers().isEmpty()
-              ? "being deleted"
-              : "being deleted, with finalizers " + String.join(", ", object.finalizers()));
-    }
-    if (object.isMetadataOnly()) {
-      return Assessment.inProgress("only its metadata was read");
+    GroupVersionKind gvk = object.gvk();
+    String rules = fields.kstatus ? "kstatus" : "standard rules";
+    if (isStandardFor(gvk) && "false".equals(object.annotations().get(WAIT))) {
+      return Assessment.unverified("its annotation " + WAIT + " says not to wait for it")
+          .by(rules, false);
     }
     Observed observed = Observed.of(object, fields.clock.instant());
-    if (observed.isStale()) {
-      return observed.awaitingController();
+    Optional<Assessment> early = beforeAnyRule(observed);
+    if (early.isPresent()) {
+      return early.get().by(rules, false);
     }
-    String kind = observed.groupKind();
-    if (fields.needStatus.stream().anyMatch(name -> name.matches(object.gvk()))
-        && !observed.hasStatus()) {
-      return Assessment.inProgress("no status yet");
-    }
-    Rule own = ownRule(object.gvk()).orElse(null);
+    Rule own = ownRule(gvk).orElse(null);
     if (own != null) {
-      return requireNonNull(own.assess(object), () -> "the rule for " + kind + " returned null");
+      return requireNonNull(
+              own.assess(object), () -> "the rule for " + gvk.groupKind() + " returned null")
+          .by("own rule", false);
     }
-    StatusContract contract = fields.contracts.getOrDefault(object.gvk(), supplied);
-    Assessment assessment =
+    StatusContract contract = fields.contracts.getOrDefault(gvk, supplied);
+    Assessment general =
         fields.kstatus ? KstatusRules.assess(observed) : StandardRules.assess(observed, contract);
-    if (fields.strict
-        && assessment.isUnverified()
-        && (contract == null || !contract.isOnlyConfiguration())) {
-      return Assessment.inProgress(assessment.reason());
+    boolean isConfiguration = contract != null && contract.isOnlyConfiguration();
+    Assessment assessment =
+        fields
+            .catalogue
+            .entryFor(gvk, !fields.kstatus)
+            .flatMap(entry -> entry.assess(observed, general))
+            .orElseGet(() -> general.by(rules, !fields.kstatus && !isConfiguration));
+    if (fields.strict && assessment.isUnverified() && !isConfiguration) {
+      return Assessment.inProgress(assessment.reason()).by(rules, true);
+    }
+    if (assessment.state() == State.IN_PROGRESS
+        && !fields.kstatus
+        && StandardRules.isCustom(gvk)
+        && !observed.hasStatus()) {
+      return assessment.noting(
+          "if no controller will write its status, annotate it with "
+              + WAIT
+              + "=false, or give its kind a rule or a catalogue entry");
     }
     return fields.awaitsLoadBalancers && assessment.state() == State.CURRENT
-        ? StandardRules.loadBalancer(observed).orElse(assessment)
+        ? StandardRules.loadBalancer(observed)
+            .map(found -> found.by(rules, true))
+            .orElse(assessment)
         : assessment;
+  }
+
+  /**
+   * Whether an object that is ready now may not be so later, for as long as it exists.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean mayRegress(KubeObject object) {
+    return ownRule(object.gvk()).isPresent()
+        || (Observed.of(object, fields.clock.instant()).hasStatus()
+            && JobOutcome.of(object).isEmpty()
+            && !Set.of(
+                    "CustomResourceDefinition.apiextensions.k8s.io",
+                    "Namespace",
+                    "CronJob.batch",
+                    "PodDisruptionBudget.policy",
+                    "ResourceQuota")
+                .contains(object.gvk().groupKind()));
+  }
+
+  private Optional<Assessment> beforeAnyRule(Observed observed) {
+    KubeObject object = observed.object();
+    if (object.isBeingDeleted()) {
+      return Optional.of(
+          Assessment.terminating(
+              object.finalizers().isEmpty()
+                  ? "being deleted"
+                  : "being deleted, with finalizers " + String.join(", ", object.finalizers())));
+    }
+    if (object.isMetadataOnly()) {
+      return Optional.of(Assessment.inProgress("only its metadata was read"));
+    }
+    if (observed.isStale()) {
+      return Optional.of(observed.awaitingController());
+    }
+    return fields.needStatus.stream().anyMatch(name -> name.matches(object.gvk()))
+            && !observed.hasStatus()
+        ? Optional.of(Assessment.inProgress("no status yet"))
+        : Optional.empty();
   }
 
   /**

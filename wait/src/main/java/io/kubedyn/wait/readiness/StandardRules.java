@@ -67,6 +67,7 @@ final class StandardRules {
           "StorageVersionMigration.migration.k8s.io" ->
           migration(it);
       case "Namespace" -> namespace(it);
+      case "Service" -> loadBalancer(it).orElseGet(KstatusRules::exists);
       case "APIService.apiregistration.k8s.io" -> apiService(it);
       case "HorizontalPodAutoscaler.autoscaling" -> autoscaler(it);
       default -> KstatusRules.byKind(it);
@@ -170,6 +171,15 @@ final class StandardRules {
         .filter(c -> !c.reason().equals("ScalingDisabled") && !c.reason().startsWith("Backoff"))
         .findFirst()
         .map(Reasons::inProgress)
+        .or(
+            () ->
+                conditions.stream().anyMatch(c -> c.reason().equals("ScalingDisabled"))
+                        || !it.has("currentReplicas")
+                    ? Optional.empty()
+                    : it.shortOf(
+                        it.object().integer("spec.minReplicas").orElse(1),
+                        "currentReplicas",
+                        "replicas that are its minimum exist"))
         .orElse(
             conditions.isEmpty() ? it.awaitingController() : Assessment.current("able to scale"));
   }

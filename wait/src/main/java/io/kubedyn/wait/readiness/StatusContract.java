@@ -7,6 +7,7 @@ import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.wait.internal.Endings;
 import io.kubedyn.wait.readiness.StatusColumn.Role;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ import javax.annotation.Nullable;
  * it decides.
  *
  * <p>The printer columns are the best evidence, as they show what the kind's authors look at. The
- * status subresource is none: generators add it to every kind.
+ * status subresource is none, as generators add it to every kind, but its absence is.
  *
  * @hidden
  */
@@ -103,7 +104,7 @@ public final class StatusContract {
             || verdicts.stream().anyMatch(StatusColumn::showsStatusIsDue)
             || Json.at(schema, "default", "observedGeneration") != null
             || Json.at(schema, "properties", "observedGeneration", "default") != null
-            || expectsResults(schema);
+            || (mayReport(version, columns) && expectsResults(schema));
   }
 
   /** The contract of each version of a CRD; none for any other object. */
@@ -200,6 +201,21 @@ public final class StatusContract {
                     && (tone == StatusVocabulary.NEUTRAL
                         || (EARLY.matcher(value).matches() && !EARLY.matcher(other).matches()));
     return values.stream().filter(isGoal).toList();
+  }
+
+  /** Whether the status has room for the time at which a task ended. */
+  boolean isOfTask() {
+    return Json.at(schema, "properties") instanceof JsonObject properties
+        && properties.keySet().stream().anyMatch(Endings::isEndTime);
+  }
+
+  private static boolean mayReport(JsonElement version, List<JsonObject> columns) {
+    return Json.at(version, "subresources", "status") != null
+        || columns.stream()
+            .anyMatch(
+                column ->
+                    (Json.text(column, "jsonPath") + Json.text(column, "JSONPath"))
+                        .startsWith(".status."));
   }
 
   private static List<String> keys(Matcher path) {

@@ -30,6 +30,8 @@ final class StatusFields {
   private static final Pattern COUNT_NAME = Pattern.compile("(?i).*(ready|replicas).*");
   private static final Pattern GOAL_NAME =
       Pattern.compile("(?:expected|desired)(Instances|Machines|Members|Nodes|Pods|Replicas)");
+  private static final Pattern READY_COUNT =
+      Pattern.compile("ready(Instances|Members|Nodes|Pods|Replicas)?|numberReady");
   private static final Pattern FRACTION = Pattern.compile("(\\d{1,9})/(\\d{1,9})");
 
   /** A map directly under the status, or in a list there. */
@@ -99,6 +101,14 @@ final class StatusFields {
                     .map(this::explained))
         .or(() -> alarm("true", column -> true))
         .or(this::shortOfItsEnum)
+        .or(
+            () ->
+                phase(
+                        value ->
+                            value.equalsIgnoreCase("running")
+                                && contract != null
+                                && contract.isOfTask())
+                    .map(running -> running + ", and it has not ended"))
         .map(Assessment::inProgress);
   }
 
@@ -122,16 +132,13 @@ final class StatusFields {
 
   /** A printed field that does not confirm the good news of the others. */
   Optional<String> unconfirmed() {
-    return columns(Role.PHASE, Role.HEALTH, Role.COUNT)
+    return columns(Role.PHASE, Role.HEALTH)
         .filter(
             column -> {
               String value = column.value(it);
-              return switch (column.role()) {
-                case COUNT ->
-                    column.wanted(it).isEmpty() && column.count(it).equals(OptionalLong.of(0));
-                case HEALTH -> !isGood(new Field("", "health", value), true);
-                default -> value.isEmpty();
-              };
+              return column.role() == Role.HEALTH
+                  ? !isGood(new Field("", "health", value), true)
+                  : value.isEmpty();
             })
         .findFirst()
         .map(
@@ -205,6 +212,7 @@ final class StatusFields {
         .map(field -> Assessment.inProgress(explained(field)))
         .or(this::missingReplicas)
         .or(this::missingCount)
+        .or(this::noneReady)
         .or(this::error);
   }
 
@@ -252,6 +260,25 @@ final class StatusFields {
       }
     }
     return Optional.empty();
+  }
+
+  /** Unless the spec asks for none. */
+  private Optional<Assessment> noneReady() {
+    boolean wantsNone =
+        Stream.of("replicas", "instances", "size").anyMatch(total -> it.spec(total).equals("0"));
+    return Stream.concat(
+            columns(Role.COUNT)
+                .filter(
+                    column ->
+                        column.wanted(it).isEmpty() && column.count(it).equals(OptionalLong.of(0)))
+                .map(StatusColumn::path),
+            it.status().keySet().stream()
+                .filter(
+                    name ->
+                        READY_COUNT.matcher(name).matches() && it.has(name) && it.count(name) == 0))
+        .filter(name -> !wantsNone)
+        .findFirst()
+        .map(name -> Assessment.inProgress(name + " is 0"));
   }
 
   private Optional<Assessment> error() {

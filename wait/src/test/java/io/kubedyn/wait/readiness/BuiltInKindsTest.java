@@ -75,7 +75,7 @@ class BuiltInKindsTest {
           PersistentVolume | status: {phase: Available} | Current | Current | Available
           PersistentVolume | status: {phase: Released} | Current | InProgress | Released
           Namespace | status: {phase: Terminating} | Current | Terminating | Terminating
-          Service | spec: {type: LoadBalancer} | InProgress | InProgress | cluster IP
+          Service | spec: {type: LoadBalancer} | InProgress | InProgress | no address
           Service.serving.knative.dev | status: {conditions: [<Ready=False>]} | InProgress | InProgress | Ready=False
           CustomResourceDefinition.apiextensions.k8s.io | status: {conditions: [<Established=False Installing>]} | InProgress | InProgress | established
           CustomResourceDefinition.apiextensions.k8s.io | status: {conditions: [<NamesAccepted=False>, <Established=True>]} | Failed | Failed | NamesAccepted

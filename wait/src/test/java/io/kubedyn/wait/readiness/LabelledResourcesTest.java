@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -43,6 +44,11 @@ class LabelledResourcesTest {
           "strimzi.io");
 
   private record Case(KubeObject object, String label, Assessment assessment) {
+    static Case of(JsonObject row, Readiness readiness) {
+      KubeObject object = KubeObject.fromJson(row.getAsJsonObject("object"));
+      return new Case(object, Json.text(row, "health"), readiness.assess(object));
+    }
+
     String vendor() {
       String group = object.gvk().group();
       List<String> labels = List.of(group.split("\\.", -1));
@@ -75,11 +81,7 @@ class LabelledResourcesTest {
     Readiness readiness = Readiness.standard().withCrds(crds());
     List<Case> cases =
         Stream.concat(rows("custom-resources"), rows("without-status"))
-            .map(
-                row -> {
-                  KubeObject object = KubeObject.fromJson(row.getAsJsonObject("object"));
-                  return new Case(object, Json.text(row, "health"), readiness.assess(object));
-                })
+            .map(row -> Case.of(row, readiness))
             .filter(c -> HELD_OUT.contains(c.vendor()) == heldOut)
             .toList();
 
@@ -106,13 +108,45 @@ class LabelledResourcesTest {
             cases.stream().filter(c -> !c.label().equals("Degraded")).toList(),
             c -> c.assessment().state() == State.FAILED);
 
-    // The held-out vendors miss two targets, as the manual says. For those, this only keeps the
-    // published figures true.
+    // The bounds for the held-out vendors are the published figures.
     assertThat(byVendor).isGreaterThanOrEqualTo(heldOut ? 82.6 : 84);
     assertThat(unreadyVerified).isLessThanOrEqualTo(10);
     assertThat(healthyVerified).isGreaterThanOrEqualTo(60);
     assertThat(healthyUnready).isLessThanOrEqualTo(heldOut ? 13.9 : 8);
     assertThat(failed).isLessThanOrEqualTo(3);
+  }
+
+  /** Every fifth state was set aside before the catalogue was written. Do not tune on those. */
+  @Test
+  void theCatalogueScoresAsPublished() throws IOException {
+    Readiness readiness =
+        Readiness.standard().withCrds(rows("popular-crds").map(KubeObject::fromJson).toList());
+    List<JsonObject> rows = rows("popular-kinds").toList();
+    List<Case> cases =
+        IntStream.range(0, rows.size())
+            .filter(i -> i % 5 == 4)
+            .mapToObj(i -> Case.of(rows.get(i), readiness))
+            .toList();
+
+    assertThat(percent("agreement", cases, Case::agrees)).isGreaterThanOrEqualTo(90);
+    assertThat(
+            percent(
+                "unready, but ready",
+                cases.stream().filter(c -> !c.healthy()).toList(),
+                Case::current))
+        .isLessThanOrEqualTo(10);
+    assertThat(
+            percent(
+                "healthy, not ready",
+                cases.stream().filter(Case::healthy).toList(),
+                c -> !c.current()))
+        .isLessThanOrEqualTo(5);
+    assertThat(
+            percent(
+                "degraded, Failed",
+                cases.stream().filter(c -> c.label().equals("Degraded")).toList(),
+                c -> c.assessment().state() == State.FAILED))
+        .isGreaterThanOrEqualTo(50);
   }
 
   @Test

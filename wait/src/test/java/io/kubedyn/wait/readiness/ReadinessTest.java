@@ -56,12 +56,13 @@ class ReadinessTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Service", "Ingress.networking.k8s.io"})
-  void aLoadBalancersAddressIsAwaitedByOption(String kind) {
+  void aLoadBalancersAddressIsAwaitedForAServiceAndByOptionForAnIngress(String kind) {
     KubeObject waiting = Samples.object(kind, "spec: {type: LoadBalancer, clusterIP: 192.0.2.1}");
     KubeObject served =
         waiting.with("status.loadBalancer.ingress", List.of(Map.of("ip", "192.0.2.2")));
 
-    assertThat(standard.assess(waiting).state()).isEqualTo(State.CURRENT);
+    assertThat(standard.assess(waiting).state())
+        .isEqualTo(kind.equals("Service") ? State.IN_PROGRESS : State.CURRENT);
     assertThat(standard.awaitingLoadBalancers().assess(waiting).state())
         .isEqualTo(State.IN_PROGRESS);
     assertThat(standard.awaitingLoadBalancers().assess(served))

@@ -52,7 +52,7 @@ class StatusContractTest {
       Ready=.ready:integer | {} | spec: {replicas: 3}, status: {ready: 3} | Current: ready is 3 of 3
       Ready=.ready:integer | {} | spec: {replicas: 0}, status: {phase: Running} | Current: phase is Running
       Ready=.readyShards:integer | {} | spec: {replicas: 3}, status: {phase: Running, readyShards: 1} | Current: phase is Running
-      Ready=.readyShards:integer | {} | status: {phase: Running} | Current: unverified
+      Ready=.readyShards:integer | {} | status: {phase: Running} | InProgress: readyShards is 0
       .phase   | {properties: {phase: {enum: [Created, Scheduled, Succeeded]}}} | status: {phase: Created} | InProgress: phase is Created; waiting for Succeeded
       .phase   | {properties: {phase: {enum: [Scheduled, Running]}}} | status: {phase: Scheduled} | InProgress: phase is Scheduled; waiting for Running
       .phase   | {properties: {phase: {enum: [Accepted, Ready]}}} | status: {phase: Accepted} | InProgress: phase is Accepted; waiting for Ready

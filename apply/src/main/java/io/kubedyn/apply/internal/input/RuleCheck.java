@@ -1,5 +1,6 @@
 package io.kubedyn.apply.internal.input;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.apply.internal.write.ObjectRules;
 import io.kubedyn.apply.internal.write.WriteRules;
@@ -10,12 +11,13 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.KindName;
+import io.kubedyn.core.internal.status.KindSchema;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.ServedTypes;
 import io.kubedyn.internal.fields.FieldPattern;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.order.Bundle;
-import io.kubedyn.internal.schema.KindSchema;
+import io.kubedyn.internal.schema.CrdSchemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -145,7 +147,7 @@ public final class RuleCheck {
     try {
       return bundle
           .crdOf(gvk)
-          .map(crd -> KindSchema.ofCrd(crd, gvk.version()))
+          .map(crd -> new KindSchema(CrdSchemas.schema(crd, gvk.version()), new JsonObject()))
           .or(() -> KindSchema.read(cluster.connection(), gvk))
           .map(schema -> schema.allows(field.keys()))
           .orElse(true);

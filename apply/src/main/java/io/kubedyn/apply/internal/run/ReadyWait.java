@@ -1,10 +1,16 @@
 package io.kubedyn.apply.internal.run;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.apply.internal.steps.Step;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.core.internal.status.JobOutcome;
+import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.order.Identity;
@@ -16,9 +22,11 @@ import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitReport;
 import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
+import io.kubedyn.wait.internal.Workloads;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +43,15 @@ final class ReadyWait {
   private final WaitRules rules;
 
   private final Dependees outside;
+
+  /** Jobs that were seen to complete. They may be gone by the next wait. */
+  private final Set<Identity> completed = new HashSet<>();
+
+  /** Those whose controllers have had their time to answer this run's write. */
+  private final Set<Identity> heard = new HashSet<>();
+
+  /** Whether something was waited for, so that what was written before may have changed. */
+  private boolean hasWaited;
 
   ReadyWait(Execution run, WaitRules rules, Dependees outside) {
     this.run = run;
@@ -64,7 +81,15 @@ final class ReadyWait {
     } else {
       var unused =
           run.besideTheDeadline(
-              () -> await(objects, rules.readiness(), rules.readyTimeout().orElse(limit), false));
+              () -> {
+                Set<Identity> ready =
+                    await(objects, rules.readiness(), rules.readyTimeout().orElse(limit), false);
+                if (hasWaited
+                    || run.journal.entries().stream().anyMatch(entry -> !entry.hook().isEmpty())) {
+                  checkStillThere(objects);
+                }
+                return ready;
+              });
     }
     return batch;
   }
@@ -83,15 +108,22 @@ final class ReadyWait {
 
   private Set<Identity> await(
       List<KubeObject> objects, Readiness readiness, Duration timeout, boolean any) {
-    Waiter waiter = any ? rules.waiter().get().untilAny() : rules.waiter().get();
-    Condition condition = waiter.supplied(Conditions.ready(readiness));
+    Waiter waiter =
+        (any ? rules.waiter().get().untilAny() : rules.waiter().get())
+            .justChanged(this::isJustChanged);
+    Condition asWritten = waiter.supplied(Conditions.ready(readiness));
     Set<Identity> ready = new HashSet<>();
-    List<KubeObject> unready = new ArrayList<>();
-    BiConsumer<ObjectRef, Verdict> met =
-        (ref, verdict) -> {
-          ready.add(Identity.of(ref));
+    BiConsumer<KubeObject, Verdict> met =
+        (object, verdict) -> {
+          Identity identity = Identity.of(object.ref());
+          ready.add(identity);
+          heard.add(identity);
+          if (JobOutcome.of(object).isPresent()) {
+            completed.add(identity);
+          }
           if (verdict.isUnverified()) {
-            run.journal.update(Journal.Key.of(ref), entry -> entry.with(Entry.Flag.UNVERIFIED));
+            run.journal.update(
+                Journal.Key.of(object.ref()), entry -> entry.with(Entry.Flag.UNVERIFIED));
           }
         };
     // The wait has a deadline of its own. This one also holds for the CRDs' reads and the listener
@@ -102,32 +134,104 @@ final class ReadyWait {
             Deadline.after(
                 timeout.isZero() ? run.cluster.connection().transport().timeout() : timeout),
             () -> {
-              // What was ready as applied needs no stream, nor the right to open one.
+              List<KubeObject> watched = new ArrayList<>();
+              Map<Identity, KubeObject> rollingOut = new HashMap<>();
               for (KubeObject object : objects) {
-                Verdict verdict = condition.evaluate(Optional.of(object));
-                if (verdict.isMet()) {
-                  met.accept(object.ref(), verdict);
+                Verdict verdict =
+                    completed.contains(Identity.of(object.ref()))
+                        ? Verdict.met("it was seen to complete")
+                        : asWritten.evaluate(Optional.of(object));
+                if (!verdict.isMet() || isJustChanged(object)) {
+                  rollingOut.put(Identity.of(object.ref()), object);
+                }
+                boolean mayYetAnswer =
+                    isJustChanged(object) && !BuiltInKinds.isGroup(object.gvk().group());
+                // What cannot stop being ready needs no stream, nor the right to open one.
+                if (completed.contains(Identity.of(object.ref()))
+                    || (verdict.isMet() && !mayYetAnswer && !readiness.mayRegress(object))) {
+                  met.accept(object, verdict);
                 } else {
-                  unready.add(object);
+                  watched.add(object);
+                  hasWaited |= !verdict.isMet();
                 }
               }
-              if (!unready.isEmpty() && (!any || ready.isEmpty())) {
-                Progress progress = run.settings.progress(unready.size());
+              if (!watched.isEmpty() && (!any || ready.isEmpty())) {
+                Progress progress = run.settings.progress(watched.size());
                 progress.stage("waiting for the objects that are not ready yet");
                 awaitExplained(
                         run.settings.listener().isEmpty()
                             ? waiter
                             : waiter.onProgress(progress::readiness),
-                        unready,
-                        condition,
+                        watched,
+                        Conditions.ready(readiness).and(live -> notUndone(live, rollingOut)),
                         timeout)
                     .observations()
                     .stream()
                     .filter(seen -> seen.verdict().isMet())
-                    .forEach(seen -> met.accept(seen.ref(), seen.verdict()));
+                    .forEach(seen -> met.accept(seen.object().orElseThrow(), seen.verdict()));
               }
             });
     return ready;
+  }
+
+  private boolean isJustChanged(KubeObject object) {
+    return !heard.contains(Identity.of(object.ref()))
+        && run.journal
+            .get(Journal.Key.of(object.ref()))
+            .filter(entry -> entry.is(Entry.Flag.GENERATION_ROSE))
+            .isPresent();
+  }
+
+  private Verdict notUndone(Optional<KubeObject> object, Map<Identity, KubeObject> rollingOut) {
+    return object
+        .filter(
+            live -> {
+              KubeObject written = rollingOut.get(Identity.of(live.ref()));
+              return written != null
+                  && Workloads.isUndone(
+                      written,
+                      live,
+                      run.journal.get(Journal.Key.of(live.ref())).flatMap(Entry::formerSpec));
+            })
+        .map(live -> Verdict.failed("someone else has undone or replaced its rollout"))
+        .orElse(Verdict.met(""));
+  }
+
+  /**
+   * For the objects that no stream has followed. Costs a list of metadata for each kind and
+   * namespace.
+   */
+  private void checkStillThere(List<KubeObject> objects) {
+    run.settings
+        .operations()
+        .forEach(
+            List.copyOf(
+                objects.stream()
+                    .filter(
+                        object ->
+                            !rules.readiness().mayRegress(object)
+                                && !object.gvk().groupKind().equals("Job.batch"))
+                    .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
+                    .values()),
+            group -> {
+              Set<String> present =
+                  NamedReads.read(
+                          run.cluster.client(group.get(0).ref()).metadataOnly().withoutWarnings(),
+                          group.stream().map(KubeObject::name).collect(toSet()))
+                      .stream()
+                      .filter(live -> !live.isBeingDeleted())
+                      .map(KubeObject::name)
+                      .collect(toSet());
+              for (KubeObject object : group) {
+                if (!present.contains(object.name())) {
+                  Verdict gone = Verdict.failed("it was deleted during the apply");
+                  throw new WaitFailedException(
+                      "the wait for " + object.ref() + " failed: " + gone.reason(),
+                      null,
+                      WaitReport.of(Map.of(object, gone)));
+                }
+              }
+            });
   }
 
   private WaitReport awaitExplained(

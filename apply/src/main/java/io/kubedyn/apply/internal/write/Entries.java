@@ -9,7 +9,9 @@ import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.fields.OwnedFields;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.internal.order.Bundle;
 import java.util.List;
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /** Turns an object's states before and after into its line of the journal. */
@@ -68,10 +70,13 @@ public final class Entries {
         ownStatus
             ? new Diff(desired.ref(), before, after)
             : new Diff(desired.ref(), before.without("status"), after.without("status"));
+    boolean rose = after.generation().orElse(0) > before.generation().orElse(0);
     return described(entry, diff)
-        .with(
-            Entry.Flag.GENERATION_ROSE,
-            after.generation().orElse(0) > before.generation().orElse(0));
+        .with(Entry.Flag.GENERATION_ROSE, rose)
+        .withFormerSpec(
+            rose && !before.gvk().groupKind().equals(Bundle.CRD)
+                ? before.get("spec")
+                : Optional.empty());
   }
 
   /** For a dry run that has no answer of the server to show. */

@@ -1,9 +1,8 @@
-package io.kubedyn.internal.schema;
+package io.kubedyn.core.internal.status;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.GroupVersionKind;
-import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.json.Json;
@@ -17,9 +16,6 @@ import java.util.Set;
  * @param definitions what the schema's references name
  */
 public record KindSchema(JsonElement root, JsonElement definitions) {
-  public static KindSchema ofCrd(KubeObject crd, String version) {
-    return new KindSchema(CrdSchemas.schema(crd, version), new JsonObject());
-  }
 
   /**
    * Costs one request, for the OpenAPI document of the kind's group. Empty if that lacks the kind.

@@ -1,0 +1,5 @@
+group: core.cnrm.cloud.google.com
+entries:
+  - kinds: [ConfigConnector, ConfigConnectorContext]
+    checks:
+      - ready: {status.healthy: true}

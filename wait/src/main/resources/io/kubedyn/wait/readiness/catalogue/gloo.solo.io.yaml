@@ -1,0 +1,10 @@
+group: gloo.solo.io
+entries:
+  - kinds: [Proxy, Settings, Upstream, UpstreamGroup]
+    checks:
+      # Older versions write one state, as a number. A warning ends when what it names has been created.
+      - failed: {status.statuses: {any: {state: [Rejected, 2]}}}
+      - failed: {status.state: [Rejected, 2]}
+      - busy: {status.statuses: {any: {state: {not: [Accepted, 1]}}}}
+      - ready: {status.statuses: {not: null}}
+      - ready: {status.state: [Accepted, 1]}

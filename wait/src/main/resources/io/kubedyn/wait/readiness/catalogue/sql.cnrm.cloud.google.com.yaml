@@ -1,0 +1,6 @@
+group: sql.cnrm.cloud.google.com
+entries:
+  - kinds: [SQLInstance, SQLDatabase, SQLUser]
+    checks:
+      - ready:
+          status.conditions[type=Ready].status: "True"

@@ -1,0 +1,4 @@
+apiVersion: bitnami.com/v1
+kind: SealedSecret
+metadata: {name: sample, annotations: {expected: InProgress}}
+spec: {}

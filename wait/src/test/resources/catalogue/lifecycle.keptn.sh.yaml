@@ -1,0 +1,4 @@
+apiVersion: lifecycle.keptn.sh/v1
+kind: KeptnEvaluation
+metadata: {name: sample, annotations: {expected: Failed}}
+status: {overallStatus: Failed}

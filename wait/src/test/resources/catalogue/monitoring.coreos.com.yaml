@@ -1,0 +1,4 @@
+apiVersion: monitoring.coreos.com/v1
+kind: Alertmanager
+metadata: {name: sample, annotations: {expected: InProgress}}
+spec: {}

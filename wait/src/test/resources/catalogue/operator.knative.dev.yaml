@@ -1,0 +1,4 @@
+apiVersion: operator.knative.dev/v1
+kind: KnativeServing
+metadata: {name: sample, annotations: {expected: InProgress}}
+spec: {}

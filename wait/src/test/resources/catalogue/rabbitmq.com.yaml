@@ -1,0 +1,4 @@
+apiVersion: rabbitmq.com/v1
+kind: RabbitmqCluster
+metadata: {name: sample, annotations: {expected: InProgress}}
+spec: {replicas: 3}

@@ -1,0 +1,4 @@
+apiVersion: sql.cnrm.cloud.google.com/v1
+kind: SQLInstance
+metadata: {name: sample, annotations: {expected: InProgress}}
+spec: {}
