@@ -108,6 +108,34 @@ class CurrentEvidenceIT {
   }
 
   @Test
+  void anUnchangedResourceThatFailsMeanwhileIsAFailure() {
+    KubeObject db = KubeObject.of(namespace + ".io/v1", "Db", "db");
+    kube.applier()
+        .apply(
+            Manifests.parse(
+                    """
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: dbs.NS.io}
+      spec: {group: NS.io, scope: Namespaced, names: {kind: Db, plural: dbs}, versions: [{name: v1, served: true, storage: true,
+        subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}
+      """
+                        .replace("NS", namespace))
+                .get(0),
+            db);
+
+    assertThatThrownBy(
+            () ->
+                whileWaiting(
+                        () ->
+                            kube.resource(db)
+                                .status()
+                                .patch(Patch.merge("{\"status\":{\"phase\":\"Failed\"}}")))
+                    .apply(db, web().with("spec.template.spec.nodeSelector.no", "such")))
+        .hasMessageContaining("phase is Failed");
+  }
+
+  @Test
   void aNameIsNotTrimmed() {
     KubeObject role =
         kube.resource(KubeObject.of("rbac.authorization.k8s.io/v1", "Role", "readers ")).create();

@@ -30,7 +30,10 @@ record ReadyCondition(
         evidence == null ? readiness.assess(judged) : evidence.assess(readiness, judged);
     return switch (assessment.state()) {
       case CURRENT -> confirmed(object, assessment);
-      case FAILED -> Verdict.failed(assessment.reason());
+      case FAILED ->
+          changes != null && assessment.restsOnStatus()
+              ? changes.qualify(object, Verdict.failed(assessment.reason()))
+              : Verdict.failed(assessment.reason());
       case IN_PROGRESS, TERMINATING -> Verdict.pending(assessment.reason());
     };
   }

@@ -51,19 +51,24 @@ final class RecentChanges {
         .isPresent();
   }
 
-  /** Good news that may predate the change is pending at first, and then unverified. */
-  Verdict qualify(KubeObject object, Verdict met) {
+  /**
+   * A verdict that may predate the change is pending at first. If nothing comes, good news is
+   * unverified.
+   */
+  Verdict qualify(KubeObject object, Verdict verdict) {
     note(object);
-    if (!firstStatus.containsKey(key(object)) || (!met.isUnverified() && isTiedToChange(object))) {
-      return met;
+    if (!firstStatus.containsKey(key(object))
+        || (!verdict.isUnverified() && isTiedToChange(object))) {
+      return verdict;
     }
     String reason =
-        met.isUnverified()
-            ? met.reason()
-            : "unverified: " + met.reason() + ", but that may be from before its last change";
-    return end.hasPassed()
-        ? Verdict.met(reason).unverified(true)
-        : Verdict.pending("waiting for its controller to report; " + reason);
+        verdict.isUnverified()
+            ? verdict.reason()
+            : "unverified: " + verdict.reason() + ", but that may be from before its last change";
+    if (!end.hasPassed()) {
+      return Verdict.pending("waiting for its controller to report; " + reason);
+    }
+    return verdict.isFailed() ? verdict : Verdict.met(reason).unverified(true);
   }
 
   private void note(KubeObject object) {

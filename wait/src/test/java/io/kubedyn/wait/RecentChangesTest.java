@@ -21,6 +21,7 @@ class RecentChangesTest {
         new RecentChanges(object -> true, Duration.ofMinutes(1), List.of(CHANGED));
 
     assertThat(changes.qualify(CHANGED, MET).isPending()).isTrue();
+    assertThat(changes.qualify(CHANGED, Verdict.failed("phase is Failed")).isPending()).isTrue();
     assertThat(changes.qualify(CHANGED.with("status.size", 2), MET)).isEqualTo(MET);
   }
 

@@ -8,6 +8,7 @@ import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.wait.readiness.Readiness;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +55,8 @@ final class ApplyVerb implements Callable<Integer> {
       description = "Wait this long, such as 5m, for every object to be ready.")
   @Nullable
   Duration wait;
+
+  @Mixin CatalogueOptions catalogue = new CatalogueOptions();
 
   @Option(
       names = "--fail-fast",
@@ -106,6 +109,9 @@ final class ApplyVerb implements Callable<Integer> {
     Applier applier = options.applier(kube).onProgress(terminal::show);
     if (wait != null) {
       applier = applier.awaitReady(wait);
+    }
+    if (!catalogue.files.isEmpty()) {
+      applier = applier.readiness(catalogue.addTo(Readiness.standard()));
     }
     if (failFast) {
       applier = applier.waiting(waiter -> waiter.failingFast(Duration.ofSeconds(30)));

@@ -3,8 +3,6 @@ package io.kubedyn.examples.cli;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,11 +29,7 @@ final class StatusVerb implements Runnable {
       description = "The readiness rules; standard by default.")
   Rules rules = Rules.STANDARD;
 
-  @Option(
-      names = "--catalogue",
-      paramLabel = "FILE",
-      description = "Your own entries for the catalogue of kinds.")
-  List<Path> catalogues = new ArrayList<>();
+  @Mixin CatalogueOptions catalogue = new CatalogueOptions();
 
   StatusVerb(Terminal terminal) {
     this.terminal = terminal;
@@ -51,9 +45,7 @@ final class StatusVerb implements Runnable {
               case STRICT -> Readiness.strict();
             })
             .withCrds(objects);
-    for (Path file : catalogues) {
-      readiness = readiness.withCatalogue(file);
-    }
+    readiness = catalogue.addTo(readiness);
     for (KubeObject object : objects) {
       Assessment assessment = readiness.assess(object);
       terminal.result(assessment.state().toString(), object.ref().toString(), assessment.reason());

@@ -24,7 +24,8 @@ public final class Endings {
   public static boolean hasEnded(KubeObject object) {
     return JobOutcome.of(object).isPresent()
         || hasPodPhase(object, "Succeeded")
-        || hasPodPhase(object, "Failed");
+        || hasPodPhase(object, "Failed")
+        || (!BuiltInKinds.isGroup(object.gvk().group()) && hasEndTime(object));
   }
 
   /** Whether a Job or a Pod has failed, or a custom task has ended, for better or worse. */
@@ -33,14 +34,18 @@ public final class Endings {
       return hasPodPhase(object, "Failed")
           || JobOutcome.of(object).equals(Optional.of(JobOutcome.FAILED));
     }
-    return Json.stringMap(object.get("status").orElse(null)).entrySet().stream()
-            .anyMatch(field -> isEndTime(field.getKey()) && !field.getValue().isEmpty())
+    return hasEndTime(object)
         || StatusCondition.of(object).stream()
             .anyMatch(
                 condition ->
                     condition.is("Succeeded", "False")
                         || condition.is("Stalled", "True")
                         || condition.is("Failed", "True"));
+  }
+
+  private static boolean hasEndTime(KubeObject object) {
+    return Json.stringMap(object.get("status").orElse(null)).entrySet().stream()
+        .anyMatch(field -> isEndTime(field.getKey()) && !field.getValue().isEmpty());
   }
 
   private static boolean hasPodPhase(KubeObject object, String phase) {

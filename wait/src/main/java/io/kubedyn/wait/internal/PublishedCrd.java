@@ -102,6 +102,11 @@ final class PublishedCrd {
                     : Stream.<String>empty())
         .flatMap(name -> fields.stream().filter(name::equalsIgnoreCase))
         .findFirst()
+        .or(
+            () ->
+                fields.stream()
+                    .filter(field -> isState && field.matches("current(Status|State|Phase)"))
+                    .findFirst())
         .map(field -> ".status." + field)
         .orElseGet(
             () ->
@@ -112,6 +117,7 @@ final class PublishedCrd {
                         .formatted(
                             title.substring(0, 1).toUpperCase(Locale.ROOT)
                                 + title.substring(1).toLowerCase(Locale.ROOT))
-                    : "");
+                    // Some field of the status, so one is due.
+                    : isState ? ".status.*" : "");
   }
 }

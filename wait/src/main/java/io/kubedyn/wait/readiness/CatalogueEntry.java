@@ -46,7 +46,7 @@ record CatalogueEntry(
                     .map(check -> decided(check, it, tree)))
         .or(
             () ->
-                otherwiseBusy && !it.isSwitchedOff()
+                otherwiseBusy
                     ? Optional.of(
                         Assessment.inProgress(
                             general.state() == State.CURRENT ? awaited(tree) : general.reason()))

@@ -39,6 +39,9 @@ final class CatalogueReader {
             require(
                 Json.isString(file.get("group")),
                 "a document needs a group, which is \"\" for the core group");
+            require(
+                Json.text(file, "group").matches("[a-z0-9.-]*"),
+                "a group is written as example.com, without a version");
             list(file, "entries")
                 .forEach(entry -> entries.add(entry(source, Json.text(file, "group"), entry)));
           }
@@ -57,7 +60,8 @@ final class CatalogueReader {
   private static CatalogueEntry entry(String source, String group, JsonElement json) {
     JsonObject entry = mapping(json, "an entry", "kinds", "checks", "otherwise");
     require(
-        list(entry, "kinds").stream().allMatch(Json::isString), "kinds must be a list of names");
+        list(entry, "kinds").stream().allMatch(kind -> Json.text(kind).matches("[A-Z]\\w*")),
+        "kinds must be a list of names such as Backup, without their group");
     require(
         !entry.has("otherwise") || Json.text(entry, "otherwise").matches("busy|general"),
         "otherwise must be busy or general");
@@ -119,16 +123,23 @@ final class CatalogueReader {
                 .anyMatch(element -> tests.stream().allMatch(test -> test.holds().test(element)));
       }
       case "below" -> {
-        FieldPath other = FieldPath.parse(Json.text(operator.getValue()));
-        // Go leaves a count of zero out.
-        yield tree ->
-            Json.integer(path.find(tree)).orElse(0) < Json.integer(other.find(tree)).orElse(0);
+        JsonElement bound = operator.getValue();
+        FieldPath other = Json.isString(bound) ? FieldPath.parse(bound.getAsString()) : null;
+        require(
+            other != null || Json.integer(bound).isPresent(),
+            "below needs a path or a whole number");
+        yield tree -> count(path.find(tree)) < count(other == null ? bound : other.find(tree));
       }
       default -> {
         FieldPath other = FieldPath.parse(Json.text(operator.getValue()));
         yield tree -> !Json.text(path.find(tree)).equals(Json.text(other.find(tree)));
       }
     };
+  }
+
+  /** Go leaves a count of zero out, and some controllers quote their numbers. */
+  private static long count(@Nullable JsonElement value) {
+    return Json.text(value).matches("-?\\d{1,18}") ? Long.parseLong(Json.text(value)) : 0;
   }
 
   private static Collection<JsonElement> elements(@Nullable JsonElement holder) {

@@ -192,7 +192,15 @@ public final class Readiness {
             .catalogue
             .entryFor(gvk, !fields.kstatus)
             .flatMap(entry -> entry.assess(observed, general))
-            .orElseGet(() -> general.by(rules, !fields.kstatus && !isConfiguration));
+            .orElseGet(
+                () ->
+                    general.by(
+                        rules,
+                        !fields.kstatus
+                            && (contract == null
+                                || !isConfiguration
+                                || contract.isOpen
+                                || observed.hasStatus())));
     if (fields.strict && assessment.isUnverified() && !isConfiguration) {
       return Assessment.inProgress(assessment.reason()).by(rules, true);
     }

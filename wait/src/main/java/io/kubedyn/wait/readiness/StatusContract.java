@@ -59,6 +59,9 @@ public final class StatusContract {
   @Nullable private final JsonElement schema;
   private final boolean declaresGeneration;
 
+  /** Whether it has a status subresource, and does not say what that holds. */
+  final boolean isOpen;
+
   private StatusContract(
       JsonElement version,
       List<JsonObject> columns,
@@ -96,6 +99,9 @@ public final class StatusContract {
     this.fields =
         verdicts.stream().filter(field -> conditions.isEmpty() || field.isAboutTheWhole()).toList();
     this.schema = schema;
+    this.isOpen =
+        Json.at(version, "subresources", "status") != null
+            && Json.isEmpty(Json.at(schema, "properties"));
     this.declaresGeneration = Json.at(schema, "properties", "observedGeneration") != null;
     this.due =
         dueElsewhere

@@ -22,6 +22,7 @@ class PublishedCrdTest {
       Custom resource definition column (in JSONPath format): .status.up | Ready  | string  | conditions    | status.up
       Whether it works                                                   | Ready  | string  | conditions    | the condition Ready
       What it does                                                       | Status | string  | phase         | status.phase
+      What it does                                                       | Status | string  | other         | a status
       How many work                                                      | Ready  | integer | readyReplicas | a status
       """)
   void aColumnTellsWhatIsDue(

@@ -73,6 +73,7 @@ class CatalogueTest {
       {group: a, entries: [{kinds: [A], checks: [{redy: {a: b}}]}]}              | unknown key "redy"
       {group: a, entries: [{kinds: [A], checks: [{ready: {}}]}]}                 | must map the paths
       {group: a, entries: [{kinds: [A], checks: [{ready: {a: {above: b}}}]}]}    | unknown key "above"
+      {group: a/v1, entries: []}                                                 | without a version
       {group: a, entries: [{kinds: A, checks: [{ready: {a: b}}]}]}               | kinds must be a list
       """)
   void aMalformedFileIsRefused(String yaml, String error) {

@@ -9,7 +9,6 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
-import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.delete.internal.request.NamedReads;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
@@ -22,6 +21,7 @@ import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitReport;
 import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
+import io.kubedyn.wait.internal.Endings;
 import io.kubedyn.wait.internal.Workloads;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class ReadyWait {
 
   private final Dependees outside;
 
-  /** Jobs that were seen to complete. They may be gone by the next wait. */
+  /** Jobs and other tasks that were seen to complete. They may be gone by the next wait. */
   private final Set<Identity> completed = new HashSet<>();
 
   /** Those whose controllers have had their time to answer this run's write. */
@@ -118,7 +118,7 @@ final class ReadyWait {
           Identity identity = Identity.of(object.ref());
           ready.add(identity);
           heard.add(identity);
-          if (JobOutcome.of(object).isPresent()) {
+          if (Endings.hasEnded(object)) {
             completed.add(identity);
           }
           if (verdict.isUnverified()) {
@@ -148,7 +148,7 @@ final class ReadyWait {
                     isJustChanged(object) && !BuiltInKinds.isGroup(object.gvk().group());
                 // What cannot stop being ready needs no stream, nor the right to open one.
                 if (completed.contains(Identity.of(object.ref()))
-                    || (verdict.isMet() && !mayYetAnswer && !readiness.mayRegress(object))) {
+                    || (verdict.isMet() && !mayYetAnswer && !mayRegress(readiness, object))) {
                   met.accept(object, verdict);
                 } else {
                   watched.add(object);
@@ -172,6 +172,13 @@ final class ReadyWait {
               }
             });
     return ready;
+  }
+
+  /** A custom resource may have got its first status since it was written. */
+  private boolean mayRegress(Readiness readiness, KubeObject object) {
+    return readiness.mayRegress(object)
+        || (!BuiltInKinds.isGroup(object.gvk().group())
+            && run.cluster.client(object.ref()).type().subresources().contains("status"));
   }
 
   private boolean isJustChanged(KubeObject object) {
@@ -209,7 +216,7 @@ final class ReadyWait {
                 objects.stream()
                     .filter(
                         object ->
-                            !rules.readiness().mayRegress(object)
+                            !mayRegress(rules.readiness(), object)
                                 && !object.gvk().groupKind().equals("Job.batch"))
                     .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
                     .values()),

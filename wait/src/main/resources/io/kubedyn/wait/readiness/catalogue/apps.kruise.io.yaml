@@ -12,6 +12,14 @@ entries:
           spec.updateStrategy.rollingUpdate.partition: [null, 0]
           status.updatedReadyReplicas: {below: spec.replicas}
       - busy: {status.updatedReadyReplicas: {below: status.updatedReplicas}}
+      - busy:
+          spec.updateStrategy.rollingUpdate.partition: {below: spec.replicas}
+          status.updatedReplicas: [null, 0]
+          status.updatedReadyReplicas: [null, 0]
+          status.updateRevision: {differsFrom: status.currentRevision}
+      - busy:
+          spec.minReadySeconds: {not: [null, 0]}
+          status.availableReplicas: {below: spec.replicas}
       - ready: {status.observedGeneration: {not: null}}
   - kinds: [DaemonSet]
     checks:

@@ -10,6 +10,8 @@ entries:
       - failed:
           status.conditions[type=Progressing].reason: [ProgressDeadlineExceeded, RolloutAborted]
       - busy: {status.phase: [Progressing, Paused]}
+      - busy:
+          status.workloadObservedGeneration: {below: 'metadata.annotations["rollout.argoproj.io/workload-generation"]'}
       - ready: {status.phase: Healthy}
       # Older controllers write no phase.
       - busy: {status.pauseConditions: {not: null}}
