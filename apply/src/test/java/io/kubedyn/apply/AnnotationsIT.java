@@ -26,7 +26,7 @@ class AnnotationsIT extends OnCluster {
   private static final String HELM = "helm.sh/hook";
 
   @Test
-  void byDefaultHooksOfOtherEventsAreSkippedAndOrderIsWarnedOf() {
+  void hooksOfOtherEventsAreSkipped() {
     KubeObject wipe = job("wipe", "ok").withAnnotation(HELM, "pre-delete");
     Applier applier = kube.applier().prune(namespace, "set");
     applier.apply(configMap("a"), configMap("later-skipped"));
@@ -39,8 +39,8 @@ class AnnotationsIT extends OnCluster {
             configMap("b").withAnnotation(HELM, "pre-install"));
 
     assertThat(actions(report))
-        .containsExactly("wipe skipped", "later-skipped skipped", "a configured", "b created");
-    assertThat(report.warnings()).singleElement().asString().contains("--follow-annotations");
+        .containsExactly("later-skipped skipped", "wipe skipped", "b skipped", "a configured");
+    assertThat(report.warnings()).isEmpty();
     assertThatThrownBy(() -> applier.apply(wipe)).hasMessageContaining("refusing to prune all");
     assertThat(kube.resource(wipe).apply().action())
         .as("a handle's own object")
@@ -97,7 +97,7 @@ class AnnotationsIT extends OnCluster {
     assertThat(log.entries())
         .filteredOn(request -> request.verb().equals("delete"))
         .map(LoggedRequest::name)
-        .containsExactly("late", "web", "early");
+        .containsExactly("late", "web", "early", "set");
   }
 
   @Test
@@ -138,14 +138,14 @@ class AnnotationsIT extends OnCluster {
   void theGuardKeepsAHookThatHoldsData() {
     KubeObject data =
         claim("data")
-            .withAnnotation(HELM, "pre-install")
+            .withAnnotation(HELM, "pre-install,pre-upgrade")
             .withAnnotation(HELM + "-delete-policy", "hook-succeeded,before-hook-creation");
     Applier applier = kube.applier();
     Optional<String> uid =
         applier.apply(data, configMap("a")).changes().get(0).object().flatMap(KubeObject::uid);
 
     assertThat(applier.apply(data, configMap("a")).toString())
-        .contains("not deleted", "data loss is not allowed");
+        .contains("not deleted", "never deleted as a hook");
     assertThat(stored("pvc", "data").flatMap(KubeObject::uid)).isEqualTo(uid);
   }
 
@@ -157,10 +157,12 @@ class AnnotationsIT extends OnCluster {
     assertThat(
             kube.run(
                     Plan.of(
-                        phase.applier(Applier::followAnnotations),
-                        Phase.named("two").apply(List.of(hook.withName("plain")))))
+                        phase,
+                        Phase.named("two")
+                            .apply(List.of(hook.withName("plain"), configMap("b")))
+                            .applier(Applier::withoutHooks)))
                 .toString())
-        .contains("hook post-install hook succeeded", "plain created");
+        .contains("hook post-install hook succeeded", "plain skipped");
     assertThatThrownBy(() -> kube.run(Plan.of(phase.applier(Applier::dryRun))))
         .hasMessageContaining("set those on the plan");
   }

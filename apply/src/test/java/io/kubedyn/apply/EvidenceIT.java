@@ -2,12 +2,12 @@ package io.kubedyn.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.plan.Phase;
 import io.kubedyn.plan.Plan;
@@ -17,7 +17,9 @@ import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Selection;
+import io.kubedyn.wait.Verdict;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
@@ -73,19 +75,35 @@ class EvidenceIT extends OnCluster {
   }
 
   @Test
-  void withoutTheRightToReadTheCrdTheObjectIsListedAsUnverified() {
+  void aUserWhoMayNotReadTheCrdGetsTheSameVerdict() {
     kube.applier().apply(printingReady(), custom("Widget", "w"));
     TestUser user = plane.newUser("tenant");
     plane.grant(user.name(), namespace, "*", "widgets." + group());
-
     try (Kube tenant = connect(user.kubeconfig())) {
-      ApplyReport report = tenant.applier().awaitReady(LONG).apply(custom("Widget", "w"));
-      ObjectRef ref = report.changes().get(0).ref();
-
-      assertThat(ApplyReport.fromJson(report.toJson()).unverified()).containsExactly(ref);
-      assertThat(report.toString()).contains("unverified: " + ref);
-      assertThat(tenant.waiter().awaitAll(Map.of(ref, Conditions.ready()), LONG).unverified())
-          .containsExactly(ref);
+      // The schema is published a moment after the CRD.
+      Poller.of("the verdict")
+          .await(
+              () -> {
+                Throwable failure =
+                    catchThrowable(
+                        () ->
+                            tenant
+                                .applier()
+                                .awaitReady(Duration.ZERO)
+                                .apply(custom("Widget", "w")));
+                return String.valueOf(failure).contains("to write the condition Ready")
+                    ? Verdict.met("")
+                    : Verdict.pending(String.valueOf(failure));
+              },
+              LONG);
+      ApplyReport report =
+          tenant
+              .applier()
+              .awaitReady(LONG)
+              .apply(custom("Widget", "w").withAnnotation("kubedyn.io/wait", "false"));
+      assertThat(ApplyReport.fromJson(report.toJson()).unverified())
+          .containsExactly(report.changes().get(0).ref());
+      assertThat(report.summary()).isEqualTo("1 configured (1 unverified)");
     }
   }
 

@@ -137,7 +137,8 @@ class HelmReferenceIT extends OnCluster {
       if (request.user().equals(user.name())
           && Set.of("create", "patch", "delete").contains(request.verb())
           && Set.of("configmaps", "jobs", "serviceaccounts").contains(request.resource())
-          && !Set.of("set", "").contains(request.name())) {
+          // Helm keeps its own records in Secrets.
+          && !request.name().matches("set||kubedyn-uninstall-.*")) {
         String object = request.resource() + "/" + request.name();
         if (!writes.isEmpty() && writes.get(writes.size() - 1).equals("delete " + object)) {
           writes.remove(writes.size() - 1);

@@ -54,7 +54,7 @@ class SetLockIT extends OnCluster {
                       () -> patient.apply(ACCOUNT), work -> new Thread(work).start()));
               await(secondWaits);
               assertThatThrownBy(() -> set(kube).timeout(Duration.ofSeconds(1)).deleteSet())
-                  .hasMessageContaining("another run holds the lock");
+                  .hasMessageContainingAll("another run (process", "holds the lock");
               return desired;
             })
         .apply(SECRET);

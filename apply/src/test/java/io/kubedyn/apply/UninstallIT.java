@@ -68,7 +68,7 @@ class UninstallIT extends OnCluster {
     kube.applier().apply(configMap("stranger"));
 
     assertThat(events).last().hasToString("[1/1] ConfigMap " + namespace + "/old pruned");
-    assertThat(set.delete(List.of(configMap("a"))).summary()).isEqualTo("1 deleted");
+    assertThat(kube.applier().delete(List.of(configMap("a"))).summary()).isEqualTo("1 deleted");
     assertThat(set.dryRun().deleteSet().summary()).startsWith("2 deleted, 2 skipped");
     assertThat(set.deleteSet().summary()).startsWith("2 deleted, 2 skipped");
     assertThat(kubectl("get", "cm,deploy", "-o", "name"))
@@ -79,7 +79,7 @@ class UninstallIT extends OnCluster {
     assertThat(kubectl("get", "cm", "-o", "name"))
         .contains("/stranger")
         .doesNotContain("/kept", "/set");
-    assertThat(set.deleteSet().deletions()).isEmpty();
+    assertThatThrownBy(set::deleteSet).hasMessageContaining("does not exist");
   }
 
   @Test
