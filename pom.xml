@@ -39,6 +39,7 @@
     <module>wait</module>
     <module>apply</module>
     <module>release</module>
+    <module>operator</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -108,6 +109,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.kubedyn</groupId>
+        <artifactId>kubedyn-operator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>io.kubernetes</groupId>
         <artifactId>client-java</artifactId>
         <version>${client-java.version}</version>
@@ -121,11 +127,6 @@
         <groupId>io.kubernetes</groupId>
         <artifactId>client-java-extended</artifactId>
         <version>${client-java.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.prometheus</groupId>
-        <artifactId>simpleclient</artifactId>
-        <version>0.16.0</version>
       </dependency>
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>

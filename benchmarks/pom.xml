@@ -27,6 +27,14 @@
   <dependencies>
     <dependency>
       <groupId>io.kubedyn</groupId>
+      <artifactId>kubedyn-operator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubedyn</groupId>
+      <artifactId>kubedyn-release</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.kubedyn</groupId>
       <artifactId>kubedyn-apply</artifactId>
     </dependency>
     <dependency>

@@ -38,25 +38,8 @@
       <artifactId>kubedyn-testkit</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.kubernetes</groupId>
-      <artifactId>client-java-extended</artifactId>
-      <exclusions>
-        <!-- 10 MB that the controller and leader election do not use. -->
-        <exclusion>
-          <groupId>io.kubernetes</groupId>
-          <artifactId>client-java-api-fluent</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>com.github.ben-manes.caffeine</groupId>
-          <artifactId>caffeine</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <!-- Optional to client-java-extended, but its controller does not load without it. -->
-      <groupId>io.prometheus</groupId>
-      <artifactId>simpleclient</artifactId>
-      <scope>runtime</scope>
+      <groupId>io.kubedyn</groupId>
+      <artifactId>kubedyn-operator</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

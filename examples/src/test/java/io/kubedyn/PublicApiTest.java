@@ -30,7 +30,7 @@ class PublicApiTest {
       Pattern.compile("(?<=[ (<])(?:java|io\\.kubedyn)\\.(?:[a-z]\\w*\\.)*");
 
   @ParameterizedTest
-  @ValueSource(strings = {"core", "discovery", "wait", "apply", "release", "testkit"})
+  @ValueSource(strings = {"core", "discovery", "wait", "apply", "release", "operator", "testkit"})
   void matchesTheRecord(String module) throws IOException {
     Path file = Path.of("..", module, "api.txt");
     List<String> actual =
@@ -54,7 +54,7 @@ class PublicApiTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"core", "discovery", "wait", "apply", "release", "testkit"})
+  @ValueSource(strings = {"core", "discovery", "wait", "apply", "release", "operator", "testkit"})
   void whatIsInternalIsLeftOutOfTheJavadoc(String module) throws IOException {
     try (Stream<Path> files = Files.walk(Path.of("..", module, "src", "main", "java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

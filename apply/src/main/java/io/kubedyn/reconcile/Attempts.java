@@ -1,6 +1,7 @@
 package io.kubedyn.reconcile;
 
 import io.kubedyn.core.CancelledException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -43,9 +44,9 @@ final class Attempts {
       ResourceType type =
           reads
               .type(object.gvk())
-              .or(() -> wanted ? Optional.empty() : settings.cluster.typeInAnyVersion(object.gvk()))
+              .or(() -> wanted ? Optional.empty() : inAnyVersion(object.gvk()))
               .orElseThrow(() -> new KindNotServedException(object.gvk() + " is not served"));
-      placed = placed(object, type);
+      placed = placed(object, type, owner);
       return work.apply(
           type.gvk().equals(object.gvk())
               ? placed
@@ -54,18 +55,30 @@ final class Attempts {
     } catch (KindNotServedException e) {
       return notServed(placed, wanted, required);
     } catch (Throwable thrown) {
-      RuntimeException e = Failures.unchecked(placed.toString(), thrown);
-      if (e instanceof CancelledException) {
-        throw e;
-      }
-      return new ComponentResult(
-          placed,
-          Outcome.FAILED,
-          false,
-          e instanceof KubeException ? String.valueOf(e.getMessage()) : e.toString(),
-          null,
-          e);
+      return failed(placed, thrown);
     }
+  }
+
+  static ComponentResult failed(KubeObject object, Throwable thrown) {
+    RuntimeException e = Failures.unchecked(object.toString(), thrown);
+    if (e instanceof CancelledException) {
+      throw e;
+    }
+    return new ComponentResult(
+        object,
+        Outcome.FAILED,
+        false,
+        e instanceof KubeException ? String.valueOf(e.getMessage()) : e.toString(),
+        null,
+        e);
+  }
+
+  /** A finalizer must not go on the word of old discovery. */
+  private Optional<ResourceType> inAnyVersion(GroupVersionKind gvk) {
+    if (owner.object.isBeingDeleted()) {
+      settings.cluster.distrustDiscovery();
+    }
+    return settings.cluster.typeInAnyVersion(gvk);
   }
 
   private ComponentResult notServed(KubeObject object, boolean wanted, boolean required) {
@@ -86,12 +99,18 @@ final class Attempts {
     if (wanted) {
       lacksAKind = true;
     }
+    if (wanted
+        && settings.cluster.mapper().types().types().stream()
+            .anyMatch(type -> type.gvk().group().equals(group))) {
+      return blocked(
+          object, reason + ", though its API group is; check its spelling and its version");
+    }
     return required
         ? blocked(object, reason)
         : new ComponentResult(object, Outcome.SKIPPED, true, reason, null, null);
   }
 
-  private KubeObject placed(KubeObject object, ResourceType type) {
+  static KubeObject placed(KubeObject object, ResourceType type, Owner owner) {
     return type.isNamespaced()
         ? object.withNamespace(object.namespace().orElse(owner.namespace()))
         : object.without("metadata.namespace");

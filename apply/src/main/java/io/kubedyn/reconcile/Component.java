@@ -113,7 +113,7 @@ public final class Component {
         object -> Edits.throughModel(object, ModelMapper.standard(), model, Edits.inPlace(update)));
   }
 
-  /** A disabled component is deleted if it exists and belongs to the owner. */
+  /** A disabled component is deleted if it belongs to the owner, unless the guard protects it. */
   public Component enabled(boolean enabled) {
     return with(f -> f.enabled = enabled);
   }
@@ -161,7 +161,7 @@ public final class Component {
   }
 
   /**
-   * Makes the owner not ready while this component's kind is not served. By default such a
+   * Makes the owner not ready while this component's API group is not served. By default such a
    * component is skipped.
    */
   public Component required() {
@@ -197,8 +197,8 @@ public final class Component {
   }
 
   /**
-   * Runs a Job once for each version of its content. The outcome is recorded in an annotation of
-   * the owner, so the Job may have a TTL. A new version waits until the running one has ended.
+   * Runs a Job once for each version of its content. The outcome is recorded on the owner and in a
+   * ConfigMap, so the Job may have a TTL. A new version waits until the running one has ended.
    *
    * @throws InvalidInputException if the component is not a Job, or was made by {@link #updating}
    */

@@ -37,13 +37,22 @@ record ComponentRecord(Map<Identity, Entry> entries) {
                 () -> new TreeMap<>(Comparator.comparing(Identity::toString)))));
   }
 
+  static boolean isOn(KubeObject owner) {
+    return owner.annotations().containsKey(ANNOTATION);
+  }
+
+  static String textOf(KubeObject owner) {
+    return owner.annotations().getOrDefault(ANNOTATION, "[]");
+  }
+
   static ComponentRecord readFrom(KubeObject owner) {
+    return parse(textOf(owner), owner);
+  }
+
+  static ComponentRecord parse(String text, KubeObject owner) {
     try {
       return of(
-          Json.parse(owner.annotations().getOrDefault(ANNOTATION, "[]"))
-              .getAsJsonArray()
-              .asList()
-              .stream()
+          Json.parse(text).getAsJsonArray().asList().stream()
               .map(Json::strings)
               .map(
                   parts ->

@@ -5,14 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.DeleteOptions;
-import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
-import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
@@ -27,8 +25,8 @@ import java.util.function.Function;
 import javax.annotation.Nullable;
 
 /**
- * Removes one component: a disabled one, one of an owner that is being deleted, or one that is no
- * longer declared.
+ * Removes one component through the guard: one that is disabled or no longer declared, or whose
+ * owner is being deleted.
  */
 final class ComponentRemoval {
   private final ReconcileSettings settings;
@@ -67,83 +65,81 @@ final class ComponentRemoval {
             : DeleteOptions.defaults();
   }
 
-  /** To disable a component is to name it, so no guard applies. */
-  ComponentResult ofDisabled() {
-    // Without a cache, the caller answers for how fresh its owner is.
-    return remove(live -> settings.cache != null && isOwnerStale() ? staleOwner() : delete(live));
-  }
-
-  ComponentResult ofTerminatingOwner() {
-    return remove(
-        live -> {
-          Optional<String> mark = KeepMarks.find(live, KeepMarks.Purpose.UNINSTALL);
-          return mark.isEmpty() ? delete(live) : kept(live, "it has " + mark.get());
-        });
-  }
-
-  private ComponentResult kept(KubeObject live, String reason) {
-    // The garbage collector would take it with its owner.
-    if (owner.object.isBeingDeleted()) {
-      reads.writing(
-          live.ref(), () -> Edits.write(client, live, OwnerMarks.unmarked(live)), Optional::of);
-    }
-    return result(Outcome.SKIPPED, true, why + ", but " + reason, live);
-  }
-
-  private boolean isOwnerStale() {
-    return owner
-        .confirm()
-        .filter(now -> now.generation().equals(owner.object.generation()) || now.isBeingDeleted())
-        .isEmpty();
-  }
-
-  private ComponentResult staleOwner() {
-    return result(Outcome.BLOCKED, false, "its owner has changed since it was read", null);
-  }
-
   /** The result has the object only if the guard keeps it. */
-  ComponentResult ofFormer(List<KubeObject> staying) {
+  ComponentResult remove(List<KubeObject> staying) {
     Protection protection =
-        new Protection(KeepMarks.Purpose.PRUNE, settings.allowDataLoss, List.of());
-    return remove(
-        live -> {
-          Optional<String> kept = protection.reason(live);
-          if (kept.isPresent()) {
-            return kept(live, kept.get());
-          }
-          if (isOwnerStale()) {
-            return staleOwner();
-          }
-          Journal journal = new Journal(false);
-          DeletePolicy policy =
-              DeletePolicy.of(protection)
-                  .unless(
-                      object ->
-                          owner.marks.owns(object)
-                              ? Optional.empty()
-                              : Optional.of("it is no longer this owner's"));
-          Entry entry =
-              reads.writing(
-                  live.ref(),
-                  () ->
-                      Deleter.deleteOne(settings.cluster, options, journal, live, staying, policy),
-                  done -> Optional.empty());
-          String gaps =
-              Gap.describe(journal.gaps()).stream().map(gap -> "; " + gap).collect(joining());
-          return switch (entry.outcome()) {
-            case SKIPPED -> kept(live, entry.message());
-            case DELETING -> result(Outcome.DELETED, false, why + gaps, null);
-            default -> result(Outcome.DELETED, true, why + gaps, null);
-          };
-        });
+        settings.protection(
+            owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
+    return ifOurs(
+        live ->
+            protection
+                .reason(live)
+                .map(reason -> kept(live, reason))
+                .orElseGet(
+                    () ->
+                        owner.isCurrent()
+                            ? delete(live, staying, protection)
+                            : result(
+                                Outcome.BLOCKED,
+                                false,
+                                "its owner has changed since it was read",
+                                null)));
   }
 
-  private ComponentResult remove(Function<KubeObject, ComponentResult> ours) {
+  /** For an owner that is deleted without its dependents. */
+  ComponentResult release() {
+    return ifOurs(live -> kept(live, "not with its dependents"));
+  }
+
+  private ComponentResult delete(KubeObject live, List<KubeObject> staying, Protection protection) {
+    Journal journal = new Journal(false);
+    DeletePolicy policy =
+        DeletePolicy.of(protection)
+            .unless(
+                object ->
+                    owner.marks.owns(object)
+                        ? Optional.empty()
+                        : Optional.of("it is no longer this owner's"));
+    Entry entry =
+        reads.writing(
+            live.ref(),
+            () -> Deleter.deleteOne(settings.cluster, options, journal, live, staying, policy),
+            done -> Optional.empty());
+    String gaps = Gap.describe(journal.gaps()).stream().map(gap -> "; " + gap).collect(joining());
+    return switch (entry.outcome()) {
+      case SKIPPED -> kept(live, entry.message());
+      case DELETING -> result(Outcome.DELETED, false, why + gaps, null);
+      case ABSENT -> result(Outcome.UNCHANGED, true, why, null);
+      default -> result(Outcome.DELETED, true, why + gaps, null);
+    };
+  }
+
+  /**
+   * The garbage collector must not take it with its owner, and there may be no pass between now and
+   * then.
+   */
+  private ComponentResult kept(KubeObject live, String reason) {
+    KubeObject safe =
+        owner.object.isBeingDeleted()
+            ? OwnerMarks.unmarked(live)
+            : owner.marks.withoutReference(live);
+    KubeObject stored =
+        safe.equals(live)
+            ? live
+            : reads.writing(live.ref(), () -> Edits.write(client, live, safe), Optional::of);
+    return result(Outcome.SKIPPED, true, why + ", but " + reason, stored);
+  }
+
+  private ComponentResult ifOurs(Function<KubeObject, ComponentResult> work) {
     return Races.retry(
         settings.cluster.connection(),
         () -> {
+          // Once the finalizer is gone, no later pass can correct what the cache had wrong.
           KubeObject live =
-              reads.componentForSure(client, wanted, owner.marks::owns, outlasted).orElse(null);
+              (owner.object.isBeingDeleted()
+                      ? client.liveStateOf(wanted)
+                      : reads.componentForSure(client, wanted, owner.marks::owns, outlasted))
+                  .orElse(null);
           if (live == null) {
             return result(Outcome.UNCHANGED, true, why, null);
           }
@@ -153,21 +149,8 @@ final class ComponentRemoval {
           }
           return live.isBeingDeleted()
               ? result(Outcome.UNCHANGED, false, why + ", and still being deleted", null)
-              : ours.apply(live);
+              : work.apply(live);
         });
-  }
-
-  private ComponentResult delete(KubeObject live) {
-    DeleteOutcome outcome =
-        reads.writing(
-            live.ref(),
-            () -> ConditionalDelete.ifUnchanged(client, live, options),
-            done -> Optional.empty());
-    return result(
-        outcome == DeleteOutcome.ABSENT ? Outcome.UNCHANGED : Outcome.DELETED,
-        outcome != DeleteOutcome.DELETING,
-        why,
-        null);
   }
 
   private ComponentResult result(

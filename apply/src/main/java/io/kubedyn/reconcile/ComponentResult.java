@@ -17,8 +17,8 @@ public final class ComponentResult {
     UNCHANGED,
     DELETED,
     /**
-     * It was left alone: its kind is not served, it is disabled and does not belong to the owner,
-     * or its owner is being deleted.
+     * It was left alone: its API group is not served, it was to be removed and is protected or not
+     * the owner's, or its owner is being deleted.
      */
     SKIPPED,
     /**
@@ -28,6 +28,7 @@ public final class ComponentResult {
     BLOCKED,
     /** It was not written, because the live object has another controller, or none. */
     REFUSED,
+    /** Something was thrown, or it is a Job that has failed. */
     FAILED
   }
 

@@ -1,16 +1,16 @@
 package io.kubedyn.reconcile;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.status.JobOutcome;
-import io.kubedyn.core.rest.DeleteOptions;
-import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.request.ConditionalDelete;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.retry.Races;
@@ -18,6 +18,7 @@ import io.kubedyn.internal.retry.TransientFailure;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.State;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -32,6 +33,7 @@ final class Convergence {
   private final KubeObject wanted;
   private final ResourceClient client;
   private final String manager;
+  private final List<Component> all;
 
   Convergence(
       ReconcileSettings settings,
@@ -39,7 +41,9 @@ final class Convergence {
       Owner owner,
       Component component,
       KubeObject placed,
-      ResourceType type) {
+      ResourceType type,
+      List<Component> all) {
+    this.all = all;
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
@@ -67,8 +71,8 @@ final class Convergence {
   }
 
   private ComponentResult create() {
-    JobRun job = component.runsOnce ? new JobRun(wanted, owner) : null;
-    Optional<ComponentResult> ran = job == null ? Optional.empty() : job.recordedResult();
+    JobRun job = component.runsOnce ? jobRun() : null;
+    Optional<ComponentResult> ran = job == null ? Optional.empty() : job.recordedResult(client);
     if (ran.isPresent()) {
       return ran.get();
     }
@@ -77,7 +81,11 @@ final class Convergence {
     }
     UnaryOperator<KubeObject> update = component.update;
     if (update == null) {
-      return apply(job == null ? wanted : job.toStart(), null);
+      ComponentResult created = apply(job == null ? wanted : job.toStart(), null);
+      if (job != null) {
+        job.recordStart(created.object().orElseThrow());
+      }
+      return created;
     }
     KubeObject initial = updated(SemanticEquality.withoutServerFields(wanted), update);
     return assessed(
@@ -89,6 +97,9 @@ final class Convergence {
     Optional<OwnerMarks.Rival> rival = owner.marks.rivalOf(found);
     if (rival.isPresent() && !(component.adopts && owner.isGone(rival.get()))) {
       return result(Outcome.REFUSED, false, "it is controlled by " + rival.get());
+    }
+    if (ours && component.runsOnce && JobOutcome.of(found).isPresent()) {
+      jobRun().record(found);
     }
     if (found.isBeingDeleted()) {
       return result(Outcome.BLOCKED, false, "it is being deleted, and will then be made anew");
@@ -103,10 +114,10 @@ final class Convergence {
     KubeObject live =
         rival.isEmpty() ? found : edit(found, owner.marks.mark(OwnerMarks.unmarked(found)));
     if (component.runsOnce) {
-      return updateJob(new JobRun(wanted, owner), live);
+      return updateJob(jobRun(), live);
     }
     KubeObject next =
-        component.update == null ? owner.marks.mark(wanted) : updated(live, component.update);
+        component.update == null ? owner.marks.mark(wanted, live) : updated(live, component.update);
     Outcome atLeast = rival.isEmpty() ? Outcome.UNCHANGED : Outcome.UPDATED;
     if (owner.marks.mark(live).equals(live)
         && (component.equality != null
@@ -138,17 +149,22 @@ final class Convergence {
       if (!ended) {
         return result(Outcome.BLOCKED, false, "an earlier version of it is still running");
       }
-      job.record(live);
-      DeleteOutcome deleted =
-          reads.writing(
-              live.ref(),
-              () -> ConditionalDelete.ifUnchanged(client, live, DeleteOptions.defaults()),
-              outcome -> Optional.empty());
-      return deleted == DeleteOutcome.DELETING
-          ? result(Outcome.BLOCKED, false, "an earlier version of it is being deleted")
-          : create();
+      ComponentResult removed =
+          new ComponentRemoval(
+                  settings,
+                  reads,
+                  owner,
+                  wanted,
+                  client.type(),
+                  "an earlier version of it is there",
+                  false)
+              .remove(List.of());
+      return removed.isReady() && removed.outcome() != Outcome.SKIPPED
+          ? create()
+          : result(Outcome.BLOCKED, false, removed.reason());
     }
     if (!ended) {
+      job.recordStart(live);
       return new ComponentResult(
           wanted,
           Outcome.UNCHANGED,
@@ -162,7 +178,7 @@ final class Convergence {
   }
 
   private ComponentResult apply(KubeObject desired, @Nullable KubeObject live) {
-    KubeObject marked = owner.marks.mark(desired);
+    KubeObject marked = owner.marks.mark(desired, live == null ? desired : live);
     if (live != null && reads.wasSent(marked, live)) {
       return assessed(Outcome.UNCHANGED, live);
     }
@@ -190,6 +206,14 @@ final class Convergence {
         : assessed(outcome, stored);
   }
 
+  private JobRun jobRun() {
+    return new JobRun(
+        wanted,
+        owner,
+        new JobOutcomes(
+            settings, owner, wanted, all.stream().map(each -> each.ref().name()).collect(toSet())));
+  }
+
   private KubeObject edit(KubeObject live, KubeObject next) {
     return next.equals(live)
         ? live
@@ -206,6 +230,15 @@ final class Convergence {
 
   private ComponentResult assessed(Outcome outcome, KubeObject live) {
     Assessment assessment = settings.assess(component.readiness, live);
+    if (assessment.state() == State.FAILED && JobOutcome.of(live).isPresent()) {
+      return new ComponentResult(
+          wanted,
+          Outcome.FAILED,
+          false,
+          assessment.reason(),
+          live,
+          new KubeException(assessment.reason()));
+    }
     return new ComponentResult(
         wanted, outcome, assessment.state() == State.CURRENT, assessment.reason(), live, null);
   }

@@ -1,43 +1,39 @@
 package io.kubedyn.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParseException;
-import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.core.internal.status.JobOutcome;
-import java.util.Map;
+import io.kubedyn.core.internal.watch.ListWatch;
+import io.kubedyn.core.rest.ResourceClient;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A Job that runs once for each version of its content. Its TTL is held back until its outcome is
- * recorded on the owner, so that it cannot vanish unseen.
+ * recorded, so that it cannot vanish unseen.
  */
 final class JobRun {
   private static final String VERSION = "kubedyn.io/input-version";
-  private static final String OUTCOMES = "kubedyn.io/job-outcomes";
-  private static final int REMEMBERED_VERSIONS = 20;
+
+  /** The outcome of a Job that has not been seen to end. Its UID and a resource version follow. */
+  static final String STARTED = "Started ";
+
   private static final String TTL = "spec.ttlSecondsAfterFinished";
 
   private final KubeObject wanted;
-  private final Owner owner;
+  private final JobOutcomes outcomes;
   private final String version;
-  private final String name;
 
-  JobRun(KubeObject wanted, Owner owner) {
+  JobRun(KubeObject wanted, Owner owner, JobOutcomes outcomes) {
     this.wanted = wanted;
-    this.owner = owner;
-    this.name = wanted.namespace().orElse("") + "/" + wanted.name();
+    this.outcomes = outcomes;
     // With the owner's UID, since its annotations may be copied to another.
     this.version =
         UUID.nameUUIDFromBytes(
@@ -60,62 +56,63 @@ final class JobRun {
   }
 
   void record(KubeObject ended) {
-    if (!ended.annotations().containsKey(VERSION)) {
-      return;
+    if (ended.annotations().containsKey(VERSION)) {
+      outcomes.put(ended.annotations().get(VERSION), JobOutcome.of(ended).orElseThrow().toString());
     }
-    owner.edit(
-        live -> {
-          Map<String, String> outcomes = new TreeMap<>(outcomes(live));
-          String entry =
-              ended.annotations().get(VERSION) + " " + JobOutcome.of(ended).orElseThrow();
-          outcomes.put(
-              name,
-              Stream.concat(Stream.of(entry), entries(live))
-                  .distinct()
-                  .limit(REMEMBERED_VERSIONS)
-                  .collect(joining(",")));
-          return live.withAnnotation(OUTCOMES, Json.write(Models.toTree(outcomes)));
-        });
   }
 
-  /**
-   * For a Job that is absent. That there is no record is believed only of the owner as the server
-   * has it.
-   */
-  Optional<ComponentResult> recordedResult() {
-    return recordedIn(owner.latest())
-        .or(() -> owner.confirm().flatMap(this::recordedIn))
-        .map(
-            outcome ->
-                new ComponentResult(
-                    wanted,
-                    ComponentResult.Outcome.UNCHANGED,
-                    outcome.equals(JobOutcome.COMPLETE.toString()),
-                    "it ended as " + outcome + ", and has been removed",
-                    null,
-                    null));
-  }
-
-  private Optional<String> recordedIn(KubeObject live) {
-    return entries(live)
-        .filter(entry -> entry.startsWith(version + " "))
-        .findFirst()
-        .map(entry -> entry.substring(version.length() + 1));
-  }
-
-  /** Each is a version and its outcome, the latest first. */
-  private Stream<String> entries(KubeObject live) {
-    return Stream.ofNullable(outcomes(live).get(name))
-        .flatMap(list -> Stream.of(list.split(",", -1)));
-  }
-
-  private static Map<String, String> outcomes(KubeObject live) {
-    try {
-      return Json.stringMap(Json.parse(live.annotations().getOrDefault(OUTCOMES, "{}")));
-    } catch (JsonParseException e) {
-      throw new InvalidInputException(
-          live + ": the annotation " + OUTCOMES + " is " + e.getMessage(), e);
+  /** So that its absence is not taken to mean that it never ran. */
+  void recordStart(KubeObject live) {
+    if (!outcomes.isStarted(version, live.uid().orElseThrow())) {
+      outcomes.put(
+          version, STARTED + live.uid().orElseThrow() + " " + live.resourceVersion().orElseThrow());
     }
+  }
+
+  /** For a Job that is absent. Empty if it has not run, or was deleted before it had ended. */
+  Optional<ComponentResult> recordedResult(ResourceClient client) {
+    return outcomes
+        .find(version)
+        .flatMap(
+            outcome -> {
+              if (!outcome.startsWith(STARTED)) {
+                return Optional.of(removed(outcome));
+              }
+              String[] start = outcome.split(" ", -1);
+              Optional<KubeObject> last =
+                  ListWatch.history(
+                          client,
+                          wanted
+                              .with("metadata.uid", start[1])
+                              .with("metadata.resourceVersion", start[2]))
+                      .stream()
+                      .reduce((earlier, later) -> later);
+              if (last.isPresent() && JobOutcome.of(last.get()).isEmpty()) {
+                return Optional.empty();
+              }
+              if (last.isEmpty()) {
+                return Optional.of(
+                    failure(
+                        "it was removed before its outcome was seen; to run it again, change its spec"));
+              }
+              record(last.get());
+              return Optional.of(removed(JobOutcome.of(last.get()).orElseThrow().toString()));
+            });
+  }
+
+  private ComponentResult removed(String outcome) {
+    String reason = "it ended as " + outcome + ", and has been removed";
+    if (!outcome.equals(JobOutcome.COMPLETE.toString())) {
+      return failure(reason);
+    }
+    // The owner may have lost its copy.
+    outcomes.put(version, outcome);
+    return new ComponentResult(wanted, ComponentResult.Outcome.UNCHANGED, true, reason, null, null);
+  }
+
+  private ComponentResult failure(String reason) {
+    return new ComponentResult(
+        wanted, ComponentResult.Outcome.FAILED, false, reason, null, new KubeException(reason));
   }
 
   /** Map.of orders its keys differently in each process. */

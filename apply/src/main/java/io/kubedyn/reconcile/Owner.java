@@ -9,6 +9,7 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
 import java.util.Optional;
@@ -36,7 +37,12 @@ final class Owner {
     this.reads = reads;
     this.object = object;
     this.latest = object;
-    this.marks = new OwnerMarks(object, settings.labels());
+    this.marks =
+        new OwnerMarks(
+            object,
+            settings.labels(),
+            component ->
+                settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent());
   }
 
   /** Where components go that name no namespace. */
@@ -82,6 +88,16 @@ final class Owner {
 
   synchronized KubeObject latest() {
     return latest;
+  }
+
+  /** Whether a deletion may rest on the owner as the pass was given it. */
+  boolean isCurrent() {
+    return confirm()
+        .filter(
+            now ->
+                now.generation().equals(object.generation())
+                    || (now.isBeingDeleted() && object.isBeingDeleted()))
+        .isPresent();
   }
 
   /** Changes the owner's metadata, unless it is as wanted or gone. */

@@ -37,35 +37,35 @@ final class OwnerMarks {
   private final KubeObject object;
   private final String uid;
   private final Map<String, String> labels;
+  private final Predicate<KubeObject> isProtected;
 
-  /** Every component also gets these labels. */
-  OwnerMarks(KubeObject owner, Map<String, String> labels) {
+  /** Every component also gets these labels. One that is protected must outlive its owner. */
+  OwnerMarks(KubeObject owner, Map<String, String> labels, Predicate<KubeObject> isProtected) {
+    this.isProtected = isProtected;
     this.object = owner;
     this.uid = owner.uid().orElseThrow();
     this.labels = labels;
   }
 
-  /**
-   * With the cache's labels, and a controller reference where Kubernetes allows one, or else the
-   * annotations.
-   */
   KubeObject mark(KubeObject given) {
+    return mark(given, given);
+  }
+
+  /**
+   * With the cache's labels, and a controller reference if the garbage collector can and may delete
+   * it, or else the annotations.
+   */
+  KubeObject mark(KubeObject given, KubeObject live) {
     KubeObject component = given;
     for (Map.Entry<String, String> label : labels.entrySet()) {
       component = component.withLabel(label.getKey(), label.getValue());
     }
-    if (object.namespace().isPresent() && !object.namespace().equals(component.namespace())) {
-      return component
-          .withAnnotation(UID_ANNOTATION, uid)
-          .withAnnotation(
-              NAME_ANNOTATION,
-              Json.write(
-                  Models.toTree(
-                      List.of(
-                          object.apiVersion(),
-                          object.kind(),
-                          object.namespace().get(),
-                          object.name()))));
+    if (isOutOfReach(component) || isProtected.test(component) || isProtected.test(live)) {
+      return withoutReference(component);
+    }
+    // They would still claim it once an orphaning delete has taken the reference.
+    if (uid.equals(component.annotations().get(UID_ANNOTATION))) {
+      component = withoutAnnotations(component);
     }
     if (component.ownerReferences().stream()
         .anyMatch(owner -> owner.uid().equals(uid) && owner.isController())) {
@@ -89,6 +89,37 @@ final class OwnerMarks {
     return component.with("metadata.ownerReferences", references);
   }
 
+  /** Whether only a finalizer can delete it with its owner. */
+  boolean needsFinalizer(KubeObject component) {
+    return isOutOfReach(component) && !isProtected.test(component);
+  }
+
+  /** Still the owner's, by the annotations, but safe from the garbage collector. */
+  KubeObject withoutReference(KubeObject component) {
+    return (isReferredToBy(component)
+            ? component.with("metadata.ownerReferences", referencesBut(component, uid::equals))
+            : component)
+        .withAnnotation(UID_ANNOTATION, uid)
+        .withAnnotation(
+            NAME_ANNOTATION,
+            Json.write(
+                Models.toTree(
+                    List.of(
+                        object.apiVersion(),
+                        object.kind(),
+                        object.namespace().orElse(""),
+                        object.name()))));
+  }
+
+  boolean isReferredToBy(KubeObject live) {
+    return live.ownerReferences().stream().anyMatch(owner -> owner.uid().equals(uid));
+  }
+
+  /** Kubernetes allows no reference to an owner in another namespace. */
+  private boolean isOutOfReach(KubeObject component) {
+    return object.namespace().isPresent() && !object.namespace().equals(component.namespace());
+  }
+
   /** Without the marks of whichever owner controls it. */
   static KubeObject unmarked(KubeObject live) {
     Set<String> controllers =
@@ -96,9 +127,14 @@ final class OwnerMarks {
             .filter(OwnerReference::isController)
             .map(OwnerReference::uid)
             .collect(toSet());
-    return (controllers.isEmpty()
+    return withoutAnnotations(
+        controllers.isEmpty()
             ? live
-            : live.with("metadata.ownerReferences", referencesBut(live, controllers::contains)))
+            : live.with("metadata.ownerReferences", referencesBut(live, controllers::contains)));
+  }
+
+  private static KubeObject withoutAnnotations(KubeObject component) {
+    return component
         .without(FieldPath.of("metadata", "annotations", UID_ANNOTATION))
         .without(FieldPath.of("metadata", "annotations", NAME_ANNOTATION));
   }

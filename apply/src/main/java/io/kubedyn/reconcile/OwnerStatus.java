@@ -13,15 +13,20 @@ import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Writes a pass's result into its owner's status. */
 final class OwnerStatus {
   private static final int COMPONENTS_IN_MESSAGE = 5;
+
+  private static final String NOT_READY = "ComponentsNotReady";
+  private static final Set<String> REASONS =
+      Set.of("ComponentsReady", NOT_READY, "ComponentFailed", "Terminating");
 
   private OwnerStatus() {}
 
@@ -48,7 +53,7 @@ final class OwnerStatus {
                     found -> found.uid().equals(owner.uid()) && !isNewerThan(result, found))
                 .map(
                     found -> {
-                      KubeObject next = updated(own.apply(found), result, Instant.now());
+                      KubeObject next = updated(found, own, result, Instant.now());
                       return next.equals(found)
                           ? found
                           : reads.writingOwner(
@@ -66,24 +71,65 @@ final class OwnerStatus {
         && observed <= live.generation().orElse(0);
   }
 
-  /** The generation is the one that was reconciled. */
-  static KubeObject updated(KubeObject live, ReconcileResult result, Instant now) {
-    long generation = result.owner.generation().orElse(0);
-    boolean terminating = live.isBeingDeleted() || result.owner.isBeingDeleted();
-    List<JsonObject> conditions =
-        new ArrayList<>(StatusCondition.of(live).stream().map(StatusCondition::json).toList());
+  /** The user's function goes first. If it says that the owner is not ready, that stands. */
+  static KubeObject updated(
+      KubeObject found, UnaryOperator<KubeObject> own, ReconcileResult result, Instant now) {
+    Optional<StatusCondition> stored = ready(found);
+    // Without this, a verdict that the function has ceased to give would look like a new one.
+    KubeObject given =
+        stored.filter(ready -> !REASONS.contains(ready.reason())).isPresent()
+            ? withReady(found, computed(result, found))
+            : found;
+    KubeObject changed = own.apply(given);
     JsonObject ready =
-        conditions.stream()
-            .filter(condition -> Json.text(condition, "type").equals("Ready"))
-            .findFirst()
-            .orElseGet(JsonObject::new);
-    if (ready.isEmpty()) {
-      conditions.add(ready);
-    }
+        ready(changed)
+            .filter(theirs -> !theirs.isTrue() && !Optional.of(theirs).equals(ready(given)))
+            .map(StatusCondition::json)
+            .orElseGet(() -> computed(result, found));
+    long generation = result.owner.generation().orElse(0);
+    ready.addProperty("observedGeneration", generation);
+    ready.addProperty(
+        "lastTransitionTime",
+        stored
+            .filter(old -> old.status().equals(Json.text(ready, "status")))
+            .map(old -> Json.text(old.json(), "lastTransitionTime"))
+            .filter(time -> !time.isEmpty())
+            .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString()));
+    return withReady(changed, ready).with("status.observedGeneration", generation);
+  }
+
+  /**
+   * Whether a result says no more than that the owner is still on its way, as its status, or the
+   * lack of one, does already.
+   */
+  static boolean isOnlyProgress(ReconcileResult result) {
+    return Json.text(computed(result, result.owner), "reason").equals(NOT_READY)
+        && ready(result.owner)
+            .map(ready -> ready.reason().equals(NOT_READY) && !ready.isStale(result.owner))
+            .orElse(true);
+  }
+
+  private static Optional<StatusCondition> ready(KubeObject owner) {
+    return StatusCondition.of(owner).stream()
+        .filter(condition -> condition.type().equals("Ready"))
+        .reduce((earlier, later) -> later);
+  }
+
+  private static KubeObject withReady(KubeObject owner, JsonObject ready) {
+    return owner.with(
+        "status.conditions",
+        Stream.concat(
+                StatusCondition.of(owner).stream()
+                    .map(condition -> condition.type().equals("Ready") ? ready : condition.json()),
+                Stream.of(ready))
+            .distinct()
+            .toList());
+  }
+
+  private static JsonObject computed(ReconcileResult result, KubeObject live) {
+    boolean terminating = live.isBeingDeleted() || result.owner.isBeingDeleted();
+    JsonObject ready = new JsonObject();
     String status = result.isReady() && !terminating ? "True" : "False";
-    if (!Json.text(ready, "status").equals(status)) {
-      ready.addProperty("lastTransitionTime", now.truncatedTo(ChronoUnit.SECONDS).toString());
-    }
     boolean fault = result.components().stream().anyMatch(ComponentResult::isFault);
     ready.addProperty("type", "Ready");
     ready.addProperty("status", status);
@@ -91,17 +137,14 @@ final class OwnerStatus {
         "reason",
         terminating
             ? "Terminating"
-            : result.isReady()
-                ? "ComponentsReady"
-                : fault ? "ComponentFailed" : "ComponentsNotReady");
+            : result.isReady() ? "ComponentsReady" : fault ? "ComponentFailed" : NOT_READY);
     ready.addProperty(
         "message",
         (terminating && result.components().stream().allMatch(ComponentResult::isReady)
                 ? "it is being deleted"
                 : message(result))
             + skipped(result));
-    ready.addProperty("observedGeneration", generation);
-    return live.with("status.conditions", conditions).with("status.observedGeneration", generation);
+    return ready;
   }
 
   private static String skipped(ReconcileResult result) {

@@ -5,7 +5,6 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.order.Dag;
 import io.kubedyn.wait.readiness.Assessment;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -32,6 +32,7 @@ final class Pass {
   private final ComponentOrder order;
   private final AtomicReferenceArray<ComponentResult> results;
   private final Attempts attempts;
+  private final Finalization finalization;
   private final Teardown teardown;
 
   Pass(ReconcileSettings settings, KubeObject owner, List<Component> components) {
@@ -43,13 +44,21 @@ final class Pass {
     this.order = new ComponentOrder(components, this.owner.namespace());
     this.results = new AtomicReferenceArray<>(components.size());
     this.attempts = new Attempts(settings, reads, this.owner);
-    this.teardown = new Teardown(settings, reads, this.owner, attempts, components, order);
+    this.finalization = new Finalization(settings, reads, this.owner);
+    this.teardown =
+        new Teardown(settings, reads, this.owner, attempts, finalization, components, order);
   }
 
   ReconcileResult run() {
     List<Integer> wanted = positions().filter(i -> !teardown.removes(i)).toList();
     if (!teardown.finalizing) {
       recordOnOwner(wanted);
+    }
+    // It comes first, as it may need a component, such as the Secret with its credentials.
+    Optional<ComponentResult> unclean =
+        teardown.finalizing ? finalization.cleanUp() : Optional.empty();
+    if (unclean.isPresent()) {
+      return failed(settings, owner.object, unclean.get());
     }
     Dag<Integer>.Walk walk = new Dag<>(wanted, order.graph::needsOf).walk();
     convergeAll(walk.first(), walk);
@@ -59,18 +68,18 @@ final class Pass {
         Stream.concat(positions().map(results::get), teardown.former().stream()).toList();
     new EventRecorder(settings, owner.object).record(all);
     if (teardown.finalizing && all.stream().allMatch(ComponentResult::isReady)) {
-      owner.edit(
-          live ->
-              live.finalizers().contains(settings.finalizer)
-                  ? live.with(
-                      "metadata.finalizers",
-                      live.finalizers().stream()
-                          .filter(name -> !name.equals(settings.finalizer))
-                          .toList())
-                  : live);
+      finalization.finish();
     }
+    reads.rememberRecord(owner.latest());
     reads.end();
     return new ReconcileResult(owner.object, all, requeueAfter(), teardown.finalizing);
+  }
+
+  /** The result of a pass that could not be made. */
+  static ReconcileResult failed(
+      ReconcileSettings settings, KubeObject owner, ComponentResult failure) {
+    new EventRecorder(settings, owner).record(List.of(failure));
+    return new ReconcileResult(owner, List.of(failure), settings.retryAfter, false);
   }
 
   /**
@@ -108,23 +117,17 @@ final class Pass {
 
   /** One write adds the finalizer and the components' names, before any of them is created. */
   private void recordOnOwner(List<Integer> wanted) {
-    String finalizer = settings.finalizer;
-    if (finalizer == null && !settings.prunes) {
-      return;
-    }
+    UnaryOperator<KubeObject> finalized =
+        finalization.prepare(wanted.stream().map(i -> components.get(i).object).toList());
     ComponentRecord coming =
         ComponentRecord.of(
             wanted.stream()
                 .filter(i -> settings.prunes)
                 .map(i -> new ComponentRecord.Entry(components.get(i).ref(), teardown.depthOf(i))));
     owner.edit(
-        live -> {
-          KubeObject recorded =
-              settings.prunes ? ComponentRecord.readFrom(live).plus(coming).writeTo(live) : live;
-          return finalizer == null || live.isBeingDeleted() || live.finalizers().contains(finalizer)
-              ? recorded
-              : recorded.with("metadata.finalizers", Settings.plus(live.finalizers(), finalizer));
-        });
+        live ->
+            finalized.apply(
+                settings.prunes ? reads.record(live).plus(coming).writeTo(live) : live));
   }
 
   private ComponentResult converge(int position) {
@@ -148,7 +151,7 @@ final class Pass {
             throw new InvalidInputException(
                 "building " + wanted + " turned it into " + built.ref());
           }
-          return new Convergence(settings, reads, owner, component, built, type).run();
+          return new Convergence(settings, reads, owner, component, built, type, components).run();
         });
   }
 

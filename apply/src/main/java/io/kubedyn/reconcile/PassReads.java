@@ -1,16 +1,21 @@
 package io.kubedyn.reconcile;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.internal.cache.Store;
 import io.kubedyn.reconcile.internal.cache.Stores;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,8 +33,20 @@ final class PassReads {
    */
   private static final Object CONFIRMED_ABSENT = new Object();
 
-  /** What was last sent for a component, and the content that the server made of it. */
-  private record Sent(KubeObject wanted, KubeObject content) {}
+  /**
+   * Digests of what was last sent for a component, and of the content that the server made of it.
+   */
+  private record Sent(UUID wanted, UUID content) {
+    Sent(KubeObject wanted, KubeObject content) {
+      this(digest(wanted), digest(content));
+    }
+
+    private static UUID digest(KubeObject object) {
+      return UUID.nameUUIDFromBytes(object.toJson().getBytes(UTF_8));
+    }
+  }
+
+  private record Remembered(Optional<String> uid, String record) {}
 
   private final ReconcileSettings settings;
   private final ObjectRef owner;
@@ -48,20 +65,42 @@ final class PassReads {
     return stores != null && !blind;
   }
 
-  /** Empty if the kind is not served. An API that is unavailable is thrown. */
+  /** Empty if the kind is not served now. An API that is unavailable is thrown. */
   Optional<ResourceType> type(GroupVersionKind gvk) {
-    if (stores == null) {
-      return settings.cluster.mapper().find(gvk, settings.recheckKindsAfter);
+    RestMapper mapper = settings.cluster.mapper();
+    Optional<ResourceType> type = mapper.find(gvk);
+    if (type.isPresent()) {
+      return type;
     }
-    Optional<ResourceType> type = settings.cluster.mapper().find(gvk);
-    if (type.isEmpty()) {
-      stores.awaitKind(owner, gvk, settings.recheckKindsAfter, subjects);
-      return settings
-          .cluster
-          .mapper()
-          .find(gvk); // It may have appeared before we asked to be told.
+    if (stores != null && stores.awaitKind(owner, gvk, settings.recheckKindsAfter, subjects)) {
+      return mapper.find(gvk); // It may have appeared before we asked to be told.
+    }
+    type = mapper.find(gvk, Duration.ZERO);
+    if (stores != null) {
+      stores.noteLookedUp(gvk);
     }
     return type;
+  }
+
+  /**
+   * Gives an owner's record of components, or the last one if the owner has lost it, as it does in
+   * a replace.
+   */
+  ComponentRecord record(KubeObject live) {
+    return stores != null
+            && !ComponentRecord.isOn(live)
+            && stores.ownerNotes().get(Identity.of(owner)) instanceof Remembered last
+            && last.uid().equals(live.uid())
+        ? ComponentRecord.parse(last.record(), live)
+        : ComponentRecord.readFrom(live);
+  }
+
+  void rememberRecord(KubeObject live) {
+    if (stores != null && ComponentRecord.isOn(live)) {
+      stores
+          .ownerNotes()
+          .put(Identity.of(owner), new Remembered(live.uid(), ComponentRecord.textOf(live)));
+    }
   }
 
   /**
@@ -91,7 +130,10 @@ final class PassReads {
     // Only an owner that is older than the cache can have components from before its labels.
     if (!reliedOn
         && stores.scope.owners().isEmpty()
-        && stores.owners().filter(store -> store.sawCreationOf(Identity.of(owner))).isPresent()) {
+        && stores
+            .ofOwner(owner)
+            .filter(store -> store.sawCreationOf(Identity.of(owner)))
+            .isPresent()) {
       return cached;
     }
     Optional<KubeObject> live = client.liveStateOf(wanted);
@@ -121,7 +163,8 @@ final class PassReads {
   }
 
   KubeObject writingOwner(Supplier<KubeObject> write) {
-    return through(stores == null ? Optional.empty() : stores.owners(), owner, write, Optional::of);
+    return through(
+        stores == null ? Optional.empty() : stores.ofOwner(owner), owner, write, Optional::of);
   }
 
   /**

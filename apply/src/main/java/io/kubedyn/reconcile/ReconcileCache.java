@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
@@ -12,13 +13,16 @@ import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.reconcile.internal.cache.Store;
 import io.kubedyn.reconcile.internal.cache.Stores;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import javax.annotation.Nullable;
 
 /**
  * Caches an operator's owners and components by watching them, and reports which owner to
@@ -61,10 +65,20 @@ public final class ReconcileCache implements AutoCloseable {
   public Optional<KubeObject> owner(ObjectRef ref) {
     Supplier<Optional<KubeObject>> fromServer = () -> stores.cluster.client(ref).get(ref.name());
     return stores
-        .owners()
+        .ofOwner(ref)
         .map(store -> store.get(Identity.of(ref), fromServer))
         .orElseGet(fromServer)
         .filter(owner -> stores.scope.owners().matches(owner.labels()));
+  }
+
+  /**
+   * Whether the owners' watches are up to date.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isCurrent() {
+    return stores.isCurrent();
   }
 
   /** Ends the watches. A reconciler that still uses this cache reads from the server. */
@@ -76,8 +90,10 @@ public final class ReconcileCache implements AutoCloseable {
   private static final class Fields extends Settings<Fields> {
     final GroupVersionKind kind;
 
-    /** Null for the connection's default, and empty for all. */
-    @Nullable String namespace;
+    /** None for the connection's default. The empty one stands for all. */
+    List<String> namespaces = List.of();
+
+    List<Map.Entry<GroupVersionKind, BiPredicate<KubeObject, KubeObject>>> related = List.of();
 
     Selector owners = Selector.everything();
     Map<String, String> labels = Map.of();
@@ -95,14 +111,31 @@ public final class ReconcileCache implements AutoCloseable {
       this.fields = fields;
     }
 
-    /** Caches this namespace. A component elsewhere adds a stream for its own namespace. */
+    /**
+     * Caches this namespace, as well as any that was named before. A component elsewhere adds a
+     * stream for its own namespace.
+     */
     public Builder inNamespace(String namespace) {
       return new Builder(
-          fields.with(f -> f.namespace = Names.checkPathSegment("namespace", namespace)));
+          fields.with(
+              f ->
+                  f.namespaces =
+                      Settings.plus(f.namespaces, Names.checkPathSegment("namespace", namespace))));
     }
 
     public Builder inAllNamespaces() {
-      return new Builder(fields.with(f -> f.namespace = ""));
+      return new Builder(fields.with(f -> f.namespaces = List.of("")));
+    }
+
+    /**
+     * Also reports an owner when an object of a kind changes that concerns it.
+     *
+     * @hidden
+     */
+    @Internal
+    public Builder watching(GroupVersionKind kind, BiPredicate<KubeObject, KubeObject> concerns) {
+      return new Builder(
+          fields.with(f -> f.related = Settings.plus(f.related, Map.entry(kind, concerns))));
     }
 
     /** Caches only the owners with these labels, on top of any earlier selector. */
@@ -127,30 +160,36 @@ public final class ReconcileCache implements AutoCloseable {
      * stream. Components add their own streams when a pass first uses them.
      *
      * @param cluster the cluster that the reconciler uses
-     * @param toReconcile is called for each owner at the start, and again when it, a component or a
-     *     dependency changes, or a skipped kind appears. It is called on the library's threads and
-     *     should only enqueue.
+     * @param toReconcile is called for each owner at the start, and again when it changes other
+     *     than in its status, a component or a dependency changes, or a skipped kind appears. It is
+     *     called on the library's threads and should only enqueue.
      * @return the cache, which the caller must close
      * @throws KubeException if the owners' kind is not served, or may not be listed
      */
     public ReconcileCache start(Cluster cluster, Consumer<ObjectRef> toReconcile) {
       boolean namespaced = cluster.mapper().resolve(fields.kind).isNamespaced();
-      String namespace =
-          fields.namespace != null
-              ? fields.namespace
-              : namespaced ? cluster.connection().defaultNamespace() : "";
+      Set<String> namespaces =
+          !namespaced || fields.namespaces.contains("")
+              ? Set.of("")
+              : fields.namespaces.isEmpty()
+                  ? Set.of(cluster.connection().defaultNamespace())
+                  : Set.copyOf(fields.namespaces);
       Stores stores =
           new Stores(
               cluster,
-              new Stores.Scope(fields.kind, namespace, fields.owners, fields.labels),
+              new Stores.Scope(fields.kind, namespaces, fields.owners, fields.labels),
               requireNonNull(toReconcile, "toReconcile"));
       Operations operations = cluster.connection().operations();
       try {
-        var unused =
-            operations.await(
-                "cache " + fields.kind,
-                stores.owners().orElseThrow().firstLook(),
-                operations.deadline(cluster.connection().transport().timeout()));
+        fields.related.forEach(entry -> stores.relate(entry.getKey(), entry.getValue()));
+        for (Store store : stores.open()) {
+          var unused =
+              operations.await(
+                  "cache " + fields.kind,
+                  store.firstLook(),
+                  operations.deadline(cluster.connection().transport().timeout()));
+        }
+        stores.markStarted();
         return new ReconcileCache(stores);
       } catch (RuntimeException e) {
         stores.close();

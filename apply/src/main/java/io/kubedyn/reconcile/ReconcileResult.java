@@ -2,6 +2,7 @@ package io.kubedyn.reconcile;
 
 import static java.util.stream.Collectors.joining;
 
+import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import java.time.Duration;
@@ -74,6 +75,16 @@ public final class ReconcileResult {
   /** The delay until the next pass; empty if none is needed until something changes. */
   public Optional<Duration> requeueAfter() {
     return Optional.ofNullable(requeueAfter);
+  }
+
+  /**
+   * Whether the owner's status would learn from it no more than that work goes on.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isOnlyProgress() {
+    return OwnerStatus.isOnlyProgress(this);
   }
 
   @Override

@@ -3,10 +3,14 @@ package io.kubedyn.reconcile;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.Protection;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import javax.annotation.Nullable;
 
 /** What a {@link Reconciler} has been told. */
@@ -19,11 +23,27 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
   Duration timeout = Duration.ofMinutes(2);
   @Nullable ReconcileCache cache;
   @Nullable String finalizer;
+
+  /** Whether only those owners get the finalizer that need it. */
+  boolean finalizesOnDemand;
+
+  @Nullable Consumer<KubeObject> cleanUp;
   boolean prunes;
   boolean allowDataLoss;
 
   ReconcileSettings(Cluster cluster) {
     this.cluster = cluster;
+  }
+
+  /** Whether an owner is being deleted, and its finalizer is ours to manage. */
+  boolean isFinalizing(KubeObject owner) {
+    return finalizer != null
+        && owner.isBeingDeleted()
+        && (!finalizesOnDemand || owner.finalizers().contains(finalizer));
+  }
+
+  Protection protection(KeepMarks.Purpose purpose) {
+    return new Protection(purpose, allowDataLoss, List.of());
   }
 
   Assessment assess(@Nullable Readiness own, KubeObject object) {

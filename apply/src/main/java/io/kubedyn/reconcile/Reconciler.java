@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import javax.annotation.Nullable;
 
 /**
  * Creates, updates and deletes the components of an owner, for use in an operator. The owner is
@@ -99,13 +100,17 @@ public final class Reconciler {
   /**
    * Manages this finalizer on each owner. A pass adds it before it creates anything. Once the owner
    * is being deleted, passes remove its components in the reverse order of their dependencies, and
-   * then the finalizer.
+   * then the finalizer. What the guard protects stays.
    *
    * @param name a qualified name, such as {@code example.com/cleanup}
    */
   public Reconciler finalizer(String name) {
     Names.checkLabelKey(name);
-    return with(s -> s.finalizer = name);
+    return with(
+        s -> {
+          s.finalizer = name;
+          s.finalizesOnDemand = false;
+        });
   }
 
   /**
@@ -118,8 +123,9 @@ public final class Reconciler {
   }
 
   /**
-   * Lets {@link #pruning()} delete PersistentVolumeClaims and the other protected kinds. An object
-   * with a {@linkplain io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
+   * Lets PersistentVolumeClaims and the other protected kinds be deleted: when they are disabled or
+   * pruned, and with their owner. An object with a {@linkplain
+   * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
   public Reconciler allowDataLoss() {
     return with(s -> s.allowDataLoss = true);
@@ -190,12 +196,50 @@ public final class Reconciler {
    * }</pre>
    *
    * @param result the result of the last pass
-   * @param own changes the owner's status. It runs again after a conflict.
+   * @param own changes the owner's status. A {@code Ready} condition that it sets to False or
+   *     Unknown is kept. It runs again after a conflict.
    * @throws InvalidInputException if the owner's kind has no status subresource
    * @throws KubeException if a request fails
    */
   public void writeStatus(ReconcileResult result, UnaryOperator<KubeObject> own) {
     OwnerStatus.write(settings, result, own);
+  }
+
+  /**
+   * With an operator's defaults: pruning, and a finalizer on the owners that need one.
+   *
+   * @param cleanUp is given an owner that is being deleted; null if there is no such step
+   * @hidden
+   */
+  @Internal
+  public Reconciler forOperator(@Nullable Consumer<KubeObject> cleanUp) {
+    return with(
+        s -> {
+          s.prunes = true;
+          s.finalizer = "kubedyn.io/components";
+          s.finalizesOnDemand = true;
+          s.cleanUp = cleanUp;
+        });
+  }
+
+  /**
+   * The result of a pass that could not be made. It records an Event.
+   *
+   * @hidden
+   */
+  @Internal
+  public ReconcileResult failed(KubeObject owner, Throwable thrown) {
+    return Pass.failed(settings, owner, Attempts.failed(owner, thrown));
+  }
+
+  /**
+   * Whether a pass over this owner would remove its components and its finalizer.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isFinalizing(KubeObject owner) {
+    return settings.isFinalizing(owner);
   }
 
   private Reconciler with(Consumer<ReconcileSettings> change) {

@@ -28,6 +28,7 @@ final class Teardown {
   private final PassReads reads;
   private final Owner owner;
   private final Attempts attempts;
+  private final Finalization finalization;
   private final List<Component> components;
   private final ComponentOrder order;
   private final ComponentRecord record;
@@ -44,19 +45,18 @@ final class Teardown {
       PassReads reads,
       Owner owner,
       Attempts attempts,
+      Finalization finalization,
       List<Component> components,
       ComponentOrder order) {
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
     this.attempts = attempts;
+    this.finalization = finalization;
     this.components = components;
     this.order = order;
-    this.record =
-        settings.prunes
-            ? ComponentRecord.readFrom(owner.object)
-            : ComponentRecord.of(Stream.empty());
-    this.finalizing = settings.finalizer != null && owner.object.isBeingDeleted();
+    this.record = settings.prunes ? reads.record(owner.object) : ComponentRecord.of(Stream.empty());
+    this.finalizing = settings.isFinalizing(owner.object);
     // One that goes keeps its recorded depth, since what it depended on may no longer be declared.
     this.depths =
         order.graph.depths(
@@ -93,7 +93,7 @@ final class Teardown {
             .collect(groupingBy(this::depthOf));
     Map<Integer, List<ComponentRecord.Entry>> undeclared =
         record.entries().values().stream()
-            .filter(entry -> !isOrphaning() && !isDeclared(entry.ref()))
+            .filter(entry -> !isDeclared(entry.ref()))
             .collect(groupingBy(ComponentRecord.Entry::depth));
     Set<Identity> gone = new HashSet<>();
     for (int depth :
@@ -110,7 +110,7 @@ final class Teardown {
           .operations()
           .forEach(
               declared.getOrDefault(depth, List.of()),
-              i -> removed.put(i, removeDeclared(i, deeperFormer)));
+              i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
       for (ComponentRecord.Entry entry : undeclared.getOrDefault(depth, List.of())) {
         ComponentResult result = removeFormer(entry.ref(), deeper, wanted);
         former.add(result);
@@ -120,7 +120,7 @@ final class Teardown {
       }
     }
     // A newer version of the owner may have declared them again.
-    if (!gone.isEmpty()) {
+    if (!gone.isEmpty() && !finalizing) {
       owner.edit(
           live ->
               live.generation().equals(owner.object.generation())
@@ -129,7 +129,8 @@ final class Teardown {
     }
   }
 
-  private ComponentResult removeDeclared(int position, List<ComponentResult> deeperFormer) {
+  private ComponentResult removeDeclared(
+      int position, List<ComponentResult> deeperFormer, List<ComponentResult> wanted) {
     List<ComponentResult> dependents =
         Stream.concat(
                 order.graph.dependentsOf(position).stream()
@@ -148,28 +149,7 @@ final class Teardown {
         false,
         (placed, type) ->
             waitingFor(dependents, placed)
-                .orElseGet(
-                    () -> {
-                      if (finalizing && isOrphaning()) {
-                        return new ComponentResult(
-                            placed,
-                            Outcome.SKIPPED,
-                            true,
-                            "its owner is deleted without its dependents",
-                            null,
-                            null);
-                      }
-                      ComponentRemoval removal =
-                          new ComponentRemoval(
-                              settings,
-                              reads,
-                              owner,
-                              placed,
-                              type,
-                              finalizing ? "its owner is being deleted" : "it is disabled",
-                              outlasted);
-                      return finalizing ? removal.ofTerminatingOwner() : removal.ofDisabled();
-                    }));
+                .orElseGet(() -> remove(placed, type, "it is disabled", outlasted, wanted)));
   }
 
   private ComponentResult removeFormer(
@@ -202,20 +182,7 @@ final class Teardown {
                                 + result.ref()
                                 + " is written"))
                 .or(() -> waitingFor(deeper, placed))
-                .orElseGet(
-                    () ->
-                        new ComponentRemoval(
-                                settings,
-                                reads,
-                                owner,
-                                placed,
-                                type,
-                                "it is no longer declared",
-                                true)
-                            .ofFormer(
-                                wanted.stream()
-                                    .flatMap(result -> result.object().stream())
-                                    .toList())));
+                .orElseGet(() -> remove(placed, type, "it is no longer declared", true, wanted)));
   }
 
   private static Optional<ComponentResult> waitingFor(
@@ -226,8 +193,24 @@ final class Teardown {
         .map(holder -> Attempts.blocked(placed, "waiting for " + holder.ref() + " to be gone"));
   }
 
-  private boolean isOrphaning() {
-    return owner.object.finalizers().contains("orphan");
+  private ComponentResult remove(
+      KubeObject placed,
+      ResourceType type,
+      String why,
+      boolean outlasted,
+      List<ComponentResult> wanted) {
+    ComponentRemoval removal =
+        new ComponentRemoval(
+            settings,
+            reads,
+            owner,
+            placed,
+            type,
+            finalizing || finalization.isOrphaning() ? "its owner is being deleted" : why,
+            outlasted);
+    return finalization.isOrphaning()
+        ? removal.release()
+        : removal.remove(wanted.stream().flatMap(result -> result.object().stream()).toList());
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

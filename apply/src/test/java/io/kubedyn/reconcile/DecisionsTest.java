@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,7 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DecisionsTest {
   private static final KubeObject OWNER =
       Fixtures.stored("example.com/v1", "Site", "owner").with("metadata.generation", 3);
-  private static final OwnerMarks MARKS = new OwnerMarks(OWNER, Map.of("by", "us"));
+  private static final OwnerMarks MARKS =
+      new OwnerMarks(
+          OWNER, Map.of("by", "us"), object -> object.kind().equals("PersistentVolumeClaim"));
   private static final Instant NOW = Instant.parse("2026-01-02T03:04:05Z");
 
   @ParameterizedTest
@@ -43,7 +46,7 @@ class DecisionsTest {
   @ValueSource(strings = {"shop", "other"})
   void aNewOwnerOfTheSameNameIsARival(String namespace) {
     KubeObject theirs =
-        new OwnerMarks(OWNER.with("metadata.uid", "earlier"), Map.of())
+        new OwnerMarks(OWNER.with("metadata.uid", "earlier"), Map.of(), object -> false)
             .mark(map("a").withNamespace(namespace));
 
     assertThat(MARKS.owns(theirs)).isFalse();
@@ -123,7 +126,11 @@ class DecisionsTest {
     KubeObject live = deleted ? OWNER.with("metadata.deletionTimestamp", NOW.toString()) : OWNER;
 
     KubeObject updated =
-        OwnerStatus.updated(live.with("metadata.generation", 4), result(outcome, ready), NOW);
+        OwnerStatus.updated(
+            live.with("metadata.generation", 4),
+            UnaryOperator.identity(),
+            result(outcome, ready),
+            NOW);
 
     assertThat(updated.string("status.conditions[0].status")).contains(status);
     assertThat(updated.string("status.conditions[0].reason")).contains(reason);
@@ -136,11 +143,13 @@ class DecisionsTest {
     KubeObject first =
         OwnerStatus.updated(
             OWNER.with("status.conditions", List.of(Map.of("type", "Own", "status", "False"))),
+            UnaryOperator.identity(),
             result,
             NOW);
 
     assertThat(first.string("status.conditions[0].type")).contains("Own");
-    assertThat(OwnerStatus.updated(first, result, NOW.plusSeconds(60))).isEqualTo(first);
+    assertThat(OwnerStatus.updated(first, UnaryOperator.identity(), result, NOW.plusSeconds(60)))
+        .isEqualTo(first);
   }
 
   private static ReconcileResult result(ComponentResult.Outcome outcome, boolean ready) {

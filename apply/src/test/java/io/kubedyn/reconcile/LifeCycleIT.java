@@ -99,11 +99,11 @@ class LifeCycleIT extends OnCluster {
             Component.of(set).dependsOn(configMap("outside").ref()),
             Component.of(configMap("off")).enabled(false),
             widget,
-            Component.of(custom("Missing", "m")),
+            Component.of(KubeObject.of("absent.example.com/v1", "Missing", "m")),
             Component.updating(
                 deployment("web").with("spec.replicas", 0),
                 live -> live.without("spec.revisionHistoryLimit")));
-    // A pass is ready without the Widget too, for as long as its new CRD is not served.
+    // A pass is ready without the Widget too, for as long as its API group is not served.
     until(
         components,
         result -> result.isReady() && result.component(widget).outcome() != Outcome.SKIPPED);

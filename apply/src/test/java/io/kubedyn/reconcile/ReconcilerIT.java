@@ -213,13 +213,15 @@ class ReconcilerIT extends OnCluster {
   }
 
   @Test
-  void aKindThatIsNotServedIsSkippedWithoutDiscoveryAndTakenUpLater() {
+  void aKindThatIsNotServedIsSkippedOnFreshDiscoveryAndTakenUpLater() {
     List<Component> gadget = List.of(Component.of(custom("Gadget", "g")));
     assertThat(kube.reconciler().reconcile(owner, gadget).requeueAfter())
         .contains(Duration.ofSeconds(30));
     RequestLog log = plane.requests();
     assertThat(pass(gadget.get(0))).containsExactly(SKIPPED);
-    assertThat(log.entries()).isEmpty();
+    assertThat(log.entries())
+        .extracting(LoggedRequest::uri)
+        .containsExactlyInAnyOrder("/api", "/apis");
 
     plane.kubectlWithInput(crd("Gadget").toJson(), "create", "-f", "-");
     Reconciler eager = kube.reconciler().recheckKindsAfter(Duration.ofMillis(1));

@@ -94,6 +94,9 @@ class CacheTest {
   @Test
   void missesDuringARefreshShareTheNextOne() throws Exception {
     RestMapper mapper = server.mapper();
+    // The very first miss looks again by itself, at a moment of its own.
+    assertThat(mapper.isServed(WIDGET)).isFalse();
+    long before = server.count("/apis");
     FakeServer.Gate gate = server.hold("/apis");
     Caller<Boolean> early = new Caller<>(() -> mapper.isServed(WIDGET));
     gate.reached.await();
@@ -108,7 +111,7 @@ class CacheTest {
       assertThat(caller.result()).isTrue();
     }
     var unused = early.result();
-    assertThat(server.count("/apis")).isEqualTo(2);
+    assertThat(server.count("/apis") - before).isEqualTo(2);
   }
 
   @Test

@@ -147,7 +147,8 @@ class ManualTest {
   /** From the record of the API, so that no example can use what is internal by name. */
   private static String importsOfThePublicApi() throws IOException {
     StringBuilder imports = new StringBuilder();
-    for (String module : List.of("core", "discovery", "wait", "apply", "release", "testkit")) {
+    for (String module :
+        List.of("core", "discovery", "wait", "apply", "release", "operator", "testkit")) {
       Pattern.compile("^([a-z.]+[A-Z]\\w*)[:<]", Pattern.MULTILINE)
           .matcher(Files.readString(Manual.ROOT.resolve(module).resolve("api.txt")))
           .results()

@@ -37,7 +37,8 @@ public final class Operations {
   /** For an operation's start and end, which lie outside the deadline that it sets itself. */
   private static final Duration LONGEST_ANNOUNCEMENT = Duration.ofSeconds(1);
 
-  private record Scope(@Nullable Operation operation, Deadline deadline, boolean patient) {}
+  private record Scope(
+      @Nullable Operation operation, Deadline deadline, boolean patient, Runnable beforeWrite) {}
 
   @SuppressWarnings("ThreadLocalUsage") // Per instance, because connections share nothing.
   private final ThreadLocal<Scope> scopes = new ThreadLocal<>();
@@ -78,7 +79,10 @@ public final class Operations {
   public <T> T within(Deadline deadline, Supplier<T> work) {
     return Failures.call(
         "the call",
-        () -> in(new Scope(current(), deadline.earlier(deadline()), isPatient()), work));
+        () ->
+            in(
+                new Scope(current(), deadline.earlier(deadline()), isPatient(), writeCheck()),
+                work));
   }
 
   /** As {@link #within}, for work with no result. */
@@ -94,12 +98,12 @@ public final class Operations {
 
   /** Runs work under this deadline alone: for what outlives the call, or explains its timeout. */
   public <T> T detached(Deadline deadline, Supplier<T> work) {
-    return in(new Scope(current(), deadline, isPatient()), work);
+    return in(new Scope(current(), deadline, isPatient(), writeCheck()), work);
   }
 
   /** Runs work whose requests wait for the end of an outage, until the enclosing deadline. */
   public <T> T throughOutages(Supplier<T> work) {
-    return in(new Scope(current(), deadline(), true), work);
+    return in(new Scope(current(), deadline(), true, writeCheck()), work);
   }
 
   /** As {@link #throughOutages}, for work with no result. */
@@ -147,7 +151,7 @@ public final class Operations {
 
   /** Work that runs under this thread's operation and deadline, on whichever thread. */
   public Runnable inCurrentScope(Runnable work) {
-    Scope scope = new Scope(current(), deadline(), isPatient());
+    Scope scope = new Scope(current(), deadline(), isPatient(), writeCheck());
     return context.apply(
         () -> {
           var unused =
@@ -245,6 +249,16 @@ public final class Operations {
     }
   }
 
+  /** Runs work in which a check comes before each attempt to write, and stops it by throwing. */
+  public <T> T checkingWrites(Runnable check, Supplier<T> work) {
+    return in(new Scope(current(), deadline(), isPatient(), check), work);
+  }
+
+  public Runnable writeCheck() {
+    Scope scope = scopes.get();
+    return scope == null ? () -> {} : scope.beforeWrite();
+  }
+
   /** Throws if the connection is closed. */
   public void checkOpen() {
     if (isClosed()) {
@@ -272,7 +286,7 @@ public final class Operations {
     T result;
     try {
       announce(listener -> listener.operationStarted(operation));
-      result = in(new Scope(operation, deadline(), isPatient()), work);
+      result = in(new Scope(operation, deadline(), isPatient(), writeCheck()), work);
     } catch (RuntimeException | Error e) {
       Duration duration = since(start);
       try {

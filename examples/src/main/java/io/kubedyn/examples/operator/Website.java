@@ -158,6 +158,8 @@ final class Website {
   }
 
   private KubeObject part(String apiVersion, String kind) {
-    return KubeObject.of(apiVersion, kind, site.name()).with("metadata.labels", labels);
+    return KubeObject.of(apiVersion, kind, site.name())
+        .with("metadata.labels", labels)
+        .withLabel("app.kubernetes.io/managed-by", WebsiteOperator.NAME);
   }
 }

@@ -1,4 +1,4 @@
-/** A small operator: the official client says when to reconcile a Website, and kubedyn does it. */
+/** A small operator, for Websites. */
 @ParametersAreNonnullByDefault
 package io.kubedyn.examples.operator;
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.operator.Operator;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
@@ -17,8 +18,6 @@ import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
-import io.kubernetes.client.openapi.ApiClient;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -56,12 +55,12 @@ class WebsiteOperatorIT {
       """;
 
   @Test
-  void runsAWebsiteFromCreationToDeletion(ControlPlane plane) throws IOException {
+  void runsAWebsiteFromCreationToDeletion(ControlPlane plane) {
     String namespace = plane.newNamespace();
-    ApiClient client = Clients.fromEnvironment(Map.of("KUBECONFIG", plane.kubeconfig().toString()));
+
     try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect()) {
       Resource lease = kube.resources("leases").named(WebsiteOperator.NAME);
-      try (WebsiteOperator operator = WebsiteOperator.start(client, namespace, line -> {})) {
+      try (Operator operator = WebsiteOperator.start(kube, namespace, line -> {})) {
         Resource site = kube.resources(Website.GVK).named("shop");
         Resource page = kube.resources("configmaps").named("shop");
         Resource deployment = kube.resources("deployments").named("shop");
@@ -119,12 +118,13 @@ class WebsiteOperatorIT {
   }
 
   @Test
-  void fiftyWebsitesCostFewRequestsAndAStandbyTakesOver(ControlPlane plane) throws IOException {
+  void fiftyWebsitesCostFewRequestsAndAStandbyTakesOver(ControlPlane plane) {
     String namespace = plane.newNamespace();
     TestUser user = plane.newUser("operator");
     plane.grantClusterWide(user.name(), "*", "*.*");
-    ApiClient client = Clients.fromEnvironment(Map.of("KUBECONFIG", user.kubeconfig().toString()));
-    try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
+    try (Kube first = Kube.builder().kubeconfig(user.kubeconfig()).connect();
+        Kube second = Kube.builder().kubeconfig(user.kubeconfig()).connect();
+        Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
         PodRunner pods = plane.runPods(namespace)) {
       // The other test may have installed it, and it would add a component.
       kube.applier().allowDataLoss().delete(Manifests.parse(SERVICE_MONITOR_CRD));
@@ -137,7 +137,7 @@ class WebsiteOperatorIT {
                           request.user().equals(user.name())
                               && !request.resource().equals("leases"))
                   .toList();
-      WebsiteOperator leader = WebsiteOperator.start(client, namespace, line -> {});
+      Operator leader = WebsiteOperator.start(first, namespace, line -> {});
       List<KubeObject> sites =
           IntStream.range(0, 50)
               .mapToObj(
@@ -157,7 +157,7 @@ class WebsiteOperatorIT {
             .matches(counts -> counts.values().stream().mapToLong(n -> n).sum() <= 600);
 
         Set<String> passed = ConcurrentHashMap.newKeySet();
-        try (WebsiteOperator standby = WebsiteOperator.start(client, namespace, passed::add)) {
+        try (Operator standby = WebsiteOperator.start(second, namespace, passed::add)) {
           int before = sent.get().size();
           leader.close();
           Poller.of("the standby's passes")

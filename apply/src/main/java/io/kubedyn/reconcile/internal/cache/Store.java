@@ -1,5 +1,6 @@
 package io.kubedyn.reconcile.internal.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import io.kubedyn.core.KindNotServedException;
@@ -10,19 +11,25 @@ import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
+import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.Versions;
 import io.kubedyn.core.internal.watch.WatchSink;
 import io.kubedyn.internal.order.Identity;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -36,20 +43,41 @@ import javax.annotation.Nullable;
 public final class Store implements WatchSink, AutoCloseable {
   /** Hears of changes, outside the store's lock. */
   public interface Listener {
-    void changed(ObjectRef ref);
+    /** The states are given on demand, since most listeners do not need them. */
+    void changed(ObjectRef ref, Supplier<List<KubeObject>> beforeAndAfter);
 
     /** The store has ended by itself, and knows nothing from now on. */
     void ended(Store store, Throwable cause);
   }
 
+  /** As text, an object takes a sixth of the memory. */
+  private static final class Packed {
+    final ObjectRef ref;
+    final String version;
+    private final byte[] json;
+
+    Packed(KubeObject object) {
+      this.ref = object.ref();
+      this.version = object.resourceVersion().orElse("");
+      this.json = object.toJson().getBytes(UTF_8);
+    }
+
+    KubeObject unpack() {
+      return KubeObject.owning(Json.parse(json).getAsJsonObject());
+    }
+  }
+
   private final Scheduler.Job job;
+  private static final Duration FIRST_LOOK = Duration.ofSeconds(30);
+
+  private final Operations operations;
   private final Listener listener;
   private final Predicate<KubeObject> selects;
   private final CompletableFuture<Boolean> firstLook = new CompletableFuture<>();
   @Nullable private volatile Subscription subscription;
 
   // Guarded by this.
-  private Map<Identity, KubeObject> objects = new HashMap<>();
+  private Map<Identity, Packed> objects = new HashMap<>();
 
   /** Own writes that the stream has not shown yet; empty where their outcome must be read. */
   private final Map<Identity, Optional<KubeObject>> written = new HashMap<>();
@@ -67,6 +95,7 @@ public final class Store implements WatchSink, AutoCloseable {
       Function<Runnable, Subscription> subscribe,
       Predicate<KubeObject> selects,
       Listener listener) {
+    this.operations = operations;
     this.listener = listener;
     this.selects = selects;
     // It outlives the pass that first needed it.
@@ -100,16 +129,17 @@ public final class Store implements WatchSink, AutoCloseable {
    * selected.
    */
   public Optional<KubeObject> get(Identity identity, Supplier<Optional<KubeObject>> fromServer) {
+    awaitFirstLook();
     synchronized (this) {
       Optional<KubeObject> own = written.get(identity);
       if (current && (own == null || own.isPresent())) {
-        return own == null ? Optional.ofNullable(objects.get(identity)) : own;
+        return own == null ? Optional.ofNullable(objects.get(identity)).map(Packed::unpack) : own;
       }
     }
     Optional<KubeObject> live = fromServer.get();
     synchronized (this) {
       Optional<String> cached =
-          Optional.ofNullable(objects.get(identity)).flatMap(KubeObject::resourceVersion);
+          Optional.ofNullable(objects.get(identity)).map(packed -> packed.version);
       if (current && live.filter(selects).flatMap(KubeObject::resourceVersion).equals(cached)) {
         written.remove(identity);
       } else {
@@ -117,6 +147,32 @@ public final class Store implements WatchSink, AutoCloseable {
       }
     }
     return live;
+  }
+
+  /** Each object that the stream has brought. */
+  public Stream<KubeObject> all() {
+    synchronized (this) {
+      return List.copyOf(objects.values()).stream().map(Packed::unpack);
+    }
+  }
+
+  public synchronized boolean isCurrent() {
+    return current;
+  }
+
+  /** The list that is under way will answer for all owners, where each would else send a get. */
+  private void awaitFirstLook() {
+    if (isCurrent()) {
+      return;
+    }
+    try {
+      var unused =
+          firstLook.get(operations.deadline(FIRST_LOOK).remainingNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      throw Interrupts.cancelled("read the cache", e);
+    } catch (ExecutionException | TimeoutException e) {
+      // The server will be asked.
+    }
   }
 
   /** Takes note of a state that the server has just given. */
@@ -148,33 +204,42 @@ public final class Store implements WatchSink, AutoCloseable {
 
   @Override
   public void listed(Stream<KubeObject> all) {
-    Map<Identity, KubeObject> now =
+    Map<Identity, Packed> now =
         all.collect(
-            toMap(
-                object -> Identity.of(object.ref()), object -> object, (a, b) -> b, HashMap::new));
+            toMap(object -> Identity.of(object.ref()), Packed::new, (a, b) -> b, HashMap::new));
     Set<ObjectRef> changed = new LinkedHashSet<>();
+    Map<Identity, Packed> before;
     synchronized (this) {
-      Map<Identity, KubeObject> before = objects;
+      before = objects;
       Stream.concat(before.values().stream(), now.values().stream())
-          .filter(
-              object ->
-                  !Objects.equals(
-                      before.get(Identity.of(object.ref())), now.get(Identity.of(object.ref()))))
-          .forEach(object -> changed.add(object.ref()));
+          .map(packed -> packed.ref)
+          .filter(ref -> !versionIn(before, ref).equals(versionIn(now, ref)))
+          .forEach(changed::add);
       // The list may be older than a write, or the object may have gone since.
       written.values().forEach(own -> own.ifPresent(object -> changed.add(object.ref())));
       written.replaceAll((identity, own) -> Optional.empty());
-      objects = now;
+      objects = new HashMap<>(now);
       witnessed.clear();
       version =
           now.values().stream()
-              .flatMap(object -> object.resourceVersion().stream())
+              .map(packed -> packed.version)
               .reduce("", (a, b) -> a.isEmpty() || Versions.isNewer(b, a) ? b : a);
       listed = true;
       current = true;
     }
+    changed.forEach(
+        ref ->
+            listener.changed(
+                ref, () -> unpacked(before.get(Identity.of(ref)), now.get(Identity.of(ref)))));
     firstLook.complete(true);
-    changed.forEach(listener::changed);
+  }
+
+  private static Optional<String> versionIn(Map<Identity, Packed> objects, ObjectRef ref) {
+    return Optional.ofNullable(objects.get(Identity.of(ref))).map(packed -> packed.version);
+  }
+
+  private static List<KubeObject> unpacked(@Nullable Packed before, @Nullable Packed after) {
+    return Stream.of(before, after).filter(Objects::nonNull).map(Packed::unpack).toList();
   }
 
   @Override
@@ -227,12 +292,14 @@ public final class Store implements WatchSink, AutoCloseable {
 
   private void take(KubeObject object, boolean exists) {
     Identity identity = Identity.of(object.ref());
+    Packed after = exists ? new Packed(object) : null;
+    Packed before;
     synchronized (this) {
       version = object.resourceVersion().orElse("");
-      if (!exists) {
-        objects.remove(identity);
+      before = after == null ? objects.remove(identity) : objects.put(identity, after);
+      if (after == null) {
         witnessed.remove(identity);
-      } else if (objects.put(identity, object) == null) {
+      } else if (before == null) {
         witnessed.add(identity);
       }
       written.computeIfPresent(
@@ -242,7 +309,7 @@ public final class Store implements WatchSink, AutoCloseable {
                   ? own
                   : null);
     }
-    listener.changed(object.ref());
+    listener.changed(object.ref(), () -> unpacked(before, after));
   }
 
   private void drain() {

@@ -3,6 +3,7 @@ package io.kubedyn.reconcile.internal.cache;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.connection.Connection;
@@ -15,12 +16,17 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.order.Identity;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -28,12 +34,22 @@ import java.util.stream.Stream;
  * outside dependency.
  */
 public final class Stores implements Store.Listener, AutoCloseable {
-  /** What an operator caches. An empty namespace stands for all. */
+  /** What an operator caches. The empty namespace stands for all. */
   public record Scope(
       GroupVersionKind ownerKind,
-      String namespace,
+      Set<String> namespaces,
       Selector owners,
-      Map<String, String> componentLabels) {}
+      Map<String, String> componentLabels) {
+    boolean isClusterWide() {
+      return namespaces.contains("");
+    }
+  }
+
+  private record Owners(GroupVersionKind gvk, String namespace) {}
+
+  /** Objects of one kind that the user relates to owners. */
+  private record Related(
+      GroupVersionKind gvk, String namespace, BiPredicate<KubeObject, KubeObject> concerns) {}
 
   private record Kind(GroupVersionKind gvk, String namespace) {}
 
@@ -50,6 +66,13 @@ public final class Stores implements Store.Listener, AutoCloseable {
 
   /** What passes have found out about a component, so that they need not ask again. */
   private final Map<Identity, Object> notes = new ConcurrentHashMap<>();
+
+  /** What passes remember of each owner, in case it loses its annotations. */
+  private final Map<Identity, Object> ownerNotes = new ConcurrentHashMap<>();
+
+  private volatile boolean isStarted;
+  private final Set<GroupVersionKind> lookedUp = ConcurrentHashMap.newKeySet();
+  private final List<Related> related = new CopyOnWriteArrayList<>();
 
   // Guarded by this.
   private final Map<Object, Store> stores = new HashMap<>();
@@ -69,27 +92,67 @@ public final class Stores implements Store.Listener, AutoCloseable {
                 operations
                     .scheduler()
                     .job(
-                        this::owners,
+                        this::open,
                         failure -> Callbacks.log().debug("The owners are not watched", failure)));
   }
 
-  /** Empty while it waits to be tried again. */
-  public Optional<Store> owners() {
+  /**
+   * Opens the stores of the owners and of what is related to them, apart from those that wait to be
+   * tried again.
+   */
+  public List<Store> open() {
+    return Stream.concat(
+            scope.namespaces().stream().map(this::ownersIn),
+            related.stream()
+                .map(
+                    key ->
+                        store(
+                            key,
+                            Selector.everything(),
+                            selecting(key.gvk(), key.namespace(), Selector.everything(), true))))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** Whether all of those are up to date. */
+  public boolean isCurrent() {
+    return open().stream().filter(Store::isCurrent).count()
+        == scope.namespaces().size() + related.size();
+  }
+
+  /** Empty while it waits to be tried again, and for an owner in another namespace. */
+  public Optional<Store> ofOwner(ObjectRef owner) {
+    String namespace = scope.isClusterWide() ? "" : owner.namespace().orElse("");
+    return scope.namespaces().contains(namespace) ? ownersIn(namespace) : Optional.empty();
+  }
+
+  /** Tells each owner of a change to an object of this kind that concerns it. */
+  public void relate(GroupVersionKind gvk, BiPredicate<KubeObject, KubeObject> concerns) {
+    (cluster.mapper().resolve(gvk).isNamespaced() ? scope.namespaces() : Set.of(""))
+        .forEach(namespace -> related.add(new Related(gvk, namespace, concerns)));
+  }
+
+  public Map<Identity, Object> ownerNotes() {
+    return ownerNotes;
+  }
+
+  private Optional<Store> ownersIn(String namespace) {
     return store(
-        scope, scope.owners(), selecting(scope.ownerKind(), scope.namespace(), scope.owners()));
+        new Owners(scope.ownerKind(), namespace),
+        scope.owners(),
+        selecting(scope.ownerKind(), namespace, scope.owners(), false));
   }
 
   /** The store of a component. Its owner hears of changes from now on. */
   public Optional<Store> ofComponent(ObjectRef owner, ObjectRef component, Set<Object> subjects) {
     Kind kind =
-        new Kind(
-            component.gvk(), scope.namespace().isEmpty() ? "" : component.namespace().orElse(""));
+        new Kind(component.gvk(), scope.isClusterWide() ? "" : component.namespace().orElse(""));
     Stream.of(Identity.of(component), kind).forEach(subject -> follow(owner, subject, subjects));
     Selector labels =
         scope.componentLabels().entrySet().stream()
             .map(label -> Selector.of(label.getKey(), label.getValue()))
             .reduce(Selector.everything(), Selector::and);
-    return store(kind, labels, selecting(kind.gvk(), kind.namespace(), labels));
+    return store(kind, labels, selecting(kind.gvk(), kind.namespace(), labels, false));
   }
 
   /** The store of an object that is no component, and so has none of the labels. */
@@ -105,10 +168,19 @@ public final class Stores implements Store.Listener, AutoCloseable {
                 .follow(object.gvk(), object.namespace(), Set.of(object.name()), 1, wake));
   }
 
-  public void awaitKind(
+  /**
+   * Returns whether the kind was looked up since it is watched for, so that a miss is known to be
+   * current.
+   */
+  public boolean awaitKind(
       ObjectRef owner, GroupVersionKind gvk, Duration interval, Set<Object> subjects) {
     follow(owner, gvk, subjects);
     missingKinds.add(gvk, interval);
+    return lookedUp.contains(gvk);
+  }
+
+  public void noteLookedUp(GroupVersionKind gvk) {
+    lookedUp.add(gvk);
   }
 
   public Map<Identity, Object> notes() {
@@ -128,7 +200,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
   }
 
   @Override
-  public void changed(ObjectRef ref) {
+  public void changed(ObjectRef ref, Supplier<List<KubeObject>> beforeAndAfter) {
     tellOf(Identity.of(ref));
   }
 
@@ -146,12 +218,14 @@ public final class Stores implements Store.Listener, AutoCloseable {
         return;
       }
       stores.remove(key);
-      if (!(cause instanceof KindNotServedException) || key.equals(scope)) {
+      if (!(cause instanceof KindNotServedException)
+          || key instanceof Owners
+          || key instanceof Related) {
         failed.put(key, Deadline.after(RETRY));
         Callbacks.log().warn("Cannot cache {}, and will try again: {}", key, cause.toString());
       }
     }
-    if (key.equals(scope)) {
+    if (key instanceof Owners || key instanceof Related) {
       var unused = restart.wakeAfter(RETRY);
     }
     tellOf(key);
@@ -191,26 +265,33 @@ public final class Stores implements Store.Listener, AutoCloseable {
               operations,
               subscribe,
               object -> labels.matches(object.labels()),
-              key.equals(scope) ? new OwnerListener() : this);
+              key instanceof Owners
+                  ? listening(this::ownerChanged)
+                  : key instanceof Related those
+                      ? listening((ref, states) -> relatedChanged(those, states.get()))
+                      : this);
       stores.put(key, known);
     }
     return Optional.of(known);
   }
 
   private Function<Runnable, Subscription> selecting(
-      GroupVersionKind gvk, String namespace, Selector labels) {
+      GroupVersionKind gvk, String namespace, Selector labels, boolean metadataOnly) {
     return wake ->
         cluster
             .waiter()
             .streams()
             .follow(
                 gvk,
-                "cache " + namespace + " " + labels,
-                client ->
-                    (namespace.isEmpty() || !client.type().isNamespaced()
-                            ? longLived(cluster, client).inAllNamespaces()
-                            : longLived(cluster, client).inNamespace(namespace))
-                        .selecting(labels),
+                "cache " + namespace + " " + labels + " " + metadataOnly,
+                client -> {
+                  ResourceClient all = longLived(cluster, client).selecting(labels);
+                  ResourceClient placed =
+                      namespace.isEmpty() || !client.type().isNamespaced()
+                          ? all.inAllNamespaces()
+                          : all.inNamespace(namespace);
+                  return metadataOnly ? placed.metadataOnly() : placed;
+                },
                 wake);
   }
 
@@ -225,19 +306,62 @@ public final class Stores implements Store.Listener, AutoCloseable {
         client.type());
   }
 
-  private final class OwnerListener implements Store.Listener {
-    @Override
-    public void changed(ObjectRef owner) {
-      if (owners().filter(store -> store.lacks(Identity.of(owner))).isPresent()) {
-        retain(owner, Set.of());
-        owners().ifPresent(store -> store.forget(Identity.of(owner)));
-      }
+  /** A change of the status alone is most often the operator's own, and asks for no pass. */
+  private void ownerChanged(ObjectRef owner, Supplier<List<KubeObject>> beforeAndAfter) {
+    Optional<Store> store = ofOwner(owner);
+    if (store.filter(found -> found.lacks(Identity.of(owner))).isPresent()) {
+      retain(owner, Set.of());
+      ownerNotes.remove(Identity.of(owner));
+      store.get().forget(Identity.of(owner));
+    }
+    List<KubeObject> states =
+        beforeAndAfter.get().stream()
+            .map(
+                state ->
+                    state
+                        .without("status")
+                        .without("metadata.managedFields")
+                        .without("metadata.resourceVersion"))
+            .toList();
+    if (states.size() != 2 || !states.get(0).equals(states.get(1))) {
       tell(owner);
     }
+  }
 
-    @Override
-    public void ended(Store store, Throwable cause) {
-      Stores.this.ended(store, cause);
+  private void relatedChanged(Related those, List<KubeObject> states) {
+    // At the start, every owner gets a pass anyway.
+    if (isStarted) {
+      scope.namespaces().stream()
+          .flatMap(namespace -> ownersIn(namespace).stream())
+          .flatMap(Store::all)
+          .forEach(
+              owner ->
+                  Callbacks.safely(
+                      () -> {
+                        if (states.stream()
+                            .anyMatch(object -> those.concerns().test(owner, object))) {
+                          tell(owner.ref());
+                        }
+                      }));
     }
+  }
+
+  /** Says that the first lists have been taken in. */
+  public void markStarted() {
+    isStarted = true;
+  }
+
+  private Store.Listener listening(BiConsumer<ObjectRef, Supplier<List<KubeObject>>> onChange) {
+    return new Store.Listener() {
+      @Override
+      public void changed(ObjectRef ref, Supplier<List<KubeObject>> beforeAndAfter) {
+        onChange.accept(ref, beforeAndAfter);
+      }
+
+      @Override
+      public void ended(Store store, Throwable cause) {
+        Stores.this.ended(store, cause);
+      }
+    };
   }
 }

@@ -169,6 +169,9 @@ public final class Transport {
       wire.operations.checkOpen();
       Interrupts.check(request.description);
       request.beforeSend.run();
+      if (!request.method.equals("GET")) {
+        wire.operations.writeCheck().run();
+      }
       if (deadline.hasPassed()) {
         throw new DeadlineException(
             request.description + ": not sent, as the " + deadline + " allowed had passed");

@@ -1,0 +1,144 @@
+package io.kubedyn.operator;
+
+import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.reconcile.ReconcileCache;
+import io.kubedyn.reconcile.ReconcileResult;
+import io.kubedyn.reconcile.Reconciler;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** The cache and the passes of one controller. */
+final class ControlLoop<T> implements AutoCloseable {
+  /** Only objects with this label are cached. */
+  private static final String COMPONENT_LABEL = "kubedyn.io/component";
+
+  /** Most owners are ready or further on by then, which saves a write of their status. */
+  private static final Duration PROGRESS_DELAY = Duration.ofSeconds(2);
+
+  private final Cluster cluster;
+  private final Controller.Fields<T> controller;
+  private final boolean hasStatus;
+  private final Reconciler reconciler;
+  private final ReconcileCache cache;
+  private final Map<ObjectRef, Deadline> progressDue = new ConcurrentHashMap<>();
+
+  /** Starts the cache. */
+  ControlLoop(
+      Cluster cluster,
+      Controller<T> given,
+      UnaryOperator<ReconcileCache.Builder> scope,
+      Consumer<ObjectRef> toReconcile) {
+    this.cluster = cluster;
+    this.controller = given.fields;
+    this.hasStatus = cluster.mapper().resolve(controller.kind).subresources().contains("status");
+    if (!hasStatus && controller.status != null) {
+      throw new InvalidInputException(
+          controller.kind + " has no status subresource; add it to the CRD, or leave out status()");
+    }
+    Consumer<? super T> cleanUp = controller.cleanUp;
+    Reconciler configured =
+        controller.reconciler.apply(
+            Reconciler.on(cluster)
+                .forOperator(cleanUp == null ? null : owner -> cleanUp.accept(typed(owner))));
+    ReconcileCache.Builder builder =
+        scope
+            .apply(ReconcileCache.forOwners(controller.kind))
+            .selectingOwners(controller.owners)
+            .labellingComponents(COMPONENT_LABEL, "true");
+    for (Map.Entry<GroupVersionKind, BiPredicate<? super T, KubeObject>> watched :
+        controller.watched) {
+      builder =
+          builder.watching(
+              watched.getKey(), (owner, object) -> watched.getValue().test(typed(owner), object));
+    }
+    this.cache = builder.start(cluster, toReconcile);
+    this.reconciler = configured.readingFrom(cache);
+  }
+
+  /**
+   * Returns when the next pass is due, unless something changes first. Throws if the pass had a
+   * failure.
+   */
+  Optional<Duration> pass(ObjectRef ref) {
+    KubeObject owner = cache.owner(ref).orElse(null);
+    if (owner == null) {
+      progressDue.remove(ref);
+      return Optional.empty();
+    }
+    ReconcileResult result = reconcile(owner);
+    if (hasStatus && result.isOnlyProgress()) {
+      Deadline due = progressDue.computeIfAbsent(ref, unused -> Deadline.after(PROGRESS_DELAY));
+      if (!due.hasPassed()) {
+        return Optional.of(due.remaining());
+      }
+    }
+    progressDue.remove(ref);
+    ReconcileResult written = hasStatus ? writeStatus(owner, result) : result;
+    written.components().stream()
+        .flatMap(component -> component.failure().stream())
+        .findFirst()
+        .ifPresent(
+            failure -> {
+              throw failure;
+            });
+    return written.requeueAfter();
+  }
+
+  boolean isCurrent() {
+    return cache.isCurrent();
+  }
+
+  @Override
+  public void close() {
+    cache.close();
+  }
+
+  private ReconcileResult reconcile(KubeObject owner) {
+    try {
+      return reconciler.reconcile(owner, controller.components.apply(typed(owner)));
+
+    } catch (Throwable thrown) {
+      ReconcileResult failure = reconciler.failed(owner, thrown);
+      // The owner's record names its components, so it can be deleted without the user's code.
+      return reconciler.isFinalizing(owner) ? reconciler.reconcile(owner, List.of()) : failure;
+    }
+  }
+
+  private ReconcileResult writeStatus(KubeObject owner, ReconcileResult result) {
+    BiFunction<KubeObject, ReconcileResult, KubeObject> own = controller.status;
+    try {
+      reconciler.writeStatus(result, live -> own == null ? live : own.apply(live, result));
+      return result;
+    } catch (UnavailableException | DeadlineException e) {
+      throw e;
+    } catch (Throwable thrown) {
+      // The first failure is the likely cause of this one.
+      ReconcileResult failure =
+          result.components().stream().anyMatch(component -> component.failure().isPresent())
+              ? result
+              : reconciler.failed(owner, thrown);
+      reconciler.writeStatus(failure);
+      return failure;
+    }
+  }
+
+  private T typed(KubeObject owner) {
+    return controller.model.isInstance(owner)
+        ? controller.model.cast(owner)
+        : cluster.models().toModel(owner, controller.model);
+  }
+}

@@ -1,0 +1,92 @@
+package io.kubedyn.operator;
+
+import io.kubedyn.Kube;
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.reconcile.Component;
+import io.kubedyn.resource.Resource;
+import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.wait.Condition;
+import io.kubedyn.wait.Conditions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A namespace with a kind of owner of its own, on a plane with a node. */
+@Timeout(180)
+abstract class OperatorFixture {
+  static final Duration LONG = Duration.ofMinutes(2);
+
+  @RegisterExtension
+  static final ControlPlaneExtension PLANE =
+      ControlPlaneExtension.fresh(ControlPlane.builder().nodes(1));
+
+  ControlPlane plane;
+  String namespace;
+  Kube kube;
+  GroupVersionKind apps;
+
+  @BeforeEach
+  final void connect(ControlPlane plane) {
+    this.plane = plane;
+    this.namespace = plane.newNamespace();
+    this.kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
+    this.apps = GroupVersionKind.of(namespace + ".io/v1", "App");
+    kube.applier()
+        .awaitReady(LONG)
+        .apply(
+            Manifests.parse(
+                """
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: apps.NS.io}
+        spec: {group: NS.io, scope: Namespaced, names: {kind: App, plural: apps}, versions: [{name: v1, served: true, storage: true,
+          subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}
+        """
+                    .replace("NS", namespace)));
+  }
+
+  @AfterEach
+  final void disconnect() {
+    kube.close();
+  }
+
+  final Resource create(String name) {
+    kube.resource(KubeObject.of(apps.apiVersion(), "App", name).with("spec.size", 1)).create();
+    return kube.resources(apps).named(name);
+  }
+
+  final Resource map(String name) {
+    return kube.resources("cm").named(name);
+  }
+
+  static Condition reason(String reason) {
+    return Conditions.jsonPath("{.status.conditions[?(@.type==\"Ready\")].reason}", reason);
+  }
+
+  static Component configMap(String name) {
+    return Component.of(KubeObject.of("v1", "ConfigMap", name));
+  }
+
+  /** Only a finalizer can delete it with its owner. */
+  final KubeObject role(String name) {
+    return KubeObject.of("rbac.authorization.k8s.io/v1", "ClusterRole", namespace + "-" + name);
+  }
+
+  static KubeObject job(String name) {
+    return KubeObject.of("batch/v1", "Job", name)
+        .with(
+            "spec.template.spec",
+            Map.of(
+                "restartPolicy",
+                "Never",
+                "containers",
+                List.of(Map.of("name", "c", "image", "task"))));
+  }
+}

@@ -1,0 +1,93 @@
+package io.kubedyn.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.reconcile.Component;
+import io.kubedyn.reconcile.Reconciler;
+import io.kubedyn.resource.Resource;
+import io.kubedyn.wait.Conditions;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** What stays, and what does not run again. */
+class RemovalIT extends OperatorFixture {
+  @Test
+  void afterAnOrphaningDeleteNothingIsRemovedHoweverLateThePassComes() {
+    AtomicInteger cleanUps = new AtomicInteger();
+    Reconciler reconciler = kube.reconciler().forOperator(owner -> cleanUps.incrementAndGet());
+    List<Component> components = List.of(configMap("near"), Component.of(role("far")));
+    reconciler.reconcile(
+        kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create(), components);
+    plane.kubectl("delete", "cm", "owner", "-n", namespace, "--cascade=orphan", "--wait=false");
+
+    reconciler.reconcile(
+        map("owner")
+            .await(
+                Conditions.matching("is orphaned", live -> !live.finalizers().contains("orphan")),
+                LONG)
+            .orElseThrow(),
+        components);
+
+    assertThat(map("owner").get()).isEmpty();
+    assertThat(List.of(map("near").get(), kube.resource(role("far")).get()))
+        .allMatch(Optional::isPresent);
+    assertThat(cleanUps).hasValue(0);
+  }
+
+  @Test
+  void aKeptComponentOutlivesItsOwnerWithoutAFinalizer() {
+    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
+    kube.reconciler().reconcile(owner, List.of(configMap("marked"), configMap("plain")));
+    map("marked").edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
+    kube.reconciler().reconcile(owner, List.of(configMap("marked"), configMap("plain")));
+    kube.reconciler()
+        .reconcile(owner, List.of(configMap("marked").enabled(false), configMap("plain")));
+
+    map("owner").delete();
+
+    map("plain").await(Conditions.deleted(), LONG);
+    assertThat(map("marked").get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
+  void aJobRunsOnceThoughItIsRemovedUnseenAndItsOwnerIsReplaced() {
+    Resource app = create("a");
+    List<Component> once = List.of(Component.of(job("j")).runOnce());
+    Resource job = kube.resources("jobs").named("j");
+    kube.reconciler().reconcile(app.get().orElseThrow(), once);
+    job.await(Conditions.ready(), LONG);
+    job.deleteAndAwait(LONG);
+    app.edit(live -> live.without("metadata.annotations"));
+
+    assertThat(kube.reconciler().reconcile(app.get().orElseThrow(), once).isReady()).isTrue();
+    assertThat(job.get()).isEmpty();
+  }
+
+  @Test
+  void theOwnersRecordOfJobsIsBounded() {
+    Resource app = create("a");
+    for (int i = 0; i < 14; i++) {
+      List<Component> once =
+          List.of(Component.of(job("j" + i).with("spec.completions", 0)).runOnce());
+      kube.reconciler().reconcile(app.get().orElseThrow(), once);
+    }
+
+    assertThat(app.get().orElseThrow().annotations().get("kubedyn.io/job-outcomes"))
+        .contains("/j13")
+        .doesNotContain("/j2\"");
+  }
+
+  @Test
+  void aVersionThatIsNotServedInAServedGroupIsNotReady() {
+    assertThat(
+            kube.reconciler()
+                .reconcile(
+                    create("a").get().orElseThrow(),
+                    List.of(Component.of(KubeObject.of(apps.group() + "/v2", "App", "b"))))
+                .isReady())
+        .isFalse();
+  }
+}
