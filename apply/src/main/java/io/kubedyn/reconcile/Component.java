@@ -89,6 +89,10 @@ public final class Component {
    * Returns a component that is changed by a function instead of by server-side apply. The result
    * is written only if it differs from the live object.
    *
+   * <p>In a built-in kind, equal quantities are equal, {@code stringData} equals its {@code data},
+   * and empty equals absent except in selectors and {@code emptyDir}. A custom resource is compared
+   * as written.
+   *
    * @param initial the object to start from if none exists
    * @param update changes the initial object before it is created, and the live object after that.
    *     It runs again after a conflict.

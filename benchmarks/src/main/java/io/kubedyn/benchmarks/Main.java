@@ -31,6 +31,7 @@ public final class Main implements Callable<Integer> {
     SCALE,
     COST,
     OPERATOR,
+    OPERATOR_SCALE,
     NODES
   }
 
@@ -133,6 +134,7 @@ public final class Main implements Callable<Integer> {
       case CHARTS -> Charts.run(series, charts);
       case COST -> Costs.run(series.results());
       case OPERATOR -> Operating.run(series);
+      case OPERATOR_SCALE -> Operating.atScale(series);
       case NODES -> NodeSpeed.run(series);
       case WAIT -> Waiting.run(series);
       case SWEEP -> Sweeping.run(series);

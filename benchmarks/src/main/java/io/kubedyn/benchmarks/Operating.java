@@ -1,7 +1,5 @@
 package io.kubedyn.benchmarks;
 
-import static java.util.Objects.requireNonNull;
-
 import io.kubedyn.benchmarks.clients.Databases;
 import io.kubedyn.benchmarks.clients.Job;
 import io.kubedyn.core.KubeObject;
@@ -13,9 +11,7 @@ import io.kubedyn.wait.Conditions;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
@@ -35,28 +31,13 @@ final class Operating {
   static void run(Series series) throws IOException, InterruptedException {
     List<Jvm> running = new ArrayList<>();
     try (Lab lab = new Lab()) {
-      lab.kube
-          .applier()
-          .awaitReady(IDLE)
-          .apply(
-              Manifests.parse(
-                  """
-       {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: databases.%1$s},
-        spec: {group: %1$s, scope: Namespaced, names: {kind: Database, plural: databases},
-          versions: [{name: v1, served: true, storage: true, subresources: {status: {}},
-            schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
-       """
-                      .formatted(Databases.GROUP)));
+      installCrd(lab);
       List<Site> sites =
           series.among(Contender.KUBEDYN, Contender.JOSDK).stream()
-              .map(
-                  contender ->
-                      new Site(contender, lab.plane.newNamespace(), lab.plane.newUser("operator")))
+              .map(contender -> site(lab, contender))
               .toList();
-      sites.forEach(site -> lab.plane.grantClusterWide(site.user().name(), "*", "*.*"));
-      Map<Contender, Long> toConverge = new EnumMap<>(Contender.class);
       for (Site site : sites) {
-        toConverge.put(site.contender(), converge(series, lab, site, running));
+        converge(series, lab, site, running, OWNERS, 1);
       }
       RequestLog idle = lab.plane.requests();
       Thread.sleep(IDLE.toMillis());
@@ -76,43 +57,66 @@ final class Operating {
             log,
             jvm.peakMegabytes());
       }
-      if (toConverge.size() == 2) {
-        series
-            .results()
-            .add(
-                new Results.Figure(
-                    "operator: requests to converge against Java Operator SDK",
-                    1.5,
-                    requireNonNull(toConverge.get(Contender.KUBEDYN))
-                        / (double) requireNonNull(toConverge.get(Contender.JOSDK))));
-      }
     } finally {
       running.forEach(Jvm::close);
     }
   }
 
-  private static long converge(Series series, Lab lab, Site site, List<Jvm> running)
+  /** Many owners in a small heap. They have no pods, which would only load the control plane. */
+  static void atScale(Series series) throws IOException, InterruptedException {
+    List<Jvm> running = new ArrayList<>();
+    try (Lab lab = new Lab()) {
+      installCrd(lab);
+      Series small = series.withHeap(256);
+      converge(small, lab, site(lab, Contender.KUBEDYN), running, 5 * series.objects(), 0);
+    } finally {
+      running.forEach(Jvm::close);
+    }
+  }
+
+  private static Site site(Lab lab, Contender contender) {
+    TestUser user = lab.plane.newUser("operator");
+    lab.plane.grantClusterWide(user.name(), "*", "*.*");
+    return new Site(contender, lab.plane.newNamespace(), user);
+  }
+
+  private static void installCrd(Lab lab) {
+    lab.kube
+        .applier()
+        .awaitReady(IDLE)
+        .apply(
+            Manifests.parse(
+                """
+       {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: databases.%1$s},
+        spec: {group: %1$s, scope: Namespaced, names: {kind: Database, plural: databases},
+          versions: [{name: v1, served: true, storage: true, subresources: {status: {}},
+            schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+       """
+                    .formatted(Databases.GROUP)));
+  }
+
+  private static void converge(
+      Series series, Lab lab, Site site, List<Jvm> running, int count, int pods)
       throws IOException, InterruptedException {
     RequestLog log = lab.plane.requests();
     Jvm jvm = start(series, lab, site, running);
     long start = System.nanoTime();
-    try (PodRunner pods = lab.plane.runPods(site.namespace())) {
+    try (PodRunner runner = lab.plane.runPods(site.namespace())) {
       List<KubeObject> owners =
-          IntStream.range(0, OWNERS)
+          IntStream.range(0, count)
               .mapToObj(
                   i ->
                       KubeObject.of(Databases.GROUP + "/v1", "Database", "db" + i)
                           .withNamespace(site.namespace())
-                          .with("spec.size", 1))
+                          .with("spec.size", pods))
               .toList();
       lab.kube.applier().apply(owners);
-      lab.kube.waiter().awaitAll(owners, Conditions.status("Ready"), Duration.ofMinutes(5));
+      lab.kube.waiter().awaitAll(owners, Conditions.status("Ready"), Duration.ofMinutes(10));
     }
     Duration taken = Duration.ofNanos(System.nanoTime() - start);
     awaitQuiet(site, log);
     record(
-        series, "operator: converge " + OWNERS + " owners", site, taken, log, jvm.peakMegabytes());
-    return count(site, log);
+        series, "operator: converge " + count + " owners", site, taken, log, jvm.peakMegabytes());
   }
 
   private static Jvm start(Series series, Lab lab, Site site, List<Jvm> running)

@@ -27,7 +27,9 @@ class ManualTest {
         static ControlPlane plane;
         static String namespace;
         static Database database;
-        static GroupVersionKind DATABASE;
+        static GroupVersionKind DATABASE, WEBSITE;
+        static Set<String> dns;
+        static List<Component> components(KubeObject site) { return null; }
         static KubeObject configMap, deployment, website;
         static List<KubeObject> workspaces;
         static List<KubeObject> web(String endpoint) { return null; }

@@ -9,6 +9,8 @@ import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -53,6 +55,24 @@ class OutsideProjectsIT {
   void waitServesAlone(ControlPlane plane) throws Exception {
     assertThat(runFirstProgram("docs/embedding.md", "wait", plane)).contains("Namespace default");
     assertThat(classPath()).doesNotContain("kubedyn-discovery", "kubedyn-apply");
+  }
+
+  @Test
+  void theOperatorGuideEndsInATestThatPasses(ControlPlane plane) throws Exception {
+    OutsideProject outside = new OutsideProject(project, plane.kubeconfig());
+    for (MatchResult file :
+        Pattern.compile("(?s)`([\\w/.]+)`:\n\n```\\w+\n(.*?)```")
+            .matcher(Files.readString(Manual.ROOT.resolve("docs/first-operator.md")))
+            .results()
+            .toList()) {
+      outside.write(file.group(1), file.group(2));
+    }
+
+    checkOurJars(outside.build("-DincludeScope=runtime", "test"));
+
+    assertThat(project.resolve("target/surefire-reports/SiteOperatorTest.txt"))
+        .content()
+        .contains("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
   }
 
   /** The page's first program that imports from the module. */

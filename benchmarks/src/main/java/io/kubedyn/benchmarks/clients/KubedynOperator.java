@@ -32,7 +32,9 @@ final class KubedynOperator {
     return List.of(
         settings,
         Component.of(KubeObject.fromJson(Databases.service(namespace, owner.name()))),
-        Component.of(KubeObject.fromJson(Databases.deployment(namespace, owner.name())))
+        Component.of(
+                KubeObject.fromJson(Databases.deployment(namespace, owner.name()))
+                    .with("spec.replicas", owner.integer("spec.size").orElseThrow()))
             .dependsOn(settings));
   }
 }
