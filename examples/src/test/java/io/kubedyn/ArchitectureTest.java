@@ -33,7 +33,7 @@ class ArchitectureTest {
       Map.ofEntries(
           Map.entry(ROOT, List.of("resource", "plan", "reconcile")),
           Map.entry("release", List.of("apply")),
-          Map.entry("operator", List.of("apply")),
+          Map.entry("operator", List.of("reconcile")),
           Map.entry("kcp", List.of("plan")),
           Map.entry("resource", List.of("apply")),
           Map.entry("plan", List.of("apply")),

@@ -9,7 +9,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.core.internal.json.RefJson;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.internal.fields.Diff;
 import java.util.List;

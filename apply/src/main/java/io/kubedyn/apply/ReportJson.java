@@ -10,7 +10,7 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.core.Origin;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.core.internal.json.RefJson;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.internal.fields.Diff;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;

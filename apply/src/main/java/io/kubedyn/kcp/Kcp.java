@@ -154,7 +154,7 @@ public final class Kcp {
    * #BASE_CLUSTER}.
    */
   public Plan configure(Plan plan) {
-    return plan.applier(this::withRules)
+    return plan.applier(applier -> applier.preset(this::withRules))
         .withValue(BASE_CLUSTER, cluster -> logicalCluster(WorkspacePath.ROOT.text()));
   }
 

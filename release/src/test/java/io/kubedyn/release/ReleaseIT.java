@@ -83,8 +83,8 @@ class ReleaseIT {
 
     assertThat(shop.applier(Applier::dryRun).deploy(tagged).summary())
         .isEqualTo("4 created (dry run)");
-    assertThat(shop.deploy(tagged).summary()).isEqualTo("4 created");
-    assertThat(shop.deploy(tagged).summary()).isEqualTo("4 unchanged");
+    assertThat(shop.deploy(tagged).summary()).isEqualTo("4 created (1 unverified)");
+    assertThat(shop.deploy(tagged).summary()).isEqualTo("4 unchanged (1 unverified)");
 
     assertThat(value("a")).isEqualTo("20240101 true");
     assertThat(shop.history()).map(Revision::chart).containsExactly("shop-1.0.0");

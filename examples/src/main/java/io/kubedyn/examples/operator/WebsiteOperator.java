@@ -27,12 +27,10 @@ public final class WebsiteOperator {
       System.err.println("error: no cluster: set KUBECONFIG, or run in a pod");
       System.exit(1);
     }
+    Consumer<String> log = System.out::println;
     try (Kube kube = Kube.connect();
         Operator operator =
-            start(
-                kube,
-                environment.getOrDefault("LEASE_NAMESPACE", "default"),
-                System.out::println)) {
+            start(kube, environment.getOrDefault("LEASE_NAMESPACE", "default"), log)) {
       Runtime.getRuntime().addShutdownHook(new Thread(operator::close));
       operator.awaitTermination();
     } catch (KubeException e) {

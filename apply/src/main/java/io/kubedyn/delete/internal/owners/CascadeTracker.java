@@ -9,7 +9,7 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Propagation;
-import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.sweep.Gap;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Observation;

@@ -11,7 +11,7 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.request.ConditionalDelete;
+import io.kubedyn.internal.request.ConditionalDelete;
 import java.util.List;
 import java.util.Map;
 

@@ -1,8 +1,9 @@
-package io.kubedyn.core.internal.json;
+package io.kubedyn.core.internal.report;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
 
 /** How reports name an object in JSON. */
 public final class RefJson {

@@ -1,4 +1,4 @@
-package io.kubedyn.delete.internal.request;
+package io.kubedyn.internal.request;
 
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.KubeObject;

@@ -1,5 +1,5 @@
 /** The requests that delete one object, and read it again. */
 @ParametersAreNonnullByDefault
-package io.kubedyn.delete.internal.request;
+package io.kubedyn.internal.request;
 
 import javax.annotation.ParametersAreNonnullByDefault;
