@@ -76,20 +76,22 @@ record ComponentRecord(Map<Identity, Entry> entries) {
   }
 
   KubeObject writeTo(KubeObject owner) {
-    return owner.withAnnotation(
-        ANNOTATION,
-        Json.write(
-            Models.toTree(
-                entries.values().stream()
-                    .map(
-                        entry ->
-                            List.of(
-                                entry.ref().gvk().apiVersion(),
-                                entry.ref().gvk().kind(),
-                                entry.ref().namespace().orElse(""),
-                                entry.ref().name(),
-                                entry.depth()))
-                    .toList())));
+    return owner.withAnnotation(ANNOTATION, toText());
+  }
+
+  String toText() {
+    return Json.write(
+        Models.toTree(
+            entries.values().stream()
+                .map(
+                    entry ->
+                        List.of(
+                            entry.ref().gvk().apiVersion(),
+                            entry.ref().gvk().kind(),
+                            entry.ref().namespace().orElse(""),
+                            entry.ref().name(),
+                            entry.depth()))
+                .toList()));
   }
 
   ComponentRecord plus(ComponentRecord later) {
@@ -98,5 +100,15 @@ record ComponentRecord(Map<Identity, Entry> entries) {
 
   ComponentRecord without(Set<Identity> gone) {
     return of(entries.values().stream().filter(entry -> !gone.contains(Identity.of(entry.ref()))));
+  }
+
+  /** Each as an object with nothing but its name. */
+  List<KubeObject> stubs() {
+    return entries.values().stream().map(entry -> stub(entry.ref())).toList();
+  }
+
+  static KubeObject stub(ObjectRef ref) {
+    KubeObject stub = KubeObject.of(ref.gvk().apiVersion(), ref.gvk().kind(), ref.name());
+    return ref.namespace().map(stub::withNamespace).orElse(stub);
   }
 }

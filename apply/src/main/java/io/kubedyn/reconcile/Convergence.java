@@ -96,13 +96,22 @@ final class Convergence {
     boolean ours = owner.marks.owns(found);
     Optional<OwnerMarks.Rival> rival = owner.marks.rivalOf(found);
     if (rival.isPresent() && !(component.adopts && owner.isGone(rival.get()))) {
-      return result(Outcome.REFUSED, false, "it is controlled by " + rival.get());
+      return result(
+          Outcome.REFUSED,
+          false,
+          rival.get().ref().equals(Optional.of(owner.object.ref()))
+              ? "it was kept from an earlier " + rival.get() + "; to take it over, use adopting()"
+              : "it is controlled by " + rival.get());
     }
     if (ours && component.runsOnce && JobOutcome.of(found).isPresent()) {
       jobRun().record(found);
     }
     if (found.isBeingDeleted()) {
       return result(Outcome.BLOCKED, false, "it is being deleted, and will then be made anew");
+    }
+    if (!ours && component.adopts) {
+      // An orphaning delete may have just released it.
+      owner.distrust();
     }
     if (!ours && (owner.object.isBeingDeleted() || (component.adopts && owner.isGoing()))) {
       return result(Outcome.SKIPPED, false, "its owner is being deleted");
@@ -191,8 +200,9 @@ final class Convergence {
     KubeObject applied = change.object().orElseThrow();
     // A rule may leave the content alone, but the object must still be marked as ours.
     KubeObject stored = edit(applied, owner.marks.mark(applied));
-    // A rule may also hold a hook, which can give another object each time.
-    if (component.applierSettings.isEmpty()) {
+    // A rule may also hold a hook, which can give another object each time. A message tells of a
+    // field that was left to an autoscaler, which may go.
+    if (component.applierSettings.isEmpty() && change.message().isEmpty()) {
       reads.noteSent(marked, stored);
     }
     Outcome outcome =

@@ -4,29 +4,29 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Settings;
+import io.kubedyn.internal.fields.ManagedFields;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import javax.annotation.Nullable;
+import java.util.stream.Stream;
 
 /** The owner's finalizer in one pass: when it is added, and what comes before it is removed. */
 final class Finalization {
-  /**
-   * Says that the {@link OwnerRecord} has been made. It holds the owner's UID, since annotations
-   * are copied.
-   */
-  private static final String RECORDED = "kubedyn.io/owner-record";
 
+  /** Holds the owner's UID, since annotations are copied. */
   private static final String CLEANED_UP = "kubedyn.io/cleaned-up";
 
   private final ReconcileSettings settings;
   private final PassReads reads;
   private final Owner owner;
   private final String uid;
-  @Nullable private Boolean orphaning;
+  private final List<KubeObject> components;
+  private boolean orphaning;
 
-  Finalization(ReconcileSettings settings, PassReads reads, Owner owner) {
+  Finalization(
+      ReconcileSettings settings, PassReads reads, Owner owner, List<KubeObject> components) {
+    this.components = components;
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
@@ -37,24 +37,23 @@ final class Finalization {
    * Prepares for a later deletion. Returns the change to the owner that must come before any
    * component is created.
    */
-  UnaryOperator<KubeObject> prepare(List<KubeObject> components) {
+  UnaryOperator<KubeObject> prepare(List<KubeObject> wanted, ComponentRecord all) {
     String finalizer = settings.finalizer;
     if (finalizer == null || owner.object.isBeingDeleted()) {
       return UnaryOperator.identity();
     }
     boolean isNeeded =
-        settings.cleanUp != null || components.stream().anyMatch(this::needsFinalizer);
-    if (isNeeded && !uid.equals(owner.object.annotations().get(RECORDED))) {
-      record().edit(UnaryOperator.identity());
+        settings.cleanUp != null
+            || Stream.concat(wanted.stream(), all.stubs().stream()).anyMatch(this::needsFinalizer);
+    if (isNeeded) {
+      record().keep(reads, all);
     }
-    return live -> {
-      KubeObject marked = isNeeded ? live.withAnnotation(RECORDED, uid) : live;
-      return (settings.finalizesOnDemand && !isNeeded)
-              || live.isBeingDeleted()
-              || live.finalizers().contains(finalizer)
-          ? marked
-          : marked.with("metadata.finalizers", Settings.plus(live.finalizers(), finalizer));
-    };
+    return live ->
+        (settings.finalizesOnDemand && !isNeeded)
+                || live.isBeingDeleted()
+                || live.finalizers().contains(finalizer)
+            ? live
+            : live.with("metadata.finalizers", Settings.plus(live.finalizers(), finalizer));
   }
 
   /**
@@ -62,15 +61,16 @@ final class Finalization {
    * removed their references.
    */
   synchronized boolean isOrphaning() {
-    if (orphaning == null) {
+    if (!orphaning && owner.object.isBeingDeleted()) {
+      // A second delete can turn a deletion into an orphaning one at any time.
+      owner.distrust();
       orphaning =
-          owner.object.isBeingDeleted()
-              && (owner.object.finalizers().contains("orphan")
-                  || (uid.equals(owner.object.annotations().get(RECORDED))
-                      && record()
-                          .read()
-                          .filter(live -> !owner.marks.isReferredToBy(live))
-                          .isPresent()));
+          owner.object.finalizers().contains("orphan")
+              || owner.confirm().filter(live -> live.finalizers().contains("orphan")).isPresent()
+              || record()
+                  .read()
+                  .map(live -> !owner.marks.isReferredToBy(live))
+                  .orElseGet(() -> components.stream().anyMatch(this::wasReleased));
     }
     return orphaning;
   }
@@ -106,10 +106,8 @@ final class Finalization {
                         .filter(name -> !name.equals(settings.finalizer))
                         .toList())
                 : live);
-    if (isOrphaning()
-        && record().read().isPresent()
-        && owner.object.finalizers().stream().allMatch(name -> name.equals(settings.finalizer))) {
-      record().tieToOwner();
+    if (orphaning && owner.latest().finalizers().stream().allMatch("orphan"::equals)) {
+      record().delete();
     }
   }
 
@@ -126,5 +124,20 @@ final class Finalization {
     } catch (UnavailableException | StatusException e) {
       return true; // Its API may be back before its turn comes.
     }
+  }
+
+  /** The only evidence of an orphaning delete where there is no record. */
+  private boolean wasReleased(KubeObject component) {
+    return settings
+        .cluster
+        .mapper()
+        .find(component.gvk())
+        .map(type -> Attempts.placed(component, type, owner))
+        .flatMap(placed -> settings.cluster.client(placed.ref()).liveStateOf(placed))
+        .filter(owner.marks::hasLostItsReference)
+        // Otherwise it is someone else's, and never had the reference.
+        .map(ManagedFields::managers)
+        .filter(managers -> managers.isEmpty() || managers.contains(settings.fieldManager))
+        .isPresent();
   }
 }

@@ -41,6 +41,7 @@ final class Owner {
         new OwnerMarks(
             object,
             settings.labels(),
+            settings.finalizer != null,
             component ->
                 settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent());
   }
@@ -84,6 +85,11 @@ final class Owner {
       read();
     }
     return gone ? Optional.empty() : Optional.of(latest);
+  }
+
+  /** Has the next answer come from the server, as the owner may have been deleted since. */
+  synchronized void distrust() {
+    confirmed = false;
   }
 
   synchronized KubeObject latest() {

@@ -37,10 +37,16 @@ final class OwnerMarks {
   private final KubeObject object;
   private final String uid;
   private final Map<String, String> labels;
+  private final boolean mayFinalize;
   private final Predicate<KubeObject> isProtected;
 
   /** Every component also gets these labels. One that is protected must outlive its owner. */
-  OwnerMarks(KubeObject owner, Map<String, String> labels, Predicate<KubeObject> isProtected) {
+  OwnerMarks(
+      KubeObject owner,
+      Map<String, String> labels,
+      boolean mayFinalize,
+      Predicate<KubeObject> isProtected) {
+    this.mayFinalize = mayFinalize;
     this.isProtected = isProtected;
     this.object = owner;
     this.uid = owner.uid().orElseThrow();
@@ -60,7 +66,7 @@ final class OwnerMarks {
     for (Map.Entry<String, String> label : labels.entrySet()) {
       component = component.withLabel(label.getKey(), label.getValue());
     }
-    if (isOutOfReach(component) || isProtected.test(component) || isProtected.test(live)) {
+    if (needsFinalizer(component) || isProtected.test(component) || isProtected.test(live)) {
       return withoutReference(component);
     }
     // They would still claim it once an orphaning delete has taken the reference.
@@ -89,9 +95,26 @@ final class OwnerMarks {
     return component.with("metadata.ownerReferences", references);
   }
 
-  /** Whether only a finalizer can delete it with its owner. */
+  /**
+   * Whether only a finalizer can delete it with its owner, or may, since the guard must see its
+   * claims.
+   */
   boolean needsFinalizer(KubeObject component) {
-    return isOutOfReach(component) && !isProtected.test(component);
+    boolean ownsClaims =
+        component
+            .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
+            .equals(Optional.of("Delete"));
+    return (isOutOfReach(component) || (mayFinalize && ownsClaims)) && !isProtected.test(component);
+  }
+
+  /** Whether the garbage collector would take it with its owner, although it must stay. */
+  boolean isEndangered(KubeObject live) {
+    return isReferredToBy(live) && isProtected.test(live);
+  }
+
+  /** Whether it has lost the reference that an owner's own component has. */
+  boolean hasLostItsReference(KubeObject live) {
+    return !isOutOfReach(live) && !isProtected.test(live) && !owns(live) && rivalOf(live).isEmpty();
   }
 
   /** Still the owner's, by the annotations, but safe from the garbage collector. */

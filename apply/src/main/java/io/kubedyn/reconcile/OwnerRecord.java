@@ -3,11 +3,14 @@ package io.kubedyn.reconcile;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
+import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +28,11 @@ final class OwnerRecord {
   private static final ResourceType CONFIG_MAPS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
 
+  private static final String PREFIX = "kubedyn-owner-";
+  private static final String COMPONENTS = "data.components";
+
   private final Connection connection;
+  private final String namespace;
   private final ResourceClient client;
   private final KubeObject empty;
 
@@ -33,12 +40,14 @@ final class OwnerRecord {
   OwnerRecord(ReconcileSettings settings, KubeObject owner, String namespace) {
     String uid = owner.uid().orElseThrow();
     this.connection = settings.cluster.connection();
+    this.namespace = owner.namespace().orElse(namespace);
     this.client =
         ResourceClient.of(connection, CONFIG_MAPS)
-            .inNamespace(owner.namespace().orElse(namespace))
+            .inNamespace(this.namespace)
             .fieldManager(settings.fieldManager);
     this.empty =
-        KubeObject.of("v1", "ConfigMap", "kubedyn-owner-" + uid)
+        KubeObject.of("v1", "ConfigMap", PREFIX + uid)
+            .with("metadata.labels", settings.labels())
             .with(
                 "metadata.ownerReferences",
                 List.of(
@@ -53,6 +62,33 @@ final class OwnerRecord {
                         uid)));
   }
 
+  /** An operator for ConfigMaps must not take it for an owner, which would get a record too. */
+  static boolean isOne(ObjectRef ref) {
+    return ref.gvk().equals(CONFIG_MAPS.gvk()) && ref.name().startsWith(PREFIX);
+  }
+
+  /** Creates it if it is missing, also after someone has deleted it. */
+  void keep(PassReads reads, ComponentRecord components) {
+    KubeObject placed = empty.withNamespace(namespace);
+    UnaryOperator<KubeObject> change = live -> live.with(COMPONENTS, components.toText());
+    try {
+      if (reads
+          .component(client, placed)
+          .filter(live -> change.apply(live).equals(live))
+          .isEmpty()) {
+        var unused = reads.writing(placed.ref(), () -> write(change), Optional::of);
+      }
+
+    } catch (ForbiddenException e) {
+      warn(e);
+    }
+  }
+
+  /** The components as of the last pass, for an owner that has lost its own list. */
+  Optional<String> components() {
+    return read().flatMap(live -> live.string(COMPONENTS));
+  }
+
   Optional<KubeObject> read() {
     try {
       return client.get(empty.name());
@@ -64,24 +100,32 @@ final class OwnerRecord {
   /** Creates it if need be. */
   void edit(UnaryOperator<KubeObject> change) {
     try {
-      var unused =
-          Races.retry(
-              connection,
-              () ->
-                  client
-                      .get(empty.name())
-                      .map(live -> Edits.write(client, live, change.apply(live)))
-                      .orElseGet(() -> client.create(change.apply(empty))));
+      var unused = write(change);
     } catch (ForbiddenException e) {
-      Callbacks.log().warn("Cannot keep an owner's record: {}", e.getMessage());
+      warn(e);
     }
   }
 
-  /** Has the garbage collector delete it with its owner after all. */
-  void tieToOwner() {
-    edit(
-        live ->
-            live.with(
-                "metadata.ownerReferences", empty.get("metadata.ownerReferences").orElseThrow()));
+  /** For one that the garbage collector will not delete. */
+  void delete() {
+    try {
+      read().ifPresent(live -> ConditionalDelete.byUid(client, live, DeleteOptions.defaults()));
+    } catch (ForbiddenException e) {
+      warn(e);
+    }
+  }
+
+  private KubeObject write(UnaryOperator<KubeObject> change) {
+    return Races.retry(
+        connection,
+        () ->
+            client
+                .get(empty.name())
+                .map(live -> Edits.write(client, live, change.apply(live)))
+                .orElseGet(() -> client.create(change.apply(empty))));
+  }
+
+  private static void warn(ForbiddenException refusal) {
+    Callbacks.log().warn("Cannot keep an owner's record: {}", refusal.getMessage());
   }
 }

@@ -6,6 +6,7 @@ import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.order.Dag;
 import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.State;
@@ -32,6 +33,7 @@ final class Pass {
   private final ComponentOrder order;
   private final AtomicReferenceArray<ComponentResult> results;
   private final Attempts attempts;
+  private final ComponentRecord record;
   private final Finalization finalization;
   private final Teardown teardown;
 
@@ -44,9 +46,18 @@ final class Pass {
     this.order = new ComponentOrder(components, this.owner.namespace());
     this.results = new AtomicReferenceArray<>(components.size());
     this.attempts = new Attempts(settings, reads, this.owner);
-    this.finalization = new Finalization(settings, reads, this.owner);
+    this.record = settings.prunes ? reads.record(owner) : ComponentRecord.of(Stream.empty());
+    this.finalization =
+        new Finalization(
+            settings,
+            reads,
+            this.owner,
+            Stream.concat(
+                    components.stream().map(component -> component.object), record.stubs().stream())
+                .toList());
     this.teardown =
-        new Teardown(settings, reads, this.owner, attempts, finalization, components, order);
+        new Teardown(
+            settings, reads, this.owner, attempts, finalization, components, order, record);
   }
 
   ReconcileResult run() {
@@ -66,6 +77,13 @@ final class Pass {
     positions().filter(teardown::removes).forEach(i -> results.set(i, teardown.resultOf(i)));
     List<ComponentResult> all =
         Stream.concat(positions().map(results::get), teardown.former().stream()).toList();
+    all.stream()
+        .filter(
+            result ->
+                result.object().isPresent()
+                    || result.isFault()
+                    || result.outcome() == ComponentResult.Outcome.BLOCKED)
+        .forEach(result -> protect(ComponentRecord.stub(result.ref()), result.object()));
     new EventRecorder(settings, owner.object).record(all);
     if (teardown.finalizing && all.stream().allMatch(ComponentResult::isReady)) {
       finalization.finish();
@@ -73,6 +91,18 @@ final class Pass {
     reads.rememberRecord(owner.latest());
     reads.end();
     return new ReconcileResult(owner.object, all, requeueAfter(), teardown.finalizing);
+  }
+
+  /**
+   * What is due although the components are not known: the owner's marks, and the keep marks of
+   * those that it had.
+   */
+  ReconcileResult hold() {
+    if (!teardown.finalizing) {
+      recordOnOwner(List.of());
+    }
+    record.stubs().forEach(component -> protect(component, Optional.empty()));
+    return new ReconcileResult(owner.latest(), List.of(), null, false);
   }
 
   /** The result of a pass that could not be made. */
@@ -117,17 +147,55 @@ final class Pass {
 
   /** One write adds the finalizer and the components' names, before any of them is created. */
   private void recordOnOwner(List<Integer> wanted) {
-    UnaryOperator<KubeObject> finalized =
-        finalization.prepare(wanted.stream().map(i -> components.get(i).object).toList());
     ComponentRecord coming =
         ComponentRecord.of(
             wanted.stream()
                 .filter(i -> settings.prunes)
                 .map(i -> new ComponentRecord.Entry(components.get(i).ref(), teardown.depthOf(i))));
+    UnaryOperator<KubeObject> finalized =
+        finalization.prepare(
+            wanted.stream().map(i -> components.get(i).object).toList(), record.plus(coming));
     owner.edit(
         live ->
             finalized.apply(
-                settings.prunes ? reads.record(live).plus(coming).writeTo(live) : live));
+                settings.prunes
+                    ? (ComponentRecord.isOn(live) ? ComponentRecord.readFrom(live) : record)
+                        .plus(coming)
+                        .writeTo(live)
+                    : live));
+  }
+
+  /** A keep mark must take effect also on a component that the pass has not written. */
+  private void protect(KubeObject component, Optional<KubeObject> known) {
+    var unused =
+        attempts.attempt(
+            component,
+            false,
+            false,
+            (placed, type) -> {
+              ResourceClient client =
+                  ResourceClient.of(settings.cluster.connection(), type)
+                      .beside(placed.ref())
+                      .fieldManager(settings.fieldManager);
+              known
+                  .or(() -> reads.component(client, placed))
+                  .filter(owner.marks::isEndangered)
+                  .ifPresent(
+                      live ->
+                          reads.writing(
+                              live.ref(),
+                              () ->
+                                  Edits.untilWritten(
+                                      settings.cluster.connection(),
+                                      client,
+                                      live.name(),
+                                      now ->
+                                          owner.marks.isEndangered(now)
+                                              ? owner.marks.withoutReference(now)
+                                              : now),
+                              Optional::of));
+              return Attempts.blocked(placed, "it was not written");
+            });
   }
 
   private ComponentResult converge(int position) {

@@ -87,12 +87,21 @@ final class PassReads {
    * a replace.
    */
   ComponentRecord record(KubeObject live) {
-    return stores != null
-            && !ComponentRecord.isOn(live)
-            && stores.ownerNotes().get(Identity.of(owner)) instanceof Remembered last
-            && last.uid().equals(live.uid())
-        ? ComponentRecord.parse(last.record(), live)
-        : ComponentRecord.readFrom(live);
+    if (ComponentRecord.isOn(live)) {
+      return ComponentRecord.readFrom(live);
+    }
+    if (stores != null
+        && stores.ownerNotes().get(Identity.of(owner)) instanceof Remembered last
+        && last.uid().equals(live.uid())) {
+      return ComponentRecord.parse(last.record(), live);
+    }
+    // Only a changed owner can have former components, which saves each new one a request.
+    Optional<String> saved =
+        settings.finalizer != null && live.generation().orElse(0) > 1
+            ? new OwnerRecord(settings, live, settings.cluster.connection().defaultNamespace())
+                .components()
+            : Optional.empty();
+    return ComponentRecord.parse(saved.orElse("[]"), live);
   }
 
   void rememberRecord(KubeObject live) {

@@ -68,7 +68,7 @@ public final class ReconcileCache implements AutoCloseable {
         .ofOwner(ref)
         .map(store -> store.get(Identity.of(ref), fromServer))
         .orElseGet(fromServer)
-        .filter(owner -> stores.scope.owners().matches(owner.labels()));
+        .filter(owner -> stores.scope.owners().matches(owner.labels()) && !OwnerRecord.isOne(ref));
   }
 
   /**

@@ -16,6 +16,7 @@ import io.kubernetes.client.common.KubernetesObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
@@ -229,17 +230,27 @@ public final class Reconciler {
    */
   @Internal
   public ReconcileResult failed(KubeObject owner, Throwable thrown) {
-    return Pass.failed(settings, owner, Attempts.failed(owner, thrown));
+    return Pass.failed(
+        settings,
+        owner,
+        Attempts.failed(
+            owner,
+            thrown instanceof Error ? new KubeException(thrown.toString(), thrown) : thrown));
   }
 
   /**
-   * Whether a pass over this owner would remove its components and its finalizer.
+   * A pass without the user's code. It creates nothing, and removes nothing unless the owner is
+   * being deleted.
    *
+   * @param declared gives the components of an owner that is being deleted, and has no record of
+   *     them
    * @hidden
    */
   @Internal
-  public boolean isFinalizing(KubeObject owner) {
-    return settings.isFinalizing(owner);
+  public ReconcileResult hold(KubeObject owner, Supplier<List<Component>> declared) {
+    return settings.isFinalizing(owner)
+        ? reconcile(owner, ComponentRecord.isOn(owner) ? List.of() : declared.get())
+        : new Pass(settings, owner, List.of()).hold();
   }
 
   private Reconciler with(Consumer<ReconcileSettings> change) {

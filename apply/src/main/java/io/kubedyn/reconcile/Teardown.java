@@ -47,7 +47,8 @@ final class Teardown {
       Attempts attempts,
       Finalization finalization,
       List<Component> components,
-      ComponentOrder order) {
+      ComponentOrder order,
+      ComponentRecord record) {
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
@@ -55,7 +56,7 @@ final class Teardown {
     this.finalization = finalization;
     this.components = components;
     this.order = order;
-    this.record = settings.prunes ? reads.record(owner.object) : ComponentRecord.of(Stream.empty());
+    this.record = record;
     this.finalizing = settings.isFinalizing(owner.object);
     // One that goes keeps its recorded depth, since what it depended on may no longer be declared.
     this.depths =
@@ -154,7 +155,7 @@ final class Teardown {
 
   private ComponentResult removeFormer(
       ObjectRef ref, List<ComponentResult> deeper, List<ComponentResult> wanted) {
-    KubeObject stub = KubeObject.of(ref.gvk().apiVersion(), ref.gvk().kind(), ref.name());
+
     // Any of the wanted ones may be its replacement. A skipped one of the same name may be itself,
     // misspelt.
     Optional<ComponentResult> unwritten =
@@ -169,7 +170,7 @@ final class Teardown {
                                 || result.ref().gvk().kind().equalsIgnoreCase(ref.gvk().kind()))))
             .findFirst();
     return attempts.attempt(
-        ref.namespace().map(stub::withNamespace).orElse(stub),
+        ComponentRecord.stub(ref),
         false,
         false,
         (placed, type) ->
@@ -199,6 +200,7 @@ final class Teardown {
       String why,
       boolean outlasted,
       List<ComponentResult> wanted) {
+    boolean isOrphaning = finalization.isOrphaning();
     ComponentRemoval removal =
         new ComponentRemoval(
             settings,
@@ -206,9 +208,9 @@ final class Teardown {
             owner,
             placed,
             type,
-            finalizing || finalization.isOrphaning() ? "its owner is being deleted" : why,
+            finalizing || isOrphaning ? "its owner is being deleted" : why,
             outlasted);
-    return finalization.isOrphaning()
+    return isOrphaning
         ? removal.release()
         : removal.remove(wanted.stream().flatMap(result -> result.object().stream()).toList());
   }

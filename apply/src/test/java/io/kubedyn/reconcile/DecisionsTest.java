@@ -25,7 +25,10 @@ class DecisionsTest {
       Fixtures.stored("example.com/v1", "Site", "owner").with("metadata.generation", 3);
   private static final OwnerMarks MARKS =
       new OwnerMarks(
-          OWNER, Map.of("by", "us"), object -> object.kind().equals("PersistentVolumeClaim"));
+          OWNER,
+          Map.of("by", "us"),
+          false,
+          object -> object.kind().equals("PersistentVolumeClaim"));
   private static final Instant NOW = Instant.parse("2026-01-02T03:04:05Z");
 
   @ParameterizedTest
@@ -46,7 +49,7 @@ class DecisionsTest {
   @ValueSource(strings = {"shop", "other"})
   void aNewOwnerOfTheSameNameIsARival(String namespace) {
     KubeObject theirs =
-        new OwnerMarks(OWNER.with("metadata.uid", "earlier"), Map.of(), object -> false)
+        new OwnerMarks(OWNER.with("metadata.uid", "earlier"), Map.of(), false, object -> false)
             .mark(map("a").withNamespace(namespace));
 
     assertThat(MARKS.owns(theirs)).isFalse();

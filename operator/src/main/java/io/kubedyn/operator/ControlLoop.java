@@ -8,9 +8,11 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.ReconcileResult;
 import io.kubedyn.reconcile.Reconciler;
+import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,7 @@ final class ControlLoop<T> implements AutoCloseable {
   ControlLoop(
       Cluster cluster,
       Controller<T> given,
+      Readiness readiness,
       UnaryOperator<ReconcileCache.Builder> scope,
       Consumer<ObjectRef> toReconcile) {
     this.cluster = cluster;
@@ -53,6 +56,7 @@ final class ControlLoop<T> implements AutoCloseable {
     Reconciler configured =
         controller.reconciler.apply(
             Reconciler.on(cluster)
+                .readiness(readiness)
                 .forOperator(cleanUp == null ? null : owner -> cleanUp.accept(typed(owner))));
     ReconcileCache.Builder builder =
         scope
@@ -109,12 +113,38 @@ final class ControlLoop<T> implements AutoCloseable {
 
   private ReconcileResult reconcile(KubeObject owner) {
     try {
-      return reconciler.reconcile(owner, controller.components.apply(typed(owner)));
-
+      if (owner.isBeingDeleted()) {
+        // The user's code is not asked again, since it may make what the clean-up has removed.
+        return reconciler.hold(owner, () -> lastComponents(owner));
+      }
+      // What it makes outside the cluster must be cleaned up, even if it then throws.
+      if (controller.cleanUp != null) {
+        var unused = reconciler.hold(owner, List::of);
+      }
+      KubeObject marked =
+          controller.cleanUp == null
+              ? owner
+              : cache
+                  .owner(owner.ref())
+                  .filter(live -> live.uid().equals(owner.uid()))
+                  .orElse(owner);
+      return reconciler.reconcile(marked, controller.components.apply(typed(marked)));
     } catch (Throwable thrown) {
       ReconcileResult failure = reconciler.failed(owner, thrown);
-      // The owner's record names its components, so it can be deleted without the user's code.
-      return reconciler.isFinalizing(owner) ? reconciler.reconcile(owner, List.of()) : failure;
+      if (!owner.isBeingDeleted()) {
+        var unused = reconciler.hold(owner, List::of);
+      }
+      return failure;
+    }
+  }
+
+  /** An owner can be deleted even if the user's code throws. */
+  private List<Component> lastComponents(KubeObject owner) {
+    try {
+      return controller.components.apply(typed(owner));
+    } catch (Throwable thrown) {
+      var unused = reconciler.failed(owner, thrown);
+      return List.of();
     }
   }
 

@@ -105,7 +105,10 @@ public final class Controller<T> {
     return with(f -> f.watched = Settings.plus(f.watched, Map.entry(kind, concerns)));
   }
 
-  /** Takes only the owners with these labels, on top of any earlier selector. */
+  /**
+   * Takes only the owners with these labels, on top of any earlier selector. An owner that loses
+   * them keeps its finalizer, for whichever operator takes it next.
+   */
   public Controller<T> selecting(Selector labels) {
     return with(f -> f.owners = f.owners.and(labels));
   }

@@ -16,6 +16,7 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.ReconcileCache;
+import io.kubedyn.wait.readiness.Readiness;
 import io.kubernetes.client.extended.workqueue.DefaultRateLimitingQueue;
 import io.kubernetes.client.extended.workqueue.RateLimitingQueue;
 import io.kubernetes.client.extended.workqueue.ratelimiter.ItemExponentialFailureRateLimiter;
@@ -140,11 +141,27 @@ public final class Operator implements AutoCloseable {
   }
 
   private void start(Fields fields) {
+    // An owner may be another's component, and is not ready before its first pass says so.
+    Readiness readiness = Readiness.standard();
+    for (Controller<?> controller : fields.controllers) {
+      if (fields
+          .cluster
+          .mapper()
+          .resolve(controller.fields.kind)
+          .subresources()
+          .contains("status")) {
+        readiness = readiness.requiringStatus(controller.fields.kind.groupKind());
+      }
+    }
     for (Controller<?> controller : fields.controllers) {
       int index = loops.size();
       loops.add(
           new ControlLoop<>(
-              fields.cluster, controller, fields.scope, owner -> queue.add(new Key(index, owner))));
+              fields.cluster,
+              controller,
+              readiness,
+              fields.scope,
+              owner -> queue.add(new Key(index, owner))));
     }
     ObjectRef lease = fields.lease;
     if (lease == null) {
@@ -198,6 +215,8 @@ public final class Operator implements AutoCloseable {
         try {
           pass(key);
         } finally {
+          // The user's code may have set the flag, and this worker must go on.
+          Thread.interrupted();
           queue.done(key);
         }
       }
@@ -223,8 +242,7 @@ public final class Operator implements AutoCloseable {
         abort(new KubeException("the operator's connection was closed"));
       } else if (!stopping) {
         Callbacks.log().warn("The pass over {} failed, and will be retried", key.owner(), thrown);
-        // The user's code may have set the flag, and this worker must go on.
-        Thread.interrupted();
+
         queue.addRateLimited(key);
       }
     }

@@ -3,13 +3,17 @@ package io.kubedyn.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.wait.Conditions;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** What stays, and what does not run again. */
@@ -89,5 +93,86 @@ class RemovalIT extends OperatorFixture {
                     List.of(Component.of(KubeObject.of(apps.group() + "/v2", "App", "b"))))
                 .isReady())
         .isFalse();
+  }
+
+  @Test
+  void withoutItsRecordAnOrphaningDeleteIsToldByAReleasedComponent() {
+    Reconciler reconciler = kube.reconciler().forOperator(null);
+    List<Component> components = List.of(configMap("near"), Component.of(role("far")));
+    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
+    Resource record = map("kubedyn-owner-" + owner.uid().orElseThrow());
+    reconciler.reconcile(owner, components);
+    record.delete();
+    reconciler.reconcile(map("owner").get().orElseThrow(), components);
+    assertThat(record.delete()).as("the record, made again").isEqualTo(DeleteOutcome.DELETED);
+
+    plane.kubectl("delete", "cm", "owner", "-n", namespace, "--cascade=orphan", "--wait=false");
+    reconciler.reconcile(
+        map("owner")
+            .await(
+                Conditions.matching("is orphaned", live -> !live.finalizers().contains("orphan")),
+                LONG)
+            .orElseThrow(),
+        components);
+
+    assertThat(kube.resource(role("far")).get()).isPresent();
+  }
+
+  @Test
+  void aKeepMarkTakesEffectOnAComponentThatIsNotWritten() {
+    Resource app = create("a");
+    Reconciler reconciler = kube.reconciler().forOperator(null);
+    reconciler.reconcile(
+        app.get().orElseThrow(), List.of(configMap("blocked"), configMap("unknown")));
+    UnaryOperator<KubeObject> keep = live -> live.withAnnotation("helm.sh/resource-policy", "keep");
+
+    map("blocked").edit(keep);
+    reconciler.reconcile(
+        app.get().orElseThrow(),
+        List.of(configMap("blocked").dependsOn(configMap("absent")), configMap("unknown")));
+    assertThat(map("blocked").get().orElseThrow().ownerReferences()).isEmpty();
+
+    map("unknown").edit(keep);
+    reconciler.hold(app.get().orElseThrow(), List::of);
+    assertThat(map("unknown").get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
+  void anOwnerThatWasReplacedBetweenProcessesStillPrunes() {
+    Resource app = create("a");
+    Reconciler reconciler = kube.reconciler().forOperator(null);
+    reconciler.reconcile(app.get().orElseThrow(), List.of(Component.of(role("old"))));
+
+    reconciler.reconcile(
+        app.edit(
+            live ->
+                live.without("metadata.annotations")
+                    .without("metadata.finalizers")
+                    .with("spec.size", 2)),
+        List.of());
+
+    assertThat(kube.resource(role("old")).get()).isEmpty();
+  }
+
+  @Test
+  void whatTheUsersCodeMadeIsCleanedUpThoughItThrewAnError() {
+    Set<String> outside = ConcurrentHashMap.newKeySet();
+    try (Operator operator =
+        Operator.on(kube.cluster())
+            .reconciling(
+                Controller.of(
+                        apps,
+                        owner -> {
+                          outside.add(owner.name());
+                          throw new AssertionError("bad");
+                        })
+                    .cleaningUp(owner -> outside.remove(owner.name())))
+            .start()) {
+      Resource app = create("a");
+      app.await(reason("ComponentFailed"), LONG);
+      app.delete();
+      app.await(Conditions.deleted(), LONG);
+    }
+    assertThat(outside).isEmpty();
   }
 }

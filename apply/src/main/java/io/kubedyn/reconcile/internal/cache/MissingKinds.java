@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * Tells when a kind that was not served is. It watches the CRDs, and asks discovery only when one
- * of them changes.
+ * Tells when a kind that was not served is, or its API group. It watches the CRDs, and asks
+ * discovery only when one of them changes.
  */
 public final class MissingKinds implements WatchSink, AutoCloseable {
   private static final GroupVersionKind CRD =
@@ -54,6 +54,7 @@ public final class MissingKinds implements WatchSink, AutoCloseable {
   @Nullable private Future<?> timer;
   private final Set<String> groups = new HashSet<>();
   private final Set<GroupVersionKind> known = new HashSet<>();
+  private final Set<GroupVersionKind> inServedGroups = new HashSet<>();
   private boolean blind;
   private int looksLeft;
   private Deadline nextLook = Deadline.never();
@@ -171,6 +172,12 @@ public final class MissingKinds implements WatchSink, AutoCloseable {
         if (cluster.mapper().find(gvk, BETWEEN_LOOKS.dividedBy(2)).isPresent()) {
           missing.remove(gvk);
           known.remove(gvk);
+          inServedGroups.remove(gvk);
+          appeared.accept(gvk);
+        } else if (cluster.mapper().types().types().stream()
+                .anyMatch(type -> type.gvk().group().equals(gvk.group()))
+            && inServedGroups.add(gvk)) {
+          // Its component can no longer be skipped.
           appeared.accept(gvk);
         }
       } catch (UnavailableException | StatusException | DeadlineException e) {
