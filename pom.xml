@@ -48,9 +48,10 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <client-java.version>27.0.1</client-java.version>
-    <!-- These four are the versions that client-java brings: raise them together with it. -->
+    <!-- These five are the versions that client-java brings: raise them together with it. -->
     <okhttp.version>5.4.0</okhttp.version>
     <gson.version>2.14.0</gson.version>
+    <jackson.version>2.22.0</jackson.version>
     <snakeyaml.version>2.6</snakeyaml.version>
     <slf4j.version>2.0.18</slf4j.version>
     <!-- The oldest that is supported: Spring Boot 3.3 has it. -->
@@ -203,6 +204,12 @@
       <groupId>com.google.code.findbugs</groupId>
       <artifactId>jsr305</artifactId>
       <version>3.0.2</version>
+    </dependency>
+    <!-- Its CheckReturnValue is the one that Kotlin's checker knows too. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.48.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -1,11 +1,11 @@
 package io.kubedyn;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.connection.Connection;
@@ -85,10 +85,11 @@ public final class Kube implements AutoCloseable {
   }
 
   public static Builder builder() {
-    return new Builder(Connection.builder(), UnaryOperator.identity(), ModelMapper.standard());
+    return new Builder(Connection.builder(), UnaryOperator.identity());
   }
 
   /** Returns an applier with the default settings, to apply, compare or delete sets of objects. */
+  @CheckReturnValue
   public Applier applier() {
     return Applier.on(cluster);
   }
@@ -115,10 +116,12 @@ public final class Kube implements AutoCloseable {
    * @param type a name as for kubectl: {@code deploy}, {@code Deployment} or {@code
    *     deployments.v1.apps}
    */
+  @CheckReturnValue
   public Resources resources(String type) {
     return Resources.on(cluster, type);
   }
 
+  @CheckReturnValue
   public Resources resources(GroupVersionKind gvk) {
     return Resources.on(cluster, gvk);
   }
@@ -129,11 +132,13 @@ public final class Kube implements AutoCloseable {
    * @param model an official model class, a class whose new instances have an {@code apiVersion}
    *     and a {@code kind}, or a class that is named after its kind, such as {@code V1Widget}
    */
+  @CheckReturnValue
   public Resources resources(Class<? extends KubernetesObject> model) {
     return Resources.on(cluster, model);
   }
 
   /** Returns a handle to create, apply, wait for or delete this object. */
+  @CheckReturnValue
   public ObjectResource resource(KubeObject object) {
     return ObjectResource.on(cluster, object);
   }
@@ -141,21 +146,25 @@ public final class Kube implements AutoCloseable {
   /**
    * Like {@link #resource(KubeObject)}, for a typed model. Later changes to the model are not seen.
    */
+  @CheckReturnValue
   public ObjectResource resource(KubernetesObject model) {
     return resource(cluster.models().toObject(model));
   }
 
   /** Returns a handle that lists, watches and deletes objects of every kind. */
+  @CheckReturnValue
   public AllKinds allKinds() {
     return AllKinds.on(cluster);
   }
 
   /** Returns a reconciler, with which an operator creates and updates the objects of an owner. */
+  @CheckReturnValue
   public Reconciler reconciler() {
     return Reconciler.on(cluster);
   }
 
   /** Returns a waiter, which waits for objects to meet conditions. */
+  @CheckReturnValue
   public Waiter waiter() {
     return cluster.waiter();
   }
@@ -195,29 +204,29 @@ public final class Kube implements AutoCloseable {
   }
 
   /** The settings of a {@link Kube}. Each method returns a new builder. */
-  public static final class Builder {
+  public static final class Builder implements Handle {
     private final Connection.Builder connection;
     private final UnaryOperator<RestMapper> mapper;
-    private final ModelMapper models;
 
-    private Builder(
-        Connection.Builder connection, UnaryOperator<RestMapper> mapper, ModelMapper models) {
-      this.models = models;
+    private Builder(Connection.Builder connection, UnaryOperator<RestMapper> mapper) {
       this.connection = connection;
       this.mapper = mapper;
     }
 
     /** Reads this kubeconfig and no other. */
+    @CheckReturnValue
     public Builder kubeconfig(Path file) {
       return connection(c -> c.kubeconfig(file));
     }
 
     /** Uses this context of the kubeconfig in place of its current one. */
+    @CheckReturnValue
     public Builder context(String name) {
       return connection(c -> c.context(name));
     }
 
     /** Sets the default namespace, instead of that of the kubeconfig context or the pod. */
+    @CheckReturnValue
     public Builder namespace(String namespace) {
       return connection(c -> c.namespace(namespace));
     }
@@ -227,8 +236,9 @@ public final class Kube implements AutoCloseable {
      *
      * @param settings returns the changed builder, as in {@code c -> c.maxInFlight(4)}
      */
+    @CheckReturnValue
     public Builder connection(UnaryOperator<Connection.Builder> settings) {
-      return new Builder(settings.apply(connection), mapper, models);
+      return new Builder(settings.apply(connection), mapper);
     }
 
     /**
@@ -236,17 +246,20 @@ public final class Kube implements AutoCloseable {
      *
      * @param settings returns the changed mapper, as in {@code m -> m.withCacheTtl(ttl)}
      */
+    @CheckReturnValue
     public Builder mapper(UnaryOperator<RestMapper> settings) {
-      return new Builder(connection, m -> settings.apply(mapper.apply(m)), models);
+      return new Builder(connection, m -> settings.apply(mapper.apply(m)));
     }
 
     /**
-     * Sets how handles and the reconciler convert your own model classes.
+     * Sets how your own model classes are converted: in handles, components, applies, patches and
+     * {@link KubeObject#with(String, Object)}.
      *
      * @param models used instead of {@link ModelMapper#standard()}
      */
+    @CheckReturnValue
     public Builder models(ModelMapper models) {
-      return new Builder(connection, mapper, requireNonNull(models, "models"));
+      return connection(c -> c.models(models));
     }
 
     /**
@@ -256,7 +269,7 @@ public final class Kube implements AutoCloseable {
      * @throws ConfigException if there is no configuration, or it cannot be used
      */
     public Kube connect() {
-      return new Kube(Cluster.of(connection.build(), mapper, models), true);
+      return new Kube(Cluster.of(connection.build(), mapper), true);
     }
   }
 }

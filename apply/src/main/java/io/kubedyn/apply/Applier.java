@@ -2,6 +2,7 @@ package io.kubedyn.apply;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.internal.applyset.ApplySet;
 import io.kubedyn.apply.internal.applyset.SetScope;
 import io.kubedyn.apply.internal.input.Preflight;
@@ -22,6 +23,7 @@ import io.kubedyn.apply.internal.write.WriteContext;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -69,7 +71,7 @@ import java.util.stream.Stream;
  * that cannot take effect in a call, such as {@link #pruneAtMost} in {@link #deleteSet}, makes that
  * call throw {@link InvalidInputException} before its first request.
  */
-public final class Applier {
+public final class Applier implements Handle {
   final Options options;
 
   Applier(Options options) {
@@ -87,11 +89,13 @@ public final class Applier {
    *
    * @param name the manager's name; {@code kubedyn} by default
    */
+  @CheckReturnValue
   public Applier fieldManager(String name) {
     return with(Option.FIELD_MANAGER, s -> s.fieldManager = Names.checkFieldManager(name));
   }
 
   /** Takes over the fields that other managers own with other values, instead of failing. */
+  @CheckReturnValue
   public Applier force() {
     return with(Option.FORCE);
   }
@@ -99,6 +103,7 @@ public final class Applier {
   /**
    * Sets the namespace for namespaced objects that name none. By default it is the connection's.
    */
+  @CheckReturnValue
   public Applier defaultNamespace(String namespace) {
     return with(
         Option.DEFAULT_NAMESPACE,
@@ -109,6 +114,7 @@ public final class Applier {
    * Adds these labels to every object, replacing its own labels with the same keys. Templates and
    * selectors are not changed.
    */
+  @CheckReturnValue
   public Applier commonLabels(Map<String, String> labels) {
     labels.forEach(
         (key, value) -> {
@@ -124,6 +130,7 @@ public final class Applier {
    * Makes every write a dry run: the server checks it and stores nothing. The report then holds a
    * {@linkplain ApplyReport#diff() diff}.
    */
+  @CheckReturnValue
   public Applier dryRun() {
     return with(Option.DRY_RUN);
   }
@@ -136,6 +143,7 @@ public final class Applier {
    * @param namespace the namespace of the parent ConfigMap
    * @param name the name of the parent ConfigMap
    */
+  @CheckReturnValue
   public Applier prune(String namespace, String name) {
     return with(Option.PRUNE, s -> s.set = new ApplySet(namespace, name));
   }
@@ -144,6 +152,7 @@ public final class Applier {
    * Sets what happens to objects that have other field managers; {@link OwnershipPolicy#share()} by
    * default.
    */
+  @CheckReturnValue
   public Applier ownership(OwnershipPolicy policy) {
     return with(Option.OWNERSHIP, s -> s.ownership = requireNonNull(policy, "policy").ownership);
   }
@@ -157,6 +166,7 @@ public final class Applier {
    *     element of a list. A new element is sent whole.
    * @throws InvalidInputException if the path can never take effect
    */
+  @CheckReturnValue
   public Applier leaveToOthers(ObjectMatcher objects, String fieldPath) {
     return naming(objects)
         .with(
@@ -171,6 +181,7 @@ public final class Applier {
    * Creates the matching objects, but never changes them. If a live object differs in a field that
    * the input sets, that object fails, and the error names the field.
    */
+  @CheckReturnValue
   public Applier createOnly(ObjectMatcher objects) {
     return createOnly(objects, "give it a new name, or delete the live one");
   }
@@ -181,6 +192,7 @@ public final class Applier {
    * @param objects the objects that the rule applies to
    * @param advice the end of the error message, which tells the user what to do
    */
+  @CheckReturnValue
   public Applier createOnly(ObjectMatcher objects, String advice) {
     return naming(objects)
         .with(
@@ -193,6 +205,7 @@ public final class Applier {
    * Secret gets the keys that it lacks. This is for content that is new in each rendering, such as
    * a chart's generated password.
    */
+  @CheckReturnValue
   public Applier createIfAbsent(ObjectMatcher objects) {
     return naming(objects)
         .with(
@@ -207,6 +220,7 @@ public final class Applier {
    * ObjectMatcher#object name}. An object fails instead if it has a {@linkplain #allowDataLoss()
    * keep mark}, or if deleting it would also delete a protected object.
    */
+  @CheckReturnValue
   public Applier recreateIfImmutable(ObjectMatcher objects) {
     return naming(objects)
         .with(
@@ -219,6 +233,7 @@ public final class Applier {
    *
    * @param amender runs after the functions that were added earlier
    */
+  @CheckReturnValue
   public Applier amending(Amender amender) {
     return with(Option.AMENDING, s -> s.amenders = Settings.plus(s.amenders, amender::amend));
   }
@@ -230,6 +245,7 @@ public final class Applier {
    *
    * @param groupKind the kind and its group, such as {@code Cluster.postgresql.cnpg.io}
    */
+  @CheckReturnValue
   public Applier protect(String groupKind) {
     return with(
         Option.PROTECT,
@@ -243,6 +259,7 @@ public final class Applier {
    *     had before the call
    * @throws IllegalArgumentException if the share is outside that range
    */
+  @CheckReturnValue
   public Applier pruneAtMost(double share) {
     if (!(share >= 0 && share <= 1)) {
       throw new IllegalArgumentException("share must be from 0 to 1, but is " + share);
@@ -254,6 +271,7 @@ public final class Applier {
    * Refuses the members of other sets and of Helm releases even under {@link
    * OwnershipPolicy#adopt()}. Without that policy they are refused anyway.
    */
+  @CheckReturnValue
   public Applier refuseMembersOfOtherSets() {
     return with(Option.REFUSE_MEMBERS_OF_OTHER_SETS);
   }
@@ -267,6 +285,7 @@ public final class Applier {
    * <p>An object with a keep mark is still not deleted. A keep mark is an annotation such as {@code
    * kubedyn.io/prune: disabled} or {@code helm.sh/resource-policy: keep}.
    */
+  @CheckReturnValue
   public Applier allowDataLoss() {
     return with(Option.ALLOW_DATA_LOSS);
   }
@@ -275,6 +294,7 @@ public final class Applier {
    * Returns this applier. Helm hooks, Argo CD hooks and sync waves, and {@code depends-on} are
    * always followed.
    */
+  @CheckReturnValue
   public Applier followAnnotations() {
     return this;
   }
@@ -283,6 +303,7 @@ public final class Applier {
    * Skips the input's hooks, in an apply and in a {@link #delete}. Waves and dependencies are still
    * followed.
    */
+  @CheckReturnValue
   public Applier withoutHooks() {
     return with(Option.WITHOUT_HOOKS, s -> s.order = Preflight.Order.WITHOUT_HOOKS);
   }
@@ -291,6 +312,7 @@ public final class Applier {
    * Gives the {@linkplain #onProgress listener} each line that a hook's pod logs, and adds the last
    * lines of a failed hook to the error. A log can contain secrets.
    */
+  @CheckReturnValue
   public Applier followHookLogs() {
     return with(Option.FOLLOW_HOOK_LOGS, s -> s.hookLogs = WaitRules.HookLogs.ALWAYS);
   }
@@ -305,6 +327,7 @@ public final class Applier {
    * the apply has ended. So if the process dies, the next apply that fails still goes back to that
    * state.
    */
+  @CheckReturnValue
   public Applier rollbackOnFailure() {
     return with(Option.ROLLBACK_ON_FAILURE);
   }
@@ -313,6 +336,7 @@ public final class Applier {
    * As {@link #rollbackOnFailure()}, but also undoes an apply whose thread is interrupted. The call
    * then returns only after the rollback, or at a second interrupt.
    */
+  @CheckReturnValue
   public Applier rollbackOnInterrupt() {
     return with(Option.ROLLBACK_ON_INTERRUPT);
   }
@@ -328,6 +352,7 @@ public final class Applier {
    * @param dryRun the report of a successful dry run with the same settings
    * @throws InvalidInputException if the report is of a real apply, or of one that failed
    */
+  @CheckReturnValue
   public Applier asReviewed(ApplyReport dryRun) {
     if (!dryRun.isDryRun()
         || dryRun.failure().isPresent()
@@ -346,6 +371,7 @@ public final class Applier {
    * @param key a secret of your own, of at least 16 characters; the same for the dry run and the
    *     apply
    */
+  @CheckReturnValue
   public Applier reviewKey(String key) {
     if (key.length() < 16) {
       throw new InvalidInputException(
@@ -355,6 +381,7 @@ public final class Applier {
   }
 
   /** Continues after an object fails, and throws only at the end. */
+  @CheckReturnValue
   public Applier continueOnError() {
     return with(Option.CONTINUE_ON_ERROR);
   }
@@ -363,17 +390,20 @@ public final class Applier {
    * Sends every object, even one that already matches the input, so that admission control sees it
    * again.
    */
+  @CheckReturnValue
   public Applier alwaysSend() {
     return with(Option.ALWAYS_SEND);
   }
 
   /** Sets what the server does about unknown fields; it refuses them by default. */
+  @CheckReturnValue
   public Applier fieldValidation(FieldValidation validation) {
     return with(
         Option.FIELD_VALIDATION, s -> s.validation = requireNonNull(validation, "validation"));
   }
 
   /** Sets the time limit for applying or deleting the whole set; ten minutes by default. */
+  @CheckReturnValue
   public Applier timeout(Duration timeout) {
     return with(Option.TIMEOUT, s -> s.timeout = Durations.positive("timeout", timeout));
   }
@@ -384,6 +414,7 @@ public final class Applier {
    *
    * @param patience 30 seconds by default; zero means not to wait
    */
+  @CheckReturnValue
   public Applier patience(Duration patience) {
     return with(Option.PATIENCE, s -> s.patience = Durations.notNegative("patience", patience));
   }
@@ -395,6 +426,7 @@ public final class Applier {
    *
    * @param timeout the time limit for the wait; zero checks once
    */
+  @CheckReturnValue
   public Applier awaitReady(Duration timeout) {
     return with(
         Option.AWAIT_READY, s -> s.readyTimeout = Durations.notNegative("timeout", timeout));
@@ -403,6 +435,7 @@ public final class Applier {
   /**
    * Sets the rules that decide whether an object is ready; {@link Readiness#standard()} by default.
    */
+  @CheckReturnValue
   public Applier readiness(Readiness readiness) {
     return with(Option.READINESS, s -> s.readiness = requireNonNull(readiness, "readiness"));
   }
@@ -413,6 +446,7 @@ public final class Applier {
    * @param groupKind the kind to explain, such as {@code Deployment.apps}
    * @param explainer says why an object of that kind is not ready
    */
+  @CheckReturnValue
   public Applier explaining(String groupKind, Explainer explainer) {
     var unused = KindName.of(groupKind); // Refused now, and not after the apply.
     return with(
@@ -428,6 +462,7 @@ public final class Applier {
    * @param settings returns the changed waiter, as in {@code w ->
    *     w.failingFast(grace).showingLogs(20)}
    */
+  @CheckReturnValue
   public Applier waiting(UnaryOperator<Waiter> settings) {
     return with(Option.WAITING, s -> s.waiterSettings = Settings.plus(s.waiterSettings, settings));
   }
@@ -439,6 +474,7 @@ public final class Applier {
    * @param listener is called on a separate thread, one call at a time. If it throws a
    *     RuntimeException, that is logged; any other Throwable fails the call.
    */
+  @CheckReturnValue
   public Applier onProgress(Consumer<ApplyEvent> listener) {
     requireNonNull(listener, "listener");
     return with(
@@ -452,6 +488,7 @@ public final class Applier {
    *
    * @param rules returns the changed applier. Any option for a whole call counts as set directly.
    */
+  @CheckReturnValue
   public Applier preset(UnaryOperator<Applier> rules) {
     return new Applier(
         rules
@@ -484,7 +521,7 @@ public final class Applier {
    */
   public ApplyReport apply(Collection<KubeObject> objects) {
     checkForApply();
-    List<KubeObject> input = List.copyOf(objects);
+    List<KubeObject> input = options.cluster.mapped(objects);
     RunSettings settings = options.settings();
     return ApplyReport.ofCall(
         options.cluster,
@@ -554,7 +591,11 @@ public final class Applier {
             "apply",
             objects.size() + " objects",
             journal ->
-                DriftCheck.run(settings, options.inventory(true, ""), List.copyOf(objects), journal)
+                DriftCheck.run(
+                        settings,
+                        options.inventory(true, ""),
+                        options.cluster.mapped(objects),
+                        journal)
                     .forEach(finding -> found.add(new Drift(finding))));
     return List.copyOf(found);
   }
@@ -582,7 +623,7 @@ public final class Applier {
   public DeleteReport delete(Collection<KubeObject> objects) {
     (options.order == Preflight.Order.FOLLOWED ? Option.Call.DELETE_WITH_HOOKS : Option.Call.DELETE)
         .check(options.given);
-    List<KubeObject> input = List.copyOf(objects);
+    List<KubeObject> input = options.cluster.mapped(objects);
     return uninstall(
         options.inventoryToDelete(), input.size() + " objects", uninstall -> uninstall.of(input));
   }

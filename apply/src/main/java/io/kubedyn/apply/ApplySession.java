@@ -73,7 +73,10 @@ public final class ApplySession implements AutoCloseable {
         objects.size() + " objects",
         journal ->
             group.apply(
-                own.with(s -> s.others = others).settings(), Precondition.NONE, objects, journal));
+                own.with(s -> s.others = others).settings(),
+                Precondition.NONE,
+                own.cluster.mapped(objects),
+                journal));
   }
 
   /**

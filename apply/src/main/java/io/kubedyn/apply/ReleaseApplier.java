@@ -1,5 +1,6 @@
 package io.kubedyn.apply;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.internal.input.RuleCheck;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.run.DryRunState;
@@ -71,11 +72,13 @@ public final class ReleaseApplier {
   }
 
   /** For a deploy. Unless it {@code undoes} a failure itself, that is left to the caller. */
+  @CheckReturnValue
   public Applier forDeploy(Function<Boolean, Inventory> inventories, boolean undoes) {
     return without(option -> !undoes && UNDOING.contains(option), s -> s.inventories = inventories);
   }
 
   /** One that follows a failure was not reviewed, and is held to no limit. */
+  @CheckReturnValue
   public Applier forRollback(Function<Boolean, Inventory> inventories, boolean afterFailure) {
     return without(
         option -> UNDOING.contains(option) || (afterFailure && LIMITS.contains(option)),
@@ -86,6 +89,7 @@ public final class ReleaseApplier {
   }
 
   /** A dry run that tells nobody, and has no hooks. */
+  @CheckReturnValue
   public Applier forPreview(Function<Boolean, Inventory> inventories) {
     return without(
             option -> UNDOING.contains(option) || LIMITS.contains(option),
@@ -98,12 +102,14 @@ public final class ReleaseApplier {
   }
 
   /** For a chart's CRDs, which are no members. */
+  @CheckReturnValue
   public Applier forCrds() {
     return without(
         option -> UNDOING.contains(option) || option == Option.PRUNE_AT_MOST,
         s -> s.others = new RuleCheck.Others(List.of(), true));
   }
 
+  @CheckReturnValue
   public Applier forTest() {
     return without(
         option -> UNDOING.contains(option) || option == Option.PRUNE_AT_MOST,
@@ -114,6 +120,7 @@ public final class ReleaseApplier {
   }
 
   /** A limit that it cannot honour is still refused. */
+  @CheckReturnValue
   public Applier forUninstall(Function<Boolean, Inventory> inventories) {
     Option.Call call =
         options.has(Option.WITHOUT_HOOKS) ? Option.Call.DELETE : Option.Call.DELETE_WITH_HOOKS;
@@ -125,6 +132,7 @@ public final class ReleaseApplier {
     return applier;
   }
 
+  @CheckReturnValue
   public Applier forDrift(Function<Boolean, Inventory> inventories) {
     return without(option -> !Option.Call.DRIFT.takes(option), s -> s.inventories = inventories);
   }

@@ -1,7 +1,9 @@
 package io.kubedyn.cluster;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
@@ -10,6 +12,8 @@ import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.wait.Waiter;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -22,13 +26,11 @@ public final class Cluster {
   private final Connection connection;
   private final UnaryOperator<RestMapper> mapperSettings;
   private final RestMapper mapper;
-  private final ModelMapper models;
+
   private final Waiter waiter;
   private final SharedReads reads;
 
-  private Cluster(
-      Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
-    this.models = models;
+  private Cluster(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
     this.connection = connection;
     this.mapperSettings = mapperSettings;
     this.mapper = mapperSettings.apply(RestMapper.of(connection));
@@ -43,7 +45,7 @@ public final class Cluster {
    */
   @Internal
   public static Cluster of(Connection connection) {
-    return new Cluster(connection, UnaryOperator.identity(), ModelMapper.standard());
+    return new Cluster(connection, UnaryOperator.identity());
   }
 
   /**
@@ -52,9 +54,8 @@ public final class Cluster {
    * @hidden
    */
   @Internal
-  public static Cluster of(
-      Connection connection, UnaryOperator<RestMapper> mapperSettings, ModelMapper models) {
-    return new Cluster(connection, mapperSettings, models);
+  public static Cluster of(Connection connection, UnaryOperator<RestMapper> mapperSettings) {
+    return new Cluster(connection, mapperSettings);
   }
 
   /**
@@ -63,8 +64,9 @@ public final class Cluster {
    *
    * @param path the prefix, such as {@code /clusters/root:team}
    */
+  @CheckReturnValue
   public Cluster at(String path) {
-    return new Cluster(connection.at(path), mapperSettings, models);
+    return new Cluster(connection.at(path), mapperSettings);
   }
 
   public Connection connection() {
@@ -131,7 +133,7 @@ public final class Cluster {
    */
   @Internal
   public ModelMapper models() {
-    return models;
+    return connection.models();
   }
 
   /**
@@ -158,5 +160,15 @@ public final class Cluster {
   @Override
   public String toString() {
     return connection.server().toString();
+  }
+
+  /**
+   * The objects, with the user's models in them written by the configured mapper.
+   *
+   * @hidden
+   */
+  @Internal
+  public List<KubeObject> mapped(Collection<KubeObject> objects) {
+    return objects.stream().map(object -> object.mappedBy(models())).toList();
   }
 }

@@ -2,10 +2,14 @@ package io.kubedyn.delete;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.sweep.Gap;
@@ -118,6 +122,22 @@ public final class DeleteReport {
       counts.add(dependents.size() + (dependents.size() == 1 ? " dependent" : " dependents"));
     }
     return counts + (dryRun ? " (dry run)" : "");
+  }
+
+  /**
+   * As one line of JSON: {@code dryRun}, {@code deletions} with their outcomes and reasons, {@code
+   * dependents}, {@code remaining} and {@code gaps}. It holds no object's content.
+   */
+  public String toJson() {
+    JsonObject json = new JsonObject();
+    json.addProperty("dryRun", dryRun);
+    json.add("deletions", Models.toTree(deletions.stream().map(Deletion::toJsonTree).toList()));
+    json.add("dependents", Models.toTree(dependents.stream().map(RefJson::write).toList()));
+    json.add(
+        "remaining",
+        Models.toTree(remaining.stream().map(KubeObject::ref).map(RefJson::write).toList()));
+    json.add("gaps", Models.toTree(Gap.describe(gaps)));
+    return Json.write(json);
   }
 
   /** A line for each deletion, dependent and gap, then the summary. */

@@ -1,6 +1,8 @@
 package io.kubedyn.delete;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.internal.journal.Entry;
 import java.util.Locale;
@@ -68,6 +70,13 @@ public final class Deletion {
   /** Why it was skipped or failed, or how a hook ended. */
   public Optional<String> reason() {
     return reason.isEmpty() ? Optional.empty() : Optional.of(reason);
+  }
+
+  JsonObject toJsonTree() {
+    JsonObject json = RefJson.write(ref);
+    json.addProperty("outcome", outcome.toString());
+    reason().ifPresent(text -> json.addProperty("reason", text));
+    return json;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.kubedyn.kcp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ObjectMatcher;
 import io.kubedyn.cluster.Cluster;
@@ -71,6 +72,7 @@ public final class Kcp {
    * @param path the base, such as {@code root:staging}. It is not resolved against an earlier base,
    *     but replaces it.
    */
+  @CheckReturnValue
   public Kcp withBase(String path) {
     return new Kcp(server, new WorkspacePath(path), workspaces, owner);
   }
@@ -81,6 +83,7 @@ public final class Kcp {
    *
    * @param path a workspace path, such as {@code root:a:b}
    */
+  @CheckReturnValue
   public Cluster workspace(String path) {
     return at(resolve(path));
   }
@@ -145,6 +148,7 @@ public final class Kcp {
    * An applier for a workspace that follows kcp's rules: an APIResourceSchema is create-only, a
    * Workspace gets its owner annotation, and one that is not ready is explained.
    */
+  @CheckReturnValue
   public Applier applier(String path) {
     return Applier.on(workspace(path)).preset(this::withRules);
   }
@@ -153,6 +157,7 @@ public final class Kcp {
    * The plan with the rules of {@link #applier} in every phase, and the value {@link
    * #BASE_CLUSTER}.
    */
+  @CheckReturnValue
   public Plan configure(Plan plan) {
     return plan.applier(applier -> applier.preset(this::withRules))
         .withValue(BASE_CLUSTER, cluster -> logicalCluster(WorkspacePath.ROOT.text()));

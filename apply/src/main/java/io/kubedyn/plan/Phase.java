@@ -2,6 +2,7 @@ package io.kubedyn.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -57,6 +58,7 @@ public final class Phase {
   }
 
   /** Applies and waits in this target. */
+  @CheckReturnValue
   public Phase in(Target target) {
     return with(f -> f.target = requireNonNull(target, "target"));
   }
@@ -67,6 +69,7 @@ public final class Phase {
    *
    * @throws InvalidInputException for {@link Wait#onApplied}, as nothing is applied by then
    */
+  @CheckReturnValue
   public Phase awaitBefore(Wait wait) {
     if (wait.subject instanceof Wait.Applied) {
       throw new InvalidInputException(
@@ -76,6 +79,7 @@ public final class Phase {
   }
 
   /** Applies these objects, in the order that an {@link Applier} finds for them. */
+  @CheckReturnValue
   public Phase apply(Collection<KubeObject> objects) {
     List<KubeObject> copy = List.copyOf(objects);
     return apply(values -> copy)
@@ -91,6 +95,7 @@ public final class Phase {
    *
    * @param objects builds the objects from the plan's values so far. It is called once in each run.
    */
+  @CheckReturnValue
   public Phase apply(Function<Values, ? extends Collection<KubeObject>> objects) {
     return with(
         f -> {
@@ -100,11 +105,13 @@ public final class Phase {
   }
 
   /** Sets how long to wait for the objects' kinds to be served; a minute by default. */
+  @CheckReturnValue
   public Phase servedWithin(Duration timeout) {
     return with(f -> f.servedWithin = Durations.notNegative("timeout", timeout));
   }
 
   /** Adds a wait after the apply. */
+  @CheckReturnValue
   public Phase awaitAfter(Wait wait) {
     return with(f -> f.after = Settings.plus(f.after, wait));
   }
@@ -115,6 +122,7 @@ public final class Phase {
    *
    * @param settings returns the changed applier, as in {@code a -> a.force()}
    */
+  @CheckReturnValue
   public Phase applier(UnaryOperator<Applier> settings) {
     return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));
   }

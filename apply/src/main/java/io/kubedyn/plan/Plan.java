@@ -2,8 +2,10 @@ package io.kubedyn.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.Settings;
@@ -27,7 +29,7 @@ import java.util.function.UnaryOperator;
  * <p>Each configuration method returns a new {@code Plan}; this one is not changed. A plan keeps
  * nothing from a run, so it can be run again.
  */
-public final class Plan {
+public final class Plan implements Handle {
   static final class Fields extends Settings<Fields> {
     List<Phase> phases = List.of();
     Map<String, Function<Cluster, String>> values = Map.of();
@@ -68,6 +70,7 @@ public final class Plan {
   }
 
   /** Gives a value to every phase. A later value or capture of the same name replaces it. */
+  @CheckReturnValue
   public Plan withValue(String name, String value) {
     requireNonNull(value, "value");
     return withValue(name, base -> value);
@@ -79,6 +82,7 @@ public final class Plan {
    * @param name the name for {@link Values#get}
    * @param value computes the value from the cluster that the plan runs on
    */
+  @CheckReturnValue
   public Plan withValue(String name, Function<Cluster, String> value) {
     Values.checkName("value", name);
     requireNonNull(value, "value");
@@ -92,6 +96,7 @@ public final class Plan {
    * @param settings returns the changed applier, as in {@code a ->
    *     a.fieldManager("shop").prune("shop", "storefront")}
    */
+  @CheckReturnValue
   public Plan applier(UnaryOperator<Applier> settings) {
     return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));
   }
@@ -100,6 +105,7 @@ public final class Plan {
    * Writes nothing, and checks each wait once. A phase that lacks a value, a target or a kind is
    * {@linkplain PhaseReport.Outcome#NOT_EVALUATED not evaluated}, and the later ones still are.
    */
+  @CheckReturnValue
   public Plan dryRun() {
     return with(f -> f.dryRun = true);
   }

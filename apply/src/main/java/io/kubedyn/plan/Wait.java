@@ -3,6 +3,7 @@ package io.kubedyn.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
@@ -103,11 +104,13 @@ public final class Wait {
   }
 
   /** Reads the objects from this target, instead of the phase's. */
+  @CheckReturnValue
   public Wait in(Target target) {
     return with(f -> f.target = requireNonNull(target, "target"));
   }
 
   /** Sets the time limit; one minute by default. Zero checks once. */
+  @CheckReturnValue
   public Wait timeout(Duration timeout) {
     return with(f -> f.timeout = Durations.notNegative("timeout", timeout));
   }
@@ -116,6 +119,7 @@ public final class Wait {
    * Lets the plan go on after a timeout or a failed object, with nothing captured. An interrupt or
    * a refused read still ends it.
    */
+  @CheckReturnValue
   public Wait bestEffort() {
     return with(f -> f.bestEffort = true);
   }
@@ -129,6 +133,7 @@ public final class Wait {
    * @param fieldPath the field to capture, such as {@code status.endpoint}
    * @throws InvalidInputException if the path is malformed, or this wait already captures the name
    */
+  @CheckReturnValue
   public Wait capturing(String valueName, String fieldPath) {
     if (fields.captures.containsKey(Values.checkName("value", valueName))) {
       throw new InvalidInputException("the wait already captures \"" + valueName + "\"");

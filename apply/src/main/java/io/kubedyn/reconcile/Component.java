@@ -2,7 +2,9 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
@@ -31,7 +33,7 @@ import javax.annotation.Nullable;
  *
  * <p>An object that names no namespace goes into its owner's.
  */
-public final class Component {
+public final class Component implements Handle {
   record Dependency(ObjectRef ref, Optional<Readiness> readiness) {}
 
   static final class Fields extends Settings<Fields> {
@@ -80,7 +82,7 @@ public final class Component {
     return new Component(desired, new Fields());
   }
 
-  /** As {@link #of(KubeObject)}, from a typed model as it is now, by the standard mapping. */
+  /** As {@link #of(KubeObject)}, from a typed model as it is now. */
   public static Component of(KubernetesObject desired) {
     return of(KubeObject.from(desired));
   }
@@ -114,15 +116,17 @@ public final class Component {
     Class<T> model = (Class<T>) initial.getClass();
     return updating(
         KubeObject.from(initial),
-        object -> Edits.throughModel(object, ModelMapper.standard(), model, Edits.inPlace(update)));
+        object -> Edits.throughModel(object, object.mapper(), model, Edits.inPlace(update)));
   }
 
   /** A disabled component is deleted if it belongs to the owner, unless the guard protects it. */
+  @CheckReturnValue
   public Component enabled(boolean enabled) {
     return with(f -> f.enabled = enabled);
   }
 
   /** Writes this component only while another component of the same pass is ready. */
+  @CheckReturnValue
   public Component dependsOn(Component other) {
     return dependsOn(other.ref());
   }
@@ -131,6 +135,7 @@ public final class Component {
    * Writes this component only while an object exists and is ready. That object need not be a
    * component.
    */
+  @CheckReturnValue
   public Component dependsOn(ObjectRef ref) {
     return with(
         f -> f.dependencies = Settings.plus(f.dependencies, new Dependency(ref, Optional.empty())));
@@ -142,6 +147,7 @@ public final class Component {
    * @param ref the object that must exist and be ready
    * @param readiness decides whether that object is ready
    */
+  @CheckReturnValue
   public Component dependsOn(ObjectRef ref, Readiness readiness) {
     return with(
         f ->
@@ -150,6 +156,7 @@ public final class Component {
   }
 
   /** Sets the rules that decide whether this component is ready, instead of the reconciler's. */
+  @CheckReturnValue
   public Component readiness(Readiness readiness) {
     return with(f -> f.readiness = requireNonNull(readiness, "readiness"));
   }
@@ -160,6 +167,7 @@ public final class Component {
    * @param liveIsAsGoodAsWanted gets the live object and then the desired one, and returns true to
    *     skip the write
    */
+  @CheckReturnValue
   public Component equality(BiPredicate<KubeObject, KubeObject> liveIsAsGoodAsWanted) {
     return with(f -> f.equality = requireNonNull(liveIsAsGoodAsWanted, "equality"));
   }
@@ -168,6 +176,7 @@ public final class Component {
    * Makes the owner not ready while this component's API group is not served. By default such a
    * component is skipped.
    */
+  @CheckReturnValue
   public Component required() {
     return with(f -> f.required = true);
   }
@@ -182,6 +191,7 @@ public final class Component {
    *
    * @param build gets the object, and the dependencies in the order in which they were given
    */
+  @CheckReturnValue
   public Component building(BiFunction<KubeObject, List<KubeObject>, KubeObject> build) {
     return with(f -> f.build = requireNonNull(build, "build"));
   }
@@ -195,6 +205,7 @@ public final class Component {
    *     a.createIfAbsent(ObjectMatcher.any())}
    * @throws InvalidInputException if the component was made by {@link #updating}
    */
+  @CheckReturnValue
   public Component applier(UnaryOperator<Applier> settings) {
     refuseIfUpdating("an applier's rules");
     return with(f -> f.applierSettings = Settings.plus(f.applierSettings, settings));
@@ -206,6 +217,7 @@ public final class Component {
    *
    * @throws InvalidInputException if the component is not a Job, or was made by {@link #updating}
    */
+  @CheckReturnValue
   public Component runOnce() {
     refuseIfUpdating("runOnce");
     if (!object.gvk().groupKind().equals("Job.batch")) {
@@ -218,11 +230,13 @@ public final class Component {
    * Takes over a live object that nobody owns, or whose owner no longer exists. Otherwise that is
    * refused.
    */
+  @CheckReturnValue
   public Component adopting() {
     return with(f -> f.adopts = true);
   }
 
   /** The field manager of this component, in place of the reconciler's. */
+  @CheckReturnValue
   public Component fieldManager(String name) {
     return with(f -> f.fieldManager = Names.checkFieldManager(name));
   }
@@ -249,6 +263,10 @@ public final class Component {
   @Override
   public String toString() {
     return object.toString();
+  }
+
+  Component mappedBy(ModelMapper mapper) {
+    return new Component(object.mappedBy(mapper), fields);
   }
 
   private void refuseIfUpdating(String setting) {

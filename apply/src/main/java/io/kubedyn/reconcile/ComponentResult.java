@@ -1,7 +1,9 @@
 package io.kubedyn.reconcile;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.Locale;
 import java.util.Optional;
@@ -90,6 +92,14 @@ public final class ComponentResult {
   /** What was thrown, if it failed. */
   public Optional<RuntimeException> failure() {
     return Optional.ofNullable(failure);
+  }
+
+  JsonObject toJsonTree() {
+    JsonObject json = RefJson.write(ref);
+    json.addProperty("outcome", outcome.name().toLowerCase(Locale.ROOT));
+    json.addProperty("ready", ready);
+    json.addProperty("reason", reason);
+    return json;
   }
 
   boolean isFault() {

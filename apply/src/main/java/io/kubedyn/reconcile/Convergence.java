@@ -231,7 +231,10 @@ final class Convergence {
   }
 
   private KubeObject updated(KubeObject current, UnaryOperator<KubeObject> update) {
-    KubeObject next = update.apply(current);
+    KubeObject next =
+        update
+            .apply(current.mappedBy(settings.cluster.models()))
+            .mappedBy(settings.cluster.models());
     if (!next.ref().equals(current.ref())) {
       throw new InvalidInputException("the update of " + wanted + " turned it into " + next.ref());
     }

@@ -12,8 +12,6 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -48,18 +46,7 @@ final class OwnerRecord {
     this.empty =
         KubeObject.of("v1", "ConfigMap", PREFIX + uid)
             .with("metadata.labels", settings.labels())
-            .with(
-                "metadata.ownerReferences",
-                List.of(
-                    Map.of(
-                        "apiVersion",
-                        owner.apiVersion(),
-                        "kind",
-                        owner.kind(),
-                        "name",
-                        owner.name(),
-                        "uid",
-                        uid)));
+            .withOwner(owner);
   }
 
   /** An operator for ConfigMaps must not take it for an owner, which would get a record too. */

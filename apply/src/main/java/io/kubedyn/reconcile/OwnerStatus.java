@@ -12,7 +12,6 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -88,14 +87,9 @@ final class OwnerStatus {
             .orElseGet(() -> computed(result, found));
     long generation = result.owner.generation().orElse(0);
     ready.addProperty("observedGeneration", generation);
-    ready.addProperty(
-        "lastTransitionTime",
-        stored
-            .filter(old -> old.status().equals(Json.text(ready, "status")))
-            .map(old -> Json.text(old.json(), "lastTransitionTime"))
-            .filter(time -> !time.isEmpty())
-            .orElse(now.truncatedTo(ChronoUnit.SECONDS).toString()));
-    return withReady(changed, ready).with("status.observedGeneration", generation);
+    // The function may have changed the stored condition, which the time goes by.
+    return withReady(changed, ready(found.withCondition(ready, now)).orElseThrow().json())
+        .with("status.observedGeneration", generation);
   }
 
   /**

@@ -214,7 +214,9 @@ final class Pass {
             return Attempts.blocked(wanted, "waiting for " + String.join("; ", obstacles));
           }
           KubeObject built =
-              component.fields.build == null ? wanted : component.fields.build.apply(wanted, live);
+              component.fields.build == null
+                  ? wanted
+                  : component.fields.build.apply(wanted, live).mappedBy(settings.cluster.models());
           if (!built.ref().equals(wanted.ref())) {
             throw new InvalidInputException(
                 "building " + wanted + " turned it into " + built.ref());

@@ -2,8 +2,10 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -104,7 +106,7 @@ public final class ReconcileCache implements AutoCloseable {
   }
 
   /** The settings of a cache. Each method returns a new builder. */
-  public static final class Builder {
+  public static final class Builder implements Handle {
     private final Fields fields;
 
     private Builder(Fields fields) {
@@ -115,6 +117,7 @@ public final class ReconcileCache implements AutoCloseable {
      * Caches this namespace, as well as any that was named before. A component elsewhere adds a
      * stream for its own namespace.
      */
+    @CheckReturnValue
     public Builder inNamespace(String namespace) {
       return new Builder(
           fields.with(
@@ -123,6 +126,7 @@ public final class ReconcileCache implements AutoCloseable {
                       Settings.plus(f.namespaces, Names.checkPathSegment("namespace", namespace))));
     }
 
+    @CheckReturnValue
     public Builder inAllNamespaces() {
       return new Builder(fields.with(f -> f.namespaces = List.of("")));
     }
@@ -139,6 +143,7 @@ public final class ReconcileCache implements AutoCloseable {
     }
 
     /** Caches only the owners with these labels, on top of any earlier selector. */
+    @CheckReturnValue
     public Builder selectingOwners(Selector labels) {
       return new Builder(fields.with(f -> f.owners = f.owners.and(labels)));
     }
@@ -147,6 +152,7 @@ public final class ReconcileCache implements AutoCloseable {
      * Makes the reconciler put this label on every component, and caches only objects that have it.
      * Otherwise all objects of the components' kinds are cached.
      */
+    @CheckReturnValue
     public Builder labellingComponents(String key, String value) {
       Names.checkLabelKey(key);
       Names.checkLabelValue(key, value);

@@ -2,9 +2,13 @@ package io.kubedyn.reconcile;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.report.RefJson;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -85,6 +89,21 @@ public final class ReconcileResult {
   @Internal
   public boolean isOnlyProgress() {
     return OwnerStatus.isOnlyProgress(this);
+  }
+
+  /**
+   * As one line of JSON: {@code owner}, {@code ready}, any {@code requeueAfterMillis}, and {@code
+   * components}, each with its {@code outcome}, {@code ready} and {@code reason}. It holds no
+   * object's content.
+   */
+  public String toJson() {
+    JsonObject json = new JsonObject();
+    json.add("owner", RefJson.write(owner.ref()));
+    json.addProperty("ready", isReady());
+    requeueAfter().ifPresent(delay -> json.addProperty("requeueAfterMillis", delay.toMillis()));
+    json.add(
+        "components", Models.toTree(components.stream().map(ComponentResult::toJsonTree).toList()));
+    return Json.write(json);
   }
 
   @Override

@@ -2,7 +2,9 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
@@ -34,7 +36,7 @@ import javax.annotation.Nullable;
  * <p>Each configuration method returns a new {@code Reconciler}; this one is not changed. A
  * reconciler keeps no state between passes, other than in its cache.
  */
-public final class Reconciler {
+public final class Reconciler implements Handle {
   private final ReconcileSettings settings;
 
   private Reconciler(ReconcileSettings settings) {
@@ -55,6 +57,7 @@ public final class Reconciler {
    * The manager of the components' fields, and the source of the Events; {@code kubedyn-reconciler}
    * by default.
    */
+  @CheckReturnValue
   public Reconciler fieldManager(String name) {
     return with(s -> s.fieldManager = Names.checkFieldManager(name));
   }
@@ -63,6 +66,7 @@ public final class Reconciler {
    * Sets the rules that decide whether a component is ready; {@link Readiness#standard()} by
    * default.
    */
+  @CheckReturnValue
   public Reconciler readiness(Readiness readiness) {
     return with(s -> s.readiness = requireNonNull(readiness, "readiness"));
   }
@@ -71,16 +75,19 @@ public final class Reconciler {
    * Sets the {@linkplain ReconcileResult#requeueAfter() delay until the next pass} while something
    * is not ready; 5 seconds by default.
    */
+  @CheckReturnValue
   public Reconciler retryAfter(Duration delay) {
     return with(s -> s.retryAfter = Durations.positive("delay", delay));
   }
 
   /** Sets the delay before a kind that was not served is looked up again; 30 seconds by default. */
+  @CheckReturnValue
   public Reconciler recheckKindsAfter(Duration delay) {
     return with(s -> s.recheckKindsAfter = Durations.positive("delay", delay));
   }
 
   /** Sets the time limit for one pass; two minutes by default. */
+  @CheckReturnValue
   public Reconciler timeout(Duration timeout) {
     return with(s -> s.timeout = Durations.positive("timeout", timeout));
   }
@@ -90,6 +97,7 @@ public final class Reconciler {
    *
    * @throws IllegalArgumentException if the cache is of another cluster
    */
+  @CheckReturnValue
   public Reconciler readingFrom(ReconcileCache cache) {
     if (!cache.stores.cluster.equals(settings.cluster)) {
       throw new IllegalArgumentException(
@@ -105,6 +113,7 @@ public final class Reconciler {
    *
    * @param name a qualified name, such as {@code example.com/cleanup}
    */
+  @CheckReturnValue
   public Reconciler finalizer(String name) {
     Names.checkLabelKey(name);
     return with(
@@ -119,6 +128,7 @@ public final class Reconciler {
    * annotation of the owner. PersistentVolumeClaims and other protected objects stay, unless {@link
    * #allowDataLoss()} is set.
    */
+  @CheckReturnValue
   public Reconciler pruning() {
     return with(s -> s.prunes = true);
   }
@@ -128,6 +138,7 @@ public final class Reconciler {
    * pruned, and with their owner. An object with a {@linkplain
    * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
+  @CheckReturnValue
   public Reconciler allowDataLoss() {
     return with(s -> s.allowDataLoss = true);
   }
@@ -159,7 +170,14 @@ public final class Reconciler {
         () ->
             operations.within(
                 Deadline.after(settings.timeout),
-                () -> new Pass(settings, owner, List.copyOf(components)).run()));
+                () ->
+                    new Pass(
+                            settings,
+                            owner,
+                            components.stream()
+                                .map(component -> component.mappedBy(settings.cluster.models()))
+                                .toList())
+                        .run()));
   }
 
   /**

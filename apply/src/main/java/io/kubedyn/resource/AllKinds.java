@@ -2,7 +2,9 @@ package io.kubedyn.resource;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
@@ -49,7 +51,7 @@ import java.util.stream.Stream;
  * SweepResult left = kube.allKinds().inNamespace("shop").selecting("app=shop").list();
  * }</pre>
  */
-public final class AllKinds {
+public final class AllKinds implements Handle {
   private static final Duration DELETE_TIMEOUT = Duration.ofMinutes(10);
 
   private static final class Fields extends Settings<Fields> {
@@ -82,11 +84,13 @@ public final class AllKinds {
   }
 
   /** Selects only these namespaces. This excludes every cluster-scoped object. */
+  @CheckReturnValue
   public AllKinds inNamespace(String namespace, String... more) {
     return scoped(scope -> scope.in(Stream.concat(Stream.of(namespace), Stream.of(more)).toList()));
   }
 
   /** Selects all namespaces, and the cluster-scoped objects too. */
+  @CheckReturnValue
   public AllKinds inAllNamespaces() {
     return scoped(scope -> scope.in(List.of()));
   }
@@ -96,11 +100,13 @@ public final class AllKinds {
    *
    * @param selector a label selector, such as {@code app=shop,tier!=db}
    */
+  @CheckReturnValue
   public AllKinds selecting(String selector) {
     return selecting(Selector.parse(selector));
   }
 
   /** As {@link #selecting(String)}. */
+  @CheckReturnValue
   public AllKinds selecting(Selector selector) {
     return scoped(scope -> scope.selecting(selector));
   }
@@ -111,6 +117,7 @@ public final class AllKinds {
    * @param type a name as for kubectl, such as {@code deploy} or {@code deployments.apps}
    * @param more further names
    */
+  @CheckReturnValue
   public AllKinds including(String type, String... more) {
     return scoped(
         scope -> scope.including(Stream.concat(Stream.of(type), Stream.of(more)).toList()));
@@ -123,6 +130,7 @@ public final class AllKinds {
    * @param type a name as for kubectl, such as {@code secrets}
    * @param more further names
    */
+  @CheckReturnValue
   public AllKinds excluding(String type, String... more) {
     return scoped(
         scope -> scope.excluding(Stream.concat(Stream.of(type), Stream.of(more)).toList()));
@@ -133,16 +141,19 @@ public final class AllKinds {
    *
    * @param test gets each served type, including types that are installed later
    */
+  @CheckReturnValue
   public AllKinds where(Predicate<ResourceType> test) {
     return scoped(scope -> scope.where(test));
   }
 
   /** Reads only the metadata of objects, which is much cheaper. */
+  @CheckReturnValue
   public AllKinds metadataOnly() {
     return scoped(Scope::metadataOnly);
   }
 
   /** Makes a delete only report what it would delete, including dependents. */
+  @CheckReturnValue
   public AllKinds dryRun() {
     return with(f -> f.dryRun = true);
   }
@@ -153,6 +164,7 @@ public final class AllKinds {
    *
    * @param groupKind as in {@code Cluster.postgresql.cnpg.io}
    */
+  @CheckReturnValue
   public AllKinds protect(String groupKind) {
     return with(f -> f.protectedKinds = Settings.plus(f.protectedKinds, KindName.of(groupKind)));
   }
@@ -162,6 +174,7 @@ public final class AllKinds {
    * protected kinds. Otherwise they are skipped and reported. An object with a {@linkplain
    * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
+  @CheckReturnValue
   public AllKinds allowDataLoss() {
     return with(f -> f.allowDataLoss = true);
   }
@@ -173,6 +186,7 @@ public final class AllKinds {
    * @throws InvalidInputException if the options have a precondition, which can apply to only one
    *     object
    */
+  @CheckReturnValue
   public AllKinds deleteOptions(DeleteOptions options) {
     if (options.hasPreconditions()) {
       throw new InvalidInputException(
@@ -186,6 +200,7 @@ public final class AllKinds {
    * request uses the selector instead of UIDs, so it also deletes objects that began to match after
    * they were listed.
    */
+  @CheckReturnValue
   public AllKinds byCollection() {
     return with(f -> f.byCollection = true);
   }

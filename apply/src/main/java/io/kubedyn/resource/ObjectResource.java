@@ -1,5 +1,6 @@
 package io.kubedyn.resource;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.Change;
@@ -18,7 +19,10 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.CheckedWrites;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.retry.TransientRetry;
+import io.kubedyn.wait.WaitTimeoutException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -52,7 +56,7 @@ public final class ObjectResource extends Resource {
     return new ObjectResource(
         HandleSettings.at(cluster, object.gvk())
             .with(settings -> settings.reading = client -> client.beside(object.ref())),
-        object,
+        object.mappedBy(cluster.models()),
         false);
   }
 
@@ -61,6 +65,7 @@ public final class ObjectResource extends Resource {
    *
    * @throws InvalidInputException if the object names a different namespace
    */
+  @CheckReturnValue
   public ObjectResource inNamespace(String namespace) {
     Names.checkPathSegment("namespace", namespace);
     if (object.namespace().filter(own -> !own.equals(namespace)).isPresent()) {
@@ -71,16 +76,19 @@ public final class ObjectResource extends Resource {
   }
 
   @Override
+  @CheckReturnValue
   public ObjectResource dryRun() {
     return new ObjectResource(super.dryRun().settings, object, force);
   }
 
   @Override
+  @CheckReturnValue
   public ObjectResource fieldManager(String name) {
     return new ObjectResource(super.fieldManager(name).settings, object, force);
   }
 
   /** Makes {@link #apply()} take over the fields that other managers own. */
+  @CheckReturnValue
   public ObjectResource force() {
     return new ObjectResource(settings, object, true);
   }
@@ -124,6 +132,29 @@ public final class ObjectResource extends Resource {
     applier = force ? applier.force() : applier;
     applier = settings.dryRun ? applier.dryRun() : applier;
     return object.uid().isPresent() ? applyToSame(applier, client) : applyWith(applier);
+  }
+
+  /**
+   * Creates a Job, passes its log on, and returns when it has ended. A Job that fails is a result,
+   * and no exception. A dry run only validates it.
+   *
+   * <pre>{@code
+   * JobResult result = kube.resource(job).run(Duration.ofMinutes(10), System.out::println);
+   * }</pre>
+   *
+   * @param log gets each line of the pods' default container, on the calling thread
+   * @throws ConflictException if a Job has this name; use {@code generateName}
+   * @throws WaitTimeoutException if time runs out. It says why, and the Job goes on.
+   */
+  public JobResult run(Duration timeout, Consumer<String> log) {
+    return new JobRunner(settings).run(object, timeout, log, false);
+  }
+
+  /**
+   * As {@link #run}, and then deletes the Job and its pods, also after a timeout or an interrupt.
+   */
+  public JobResult runAndDelete(Duration timeout, Consumer<String> log) {
+    return new JobRunner(settings).run(object, timeout, log, true);
   }
 
   /**

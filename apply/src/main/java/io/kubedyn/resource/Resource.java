@@ -1,14 +1,19 @@
 package io.kubedyn.resource;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.rest.DeleteOptions;
@@ -23,6 +28,7 @@ import io.kubedyn.delete.internal.run.DeleteRun;
 import io.kubedyn.internal.edit.CheckedWrites;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.logs.PodLogs;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Condition;
@@ -30,11 +36,14 @@ import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
 import io.kubedyn.wait.Waiter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
@@ -50,7 +59,7 @@ import javax.annotation.Nullable;
  * <p>Each configuration method returns a new handle and sends no request; this one is not changed.
  * Methods that send requests can also throw the exceptions listed for {@link Resources}.
  */
-public sealed class Resource permits ObjectResource {
+public sealed class Resource implements Handle permits ObjectResource {
   final HandleSettings settings;
   private final String name;
 
@@ -67,11 +76,13 @@ public sealed class Resource permits ObjectResource {
   }
 
   /** Makes every write and delete a dry run: the server checks it and stores nothing. */
+  @CheckReturnValue
   public Resource dryRun() {
     return with(a -> a.dryRun = true);
   }
 
   /** Sets the name that the server records as the writer; {@code kubedyn} by default. */
+  @CheckReturnValue
   public Resource fieldManager(String name) {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
@@ -81,6 +92,7 @@ public sealed class Resource permits ObjectResource {
    * edit, update or patch that changes the status without it, or the spec through it, throws {@link
    * InvalidInputException}, because the server would drop the change.
    */
+  @CheckReturnValue
   public Resource status() {
     return subresource("status");
   }
@@ -91,6 +103,7 @@ public sealed class Resource permits ObjectResource {
    *
    * @param subresource its name, such as {@code scale}
    */
+  @CheckReturnValue
   public Resource subresource(String subresource) {
     return with(a -> a.subresource = Names.checkPathSegment("subresource", subresource));
   }
@@ -106,8 +119,8 @@ public sealed class Resource permits ObjectResource {
   }
 
   /**
-   * Replaces the whole object. If it was made from a typed model, this drops the fields that the
-   * model does not have; {@link #edit(Class, Consumer)} keeps them.
+   * Replaces the whole object. If it was made from a typed model, the fields that the model lacks
+   * are kept, which costs a get.
    *
    * <p>Costs one request, and a get before it if the server might drop a part (see {@link
    * #status()}).
@@ -156,7 +169,9 @@ public sealed class Resource permits ObjectResource {
    *
    * @param <T> the model class
    * @param model the class to read the object as
-   * @param change changes the model in place. It may run several times.
+   * @param change changes the model in place. It may run several times. For each absent field that
+   *     the model shows as false, 0 or an initial value, it also runs on a model with another value
+   *     there, to see whether it sets that field.
    * @return the object as stored
    * @throws NotFoundException if there is no such object
    * @throws InvalidInputException if the object does not fit the class, or a list is changed so
@@ -173,6 +188,7 @@ public sealed class Resource permits ObjectResource {
    * @param <T> the model class
    * @param model any model class, such as a record with only the fields that you need
    */
+  @CheckReturnValue
   public final <T> TypedResource<T> as(Class<T> model) {
     return new TypedResource<>(this, new ModelType<>(settings.cluster.models(), model));
   }
@@ -198,7 +214,7 @@ public sealed class Resource permits ObjectResource {
    * @param body the object to post. It gets this handle's name.
    * @return the server's answer: the filled-in object, or a Status
    * @throws InvalidInputException if the handle names no subresource, or the body has another name
-   * @throws UnavailableException if a disruption budget still refuses an eviction after the retries
+   * @throws StatusException if a disruption budget refuses an eviction; {@link #evict} retries
    */
   public final KubeObject create(KubeObject body) {
     if (settings.subresource.isEmpty()) {
@@ -214,27 +230,90 @@ public sealed class Resource permits ObjectResource {
     return call(client -> writes(client).post(body.withName(name)));
   }
 
-  /**
-   * Reads the whole log of a pod's only container. Costs one request.
-   *
-   * @return the log as it is now
-   * @throws NotFoundException if there is no such pod
-   * @throws InvalidInputException if the kind has no log
-   */
+  /** Calls {@link #log(LogOptions)} with the default options. */
   public final String log() {
     return log(LogOptions.defaults());
   }
 
   /**
-   * Reads a pod's log. Costs one request. To follow a log, use the official client.
+   * Reads the log of a pod, a Job or a workload as one text. For a pod it costs one request.
    *
    * @param options which container and which part of the log to read
-   * @return the log as it is now
-   * @throws NotFoundException if there is no such pod
-   * @throws InvalidInputException if the kind has no log
+   * @return the lines of {@link #logLines}, as they are now
+   * @throws NotFoundException if there is no such object
+   * @throws InvalidInputException if the object has no pods
    */
   public final String log(LogOptions options) {
-    return subresource("log").call(client -> client.log(name, options));
+    if (options.follows() || settings.type().subresources().contains("log")) {
+      return subresource("log").call(client -> client.log(name, options));
+    }
+    try (Stream<String> lines = logLines(options)) {
+      return lines.map(line -> line + "\n").collect(joining());
+    }
+  }
+
+  /**
+   * Streams the log of a pod, or of all the pods of a Job or a workload. It goes on after a dropped
+   * connection, with no line lost or repeated, and holds only a few lines in memory.
+   *
+   * <p>A Job's pods come one after another. Where a workload has several pods, each line begins
+   * with {@code [pod/NAME/CONTAINER]}. With {@link LogOptions#follow()}, the stream ends when the
+   * container or the Job has ended, or the workload is gone.
+   *
+   * @return the lines, without their line breaks. The caller must close the stream. Its operations
+   *     throw {@link UnavailableException} after five minutes of outage.
+   * @throws NotFoundException if there is no such object
+   */
+  public final Stream<String> logLines(LogOptions options) {
+    return PodLogs.of(settings.cluster, existing("read the log of"), options);
+  }
+
+  /**
+   * Has a workload replace its pods, as {@code kubectl rollout restart} does. It does not wait; use
+   * {@link #await} with {@code Conditions.ready()}.
+   *
+   * @return the workload as stored
+   * @throws InvalidInputException if it has no pod template, is paused, or replaces no pods when
+   *     its template changes
+   */
+  public final KubeObject restart() {
+    // A manager of its own, so that the next apply leaves the mark and does not restart it again.
+    return (whole("restart").fieldManager == null ? fieldManager("kubedyn-rollout") : this)
+        .edit(live -> Restart.of(live, Instant.now()));
+  }
+
+  /**
+   * Evicts a pod, and waits until it is gone. While a disruption budget refuses, it tries again. A
+   * dry run tries once.
+   *
+   * @throws DeleteException with the report, if the eviction fails or time runs out. It names any
+   *     budget that still refuses.
+   * @throws InvalidInputException if this is not a pod
+   */
+  public final DeleteReport evict(Duration timeout) {
+    ResourceType type = requireKind("Pod", "evict");
+    return new Evictions(settings.cluster, settings.dryRun)
+        .evict(ref(type.gvk(), Optional.of(type)), this::live, timeout);
+  }
+
+  /** Calls {@link #drain(Duration, Predicate)}, and lets no pod lose anything. */
+  public final DeleteReport drain(Duration timeout) {
+    return drain(timeout, pod -> false);
+  }
+
+  /**
+   * Marks a node unschedulable, and {@linkplain #evict evicts} its pods. A DaemonSet's pods and
+   * mirror pods are skipped. To undo the mark, remove {@code spec.unschedulable}.
+   *
+   * @param mayLose says whether a pod may go although it has no controller to replace it, or data
+   *     in an {@code emptyDir}. If one may not, nothing is changed.
+   * @throws DeleteException with the report, if a pod may not go, an eviction fails or time runs
+   *     out
+   * @throws InvalidInputException if this is not a node
+   */
+  public final DeleteReport drain(Duration timeout, Predicate<KubeObject> mayLose) {
+    var unused = requireKind("Node", "drain");
+    return new Evictions(settings.cluster, settings.dryRun).drain(this, name, mayLose, timeout);
   }
 
   /**
@@ -390,6 +469,23 @@ public sealed class Resource permits ObjectResource {
         client,
         name,
         given == null ? null : given.uid().orElse(null));
+  }
+
+  private ResourceType requireKind(String groupKind, String verb) {
+    ResourceType type = whole(verb).type();
+    if (!type.gvk().groupKind().equals(groupKind)) {
+      throw new InvalidInputException("cannot " + verb + " " + this + ": it is not a " + groupKind);
+    }
+    return type;
+  }
+
+  private KubeObject existing(String verb) {
+    return whole(verb)
+        .call(
+            client ->
+                writes(client)
+                    .requireSame(
+                        client.get(name).orElseThrow(() -> Edits.notFound(verb, client, name))));
   }
 
   private Optional<KubeObject> live() {

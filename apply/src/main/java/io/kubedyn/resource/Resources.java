@@ -1,9 +1,11 @@
 package io.kubedyn.resource;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
@@ -44,7 +46,7 @@ import java.util.stream.Stream;
  * {@link StatusException} if the server refuses, and {@link UnavailableException} or {@link
  * DeadlineException} if it does not answer. Watches and waits continue through outages.
  */
-public final class Resources {
+public final class Resources implements Handle {
   private final HandleSettings settings;
 
   private Resources(HandleSettings settings) {
@@ -85,6 +87,7 @@ public final class Resources {
    * Selects a namespace. If the kind is cluster-scoped, using the returned handle throws {@link
    * InvalidInputException}.
    */
+  @CheckReturnValue
   public Resources inNamespace(String namespace) {
     return with(
         a -> {
@@ -96,6 +99,7 @@ public final class Resources {
   /**
    * Lists, watches and waits across all namespaces. It changes nothing for a cluster-scoped kind.
    */
+  @CheckReturnValue
   public Resources inAllNamespaces() {
     return with(
         a -> {
@@ -109,11 +113,13 @@ public final class Resources {
    *
    * @param selector a label selector, such as {@code app=web,tier!=db}
    */
+  @CheckReturnValue
   public Resources selecting(String selector) {
     return selecting(Selector.parse(selector));
   }
 
   /** As {@link #selecting(String)}. */
+  @CheckReturnValue
   public Resources selecting(Selector selector) {
     return with(a -> a.labels = a.labels.and(selector));
   }
@@ -123,6 +129,7 @@ public final class Resources {
    *
    * @param selector a field selector as for kubectl, such as {@code status.phase!=Running}
    */
+  @CheckReturnValue
   public Resources selectingFields(String selector) {
     return with(a -> a.fields = Settings.plus(a.fields, selector));
   }
@@ -132,21 +139,25 @@ public final class Resources {
    *
    * @param objects the number of objects for each request, at least 1; 500 by default
    */
+  @CheckReturnValue
   public Resources pageSize(int objects) {
     return with(a -> a.reading = client -> settings.reading.apply(client).pageSize(objects));
   }
 
   /** Reads only the metadata of objects, which is much cheaper. */
+  @CheckReturnValue
   public Resources metadataOnly() {
     return with(a -> a.reading = client -> settings.reading.apply(client).metadataOnly());
   }
 
   /** Makes every write a dry run: the server checks it and stores nothing. */
+  @CheckReturnValue
   public Resources dryRun() {
     return with(a -> a.dryRun = true);
   }
 
   /** Sets the name that the server records as the writer; {@code kubedyn} by default. */
+  @CheckReturnValue
   public Resources fieldManager(String name) {
     return with(a -> a.fieldManager = Names.checkFieldManager(name));
   }
@@ -157,6 +168,7 @@ public final class Resources {
    * @throws InvalidInputException if this handle has a label or field selector, which a request for
    *     one object cannot honour
    */
+  @CheckReturnValue
   public Resource named(String name) {
     Names.checkPathSegment("name", name);
     if (!settings.labels.isEmpty()
@@ -175,6 +187,7 @@ public final class Resources {
    * @param <T> the model class
    * @param model any model class, such as a record with only the fields that you need
    */
+  @CheckReturnValue
   public <T> TypedResources<T> as(Class<T> model) {
     return new TypedResources<>(this, new ModelType<>(settings.cluster.models(), model));
   }
@@ -279,6 +292,18 @@ public final class Resources {
   @Override
   public String toString() {
     return settings.typeName;
+  }
+
+  KubeObject apply(KubeObject object) {
+    ResourceType type = settings.type();
+    if (!object.gvk().equals(type.gvk())) {
+      throw new InvalidInputException(object + " is a " + object.gvk() + ", not a " + type.gvk());
+    }
+    ObjectResource handle = ObjectResource.on(settings.cluster, object);
+    handle = settings.namespace == null ? handle : handle.inNamespace(settings.namespace);
+    handle = settings.fieldManager == null ? handle : handle.fieldManager(settings.fieldManager);
+    // A dry run that recreates has no answer of the server to show.
+    return (settings.dryRun ? handle.dryRun() : handle).apply().object().orElse(object);
   }
 
   private Resources with(Consumer<HandleSettings> change) {

@@ -1,11 +1,14 @@
 package io.kubedyn.resource;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
@@ -34,6 +37,7 @@ public final class TypedResources<T> {
    * Returns a handle on the object with this name. Refuses a selector, as {@link Resources#named}
    * does.
    */
+  @CheckReturnValue
   public TypedResource<T> named(String name) {
     return new TypedResource<>(resources.named(name), model);
   }
@@ -45,6 +49,26 @@ public final class TypedResources<T> {
    */
   public List<T> list() {
     return resources.list().stream().map(model::from).toList();
+  }
+
+  /**
+   * Creates an object, as {@link Resources#create} does.
+   *
+   * @param object needs no {@code apiVersion} and {@code kind}
+   * @return the object as stored
+   */
+  public T create(T object) {
+    return model.from(resources.create(toObject(object)));
+  }
+
+  /**
+   * Applies an object, as {@link ObjectResource#apply} does.
+   *
+   * @param object needs no {@code apiVersion} and {@code kind}
+   * @return the object as stored
+   */
+  public T apply(T object) {
+    return model.from(resources.apply(toObject(object)));
   }
 
   /**
@@ -86,5 +110,9 @@ public final class TypedResources<T> {
   @Override
   public String toString() {
     return resources.toString();
+  }
+
+  private KubeObject toObject(T object) {
+    return model.mapper().toObject(object, Optional.of(resources.type().gvk()));
   }
 }

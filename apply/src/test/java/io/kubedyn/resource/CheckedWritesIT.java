@@ -265,7 +265,8 @@ class CheckedWritesIT extends OnCluster {
                 .edit(Gadget.class, empty.andThen(g -> g.spec.parts.add(new Spec())))
                 .get("spec")
                 .orElseThrow())
-        .hasToString("{\"parts\":[{}],\"tags\":{},\"zones\":[]}");
+        .hasToString(
+            "{\"parts\":[{\"parts\":[],\"tags\":{},\"zones\":[]}],\"tags\":{},\"zones\":[]}");
     assertThat(gadget.edit(Gadget.class, g -> g.spec.zones = null).string("spec.zones[0]"))
         .contains("a");
 

@@ -66,8 +66,9 @@ class SubresourcesIT extends OnCluster {
         .hasMessageContaining("container b&c is not valid");
     assertThatThrownBy(() -> kube.resources("pods").named("absent").log())
         .isInstanceOf(NotFoundException.class);
+    kube.resource(configMap("p")).create();
     assertThatThrownBy(() -> kube.resources("cm").named("p").log())
-        .hasMessageContaining("no subresource log");
+        .hasMessageContaining("has no pods");
   }
 
   @Test

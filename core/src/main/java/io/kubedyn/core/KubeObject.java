@@ -2,20 +2,28 @@ package io.kubedyn.core;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonPrimitive;
+import com.google.gson.annotations.JsonAdapter;
 import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.ModelClasses;
 import io.kubedyn.core.internal.json.Models;
 import io.kubernetes.client.common.KubernetesObject;
 import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import javax.annotation.Nullable;
 
 /**
@@ -29,8 +37,9 @@ import javax.annotation.Nullable;
  * }</pre>
  *
  * <p>Paths are those of {@link FieldPath}. Two objects are equal when their content is; the
- * {@linkplain #origin() origin} does not count.
+ * {@linkplain #origin() origin} does not count. Gson and Jackson write an object as its content.
  */
+@JsonAdapter(KubeObjectAdapter.class)
 public final class KubeObject {
   private static final String METADATA = "metadata";
 
@@ -40,12 +49,15 @@ public final class KubeObject {
   private final GroupVersionKind gvk;
   @Nullable private final Origin origin;
   private final boolean metadataOnly;
+  private final Mapping mapping;
 
   private KubeObject(JsonObject root) {
-    this(root, null, false);
+    this(root, null, false, Mapping.NONE);
   }
 
-  private KubeObject(JsonObject root, @Nullable Origin origin, boolean metadataOnly) {
+  private KubeObject(
+      JsonObject root, @Nullable Origin origin, boolean metadataOnly, Mapping mapping) {
+    this.mapping = mapping;
     ConfigException.throwIf(Libraries.faultForJson());
     this.metadataOnly = metadataOnly;
     this.root = root;
@@ -105,24 +117,31 @@ public final class KubeObject {
   }
 
   /**
-   * Converts a typed model or a {@link DynamicKubernetesObject}. A model's empty lists and maps are
-   * left out, so that an apply does not own them. The official client's models need no {@code
-   * apiVersion} and {@code kind} set.
+   * Converts a typed model or a {@link DynamicKubernetesObject}. An official model needs no {@code
+   * apiVersion} and {@code kind} set, and its empty lists and maps are left out, so that an apply
+   * does not own them.
    *
    * @throws InvalidInputException if a model of your own lacks them
    */
   public static KubeObject from(KubernetesObject model) {
-    return ModelMapper.standard().toObject(model);
+    KubeObject object = ModelMapper.standard().toObject(model);
+    return object.with(
+        new Mapping(null, object.mapping.model(), null)
+            .then(
+                object.root,
+                ModelClasses.isUsers(model.getClass()),
+                (before, mapper) -> mapper.toObject(model).root));
   }
 
   /**
-   * Converts to a typed model, a {@link DynamicKubernetesObject}, or any class that Gson can fill.
-   * Fields that the class lacks are ignored, so writing the model back whole would drop them.
+   * Converts to a typed model, a {@link DynamicKubernetesObject}, or a class of your own. Fields
+   * that the class lacks are ignored. An object that was read through a {@code Kube} uses its
+   * {@link ModelMapper}.
    *
    * @throws InvalidInputException if the model is for another kind, or a field does not fit it
    */
   public <T> T as(Class<T> model) {
-    return ModelMapper.standard().toModel(this, model);
+    return mapper().toModel(this, model);
   }
 
   public GroupVersionKind gvk() {
@@ -215,51 +234,154 @@ public final class KubeObject {
   /**
    * A variant with a value at a path, and any mappings that lead to it.
    *
-   * @param value a string, number, boolean, null, Gson tree, map, collection or model
+   * @param value a string, number, boolean, null, Gson tree, map, collection or model. A model of
+   *     your own is written by the {@link ModelMapper} of the {@code Kube} that the object came
+   *     from, or is given to.
    * @throws InvalidInputException if the path leads through a scalar or past the end of a list
    */
+  @CheckReturnValue
   public KubeObject with(String path, @Nullable Object value) {
     return with(FieldPath.parse(path), value);
   }
 
   /** As {@link #with(String, Object)}. */
+  @CheckReturnValue
   public KubeObject with(FieldPath path, @Nullable Object value) {
-
-    JsonElement tree;
-    try {
-      tree = Models.toTree(value);
-    } catch (JsonParseException e) {
-      throw new InvalidInputException("cannot set " + path + ": " + e.getMessage(), e);
-    }
-    return new KubeObject(path.replaced(root, tree), origin, metadataOnly);
+    List<Object> models = new ArrayList<>();
+    JsonElement tree =
+        treeOf(
+            path,
+            value,
+            model -> {
+              models.add(model);
+              return mapper().toOwnTree(model);
+            });
+    return new KubeObject(
+        path.replaced(root, tree),
+        origin,
+        metadataOnly,
+        mapping.then(
+            root,
+            !models.isEmpty(),
+            (before, mapper) ->
+                path.replaced(
+                    before, models.isEmpty() ? tree : treeOf(path, value, mapper::toOwnTree))));
   }
 
   /** A variant without the value at a path, which need not exist. */
+  @CheckReturnValue
   public KubeObject without(String path) {
     return without(FieldPath.parse(path));
   }
 
   /** As {@link #without(String)}. */
+  @CheckReturnValue
   public KubeObject without(FieldPath path) {
     return path.find(root) == null
         ? this
-        : new KubeObject(path.replaced(root, null), origin, metadataOnly);
+        : new KubeObject(
+            path.replaced(root, null),
+            origin,
+            metadataOnly,
+            mapping.then(
+                root,
+                false,
+                (before, mapper) ->
+                    path.find(before) == null ? before : path.replaced(before, null)));
   }
 
+  @CheckReturnValue
   public KubeObject withName(String name) {
     return with(FieldPath.of(METADATA, "name"), requireNonNull(name, "name"));
   }
 
+  @CheckReturnValue
   public KubeObject withNamespace(String namespace) {
     return with(FieldPath.of(METADATA, "namespace"), requireNonNull(namespace, "namespace"));
   }
 
+  @CheckReturnValue
   public KubeObject withLabel(String key, String value) {
     return with(FieldPath.of(METADATA, "labels", key), requireNonNull(value, "value"));
   }
 
+  @CheckReturnValue
   public KubeObject withAnnotation(String key, String value) {
     return with(FieldPath.of(METADATA, "annotations", key), requireNonNull(value, "value"));
+  }
+
+  /**
+   * A variant that the garbage collector deletes with this owner. The reference is no controller
+   * reference. An object without a namespace gets its owner's.
+   *
+   * @param owner as it was read from the server
+   * @throws InvalidInputException if the owner has no UID, or is in another namespace
+   */
+  @CheckReturnValue
+  public KubeObject withOwner(KubeObject owner) {
+    return OwnerReference.add(this, owner);
+  }
+
+  /**
+   * A variant with this entry in {@code status.conditions}, in place of any of the same type. Its
+   * {@code observedGeneration} is the object's generation. Its {@code lastTransitionTime} changes
+   * only with its status.
+   *
+   * @param status {@code True}, {@code False} or {@code Unknown}
+   */
+  @CheckReturnValue
+  public KubeObject withCondition(String type, String status, String reason, String message) {
+    return withCondition(ConditionList.entry(this, type, status, reason, message), Instant.now());
+  }
+
+  /**
+   * With a condition that is whole but for its time.
+   *
+   * @hidden
+   */
+  @Internal
+  public KubeObject withCondition(JsonObject condition, Instant now) {
+    return ConditionList.put(this, condition, now);
+  }
+
+  /**
+   * This object as a {@code Kube} with this mapper takes it, unless it has a mapper already.
+   *
+   * @hidden
+   */
+  @Internal
+  public KubeObject mappedBy(ModelMapper mapper) {
+    return mapping.mapper() != null || mapper.isStandard()
+        ? this
+        : new KubeObject(
+            mapping.redo(this, root, mapper),
+            origin,
+            metadataOnly,
+            new Mapping(mapper, mapping.model(), null));
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public ModelMapper mapper() {
+    return mapping.current();
+  }
+
+  /**
+   * The class that it was made from.
+   *
+   * @hidden
+   */
+  @Internal
+  public Optional<Class<?>> model() {
+    return Optional.ofNullable(mapping.model());
+  }
+
+  KubeObject with(Mapping other) {
+    return new KubeObject(root, origin, metadataOnly, other);
   }
 
   /**
@@ -269,7 +391,7 @@ public final class KubeObject {
    */
   @Internal
   public KubeObject withOrigin(Origin origin) {
-    return new KubeObject(root, origin, metadataOnly);
+    return new KubeObject(root, origin, metadataOnly, mapping);
   }
 
   /**
@@ -289,7 +411,7 @@ public final class KubeObject {
    */
   @Internal
   public KubeObject markedMetadataOnly() {
-    return new KubeObject(root, origin, true);
+    return new KubeObject(root, origin, true, mapping);
   }
 
   /**
@@ -332,6 +454,25 @@ public final class KubeObject {
   @Override
   public String toString() {
     return origin == null ? ref().toString() : ref() + " (" + origin + ")";
+  }
+
+  @JsonValue
+  Map<?, ?> toJackson() {
+    return Models.fromTree(root, Map.class);
+  }
+
+  @JsonCreator
+  static KubeObject fromJackson(Map<String, Object> content) {
+    return new KubeObject(Models.toTree(content).getAsJsonObject());
+  }
+
+  private static JsonElement treeOf(
+      FieldPath path, @Nullable Object value, Function<Object, Optional<JsonElement>> own) {
+    try {
+      return Models.toTree(value, own);
+    } catch (JsonParseException e) {
+      throw new InvalidInputException("cannot set " + path + ": " + e.getMessage(), e);
+    }
   }
 
   private Optional<String> metadata(String field) {

@@ -9,8 +9,11 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.json.AnonymousObjects;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.ModelClasses;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.json.UnmappableException;
 import io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject;
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /**
@@ -45,7 +48,11 @@ public final class ModelMapper {
     this.reader = reader;
   }
 
-  /** By fields, as Gson does, with Kubernetes' forms of times, durations and bytes. */
+  /**
+   * By fields, as Gson does, with Kubernetes' forms of times, durations and bytes. A class with
+   * Jackson's annotations is mapped by Jackson, and a Kotlin class is read by Jackson's Kotlin
+   * module.
+   */
   public static ModelMapper standard() {
     return STANDARD;
   }
@@ -61,29 +68,59 @@ public final class ModelMapper {
   }
 
   /**
-   * The object that a model stands for. A model's nulls are left out, and so, by the standard
-   * mapping, are its empty lists and maps.
+   * The object that a model stands for. A model's nulls are left out, and so are the empty lists
+   * and maps of an official model.
    *
    * @throws InvalidInputException if it lacks {@code apiVersion} or {@code kind}, or cannot be
    *     written
    */
   public KubeObject toObject(Object model) {
+    return toObject(model, BuiltInModels.kindOf(model.getClass()));
+  }
+
+  /**
+   * With this kind, if the model names none.
+   *
+   * @hidden
+   */
+  @Internal
+  public KubeObject toObject(Object model, Optional<GroupVersionKind> kind) {
     ConfigException.throwIf(Libraries.faultForJson());
+    if (model instanceof KubeObject object) {
+      return object.mappedBy(this);
+    }
     if (!(toTree(model, false) instanceof JsonObject root)) {
       throw new InvalidInputException(
           "a " + model.getClass().getSimpleName() + " is not an object");
     }
     if (!root.has("apiVersion") || !root.has("kind")) {
       GroupVersionKind gvk =
-          BuiltInModels.kindOf(model.getClass())
-              .orElseThrow(
-                  () ->
-                      new InvalidInputException(
-                          "set apiVersion and kind on the " + model.getClass().getSimpleName()));
+          kind.orElseThrow(
+              () ->
+                  new InvalidInputException(
+                      "set apiVersion and kind on the " + model.getClass().getSimpleName()));
       root.asMap().putIfAbsent("apiVersion", new JsonPrimitive(gvk.apiVersion()));
       root.asMap().putIfAbsent("kind", new JsonPrimitive(gvk.kind()));
     }
-    return KubeObject.owning(root);
+    return KubeObject.owning(root)
+        .with(
+            new Mapping(
+                this, model instanceof DynamicKubernetesObject ? null : model.getClass(), null));
+  }
+
+  /**
+   * The tree of a user's model that lies in a larger value; empty to leave it to the standard
+   * mapping.
+   *
+   * @hidden
+   */
+  @Internal
+  public Optional<JsonElement> toOwnTree(Object model) {
+    return writer == null ? Optional.empty() : Optional.of(toTree(model, false));
+  }
+
+  boolean isStandard() {
+    return writer == null;
   }
 
   /**
@@ -102,12 +139,12 @@ public final class ModelMapper {
       throw new InvalidInputException(misfit + ", which models another kind");
     }
     try {
-      return reader == null || isOfficial(type)
+      return reader == null || ModelClasses.isOfficial(type)
           ? Models.fromTree(object.toJsonTree(), type)
           : type.cast(reader.read(object.toJson(), type));
     } catch (Exception e) {
       // Mappers quote the value that they could not convert.
-      throw object.gvk().groupKind().equals("Secret")
+      throw object.gvk().groupKind().equals("Secret") && !(e instanceof UnmappableException)
           ? new InvalidInputException(misfit)
           : new InvalidInputException(misfit + ": " + e.getMessage(), e);
     }
@@ -125,7 +162,7 @@ public final class ModelMapper {
       return dynamic.getRaw().deepCopy();
     }
     try {
-      if (writer == null || isOfficial(model.getClass())) {
+      if (writer == null || ModelClasses.isOfficial(model.getClass())) {
         return keepEmpty ? Models.toTreeKeepingEmpty(model) : Models.toTree(model);
       }
       AnonymousObjects.refuse(model, part -> writesNull(writer, part));
@@ -154,9 +191,5 @@ public final class ModelMapper {
       list.forEach(ModelMapper::withoutNulls);
     }
     return tree;
-  }
-
-  private static boolean isOfficial(Class<?> type) {
-    return type.getName().startsWith("io.kubernetes.client.");
   }
 }

@@ -2,6 +2,9 @@ package io.kubedyn.core;
 
 import com.google.gson.JsonObject;
 import io.kubedyn.core.internal.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** An entry of {@code metadata.ownerReferences}. */
@@ -10,6 +13,48 @@ public final class OwnerReference {
 
   OwnerReference(JsonObject json) {
     this.json = json;
+  }
+
+  static KubeObject add(KubeObject object, KubeObject owner) {
+    String uid =
+        owner
+            .uid()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        owner
+                            + " has no UID, so it cannot be an owner; use it as it was read from the server"));
+    KubeObject placed =
+        owner
+            .namespace()
+            .filter(unused -> object.namespace().isEmpty())
+            .map(object::withNamespace)
+            .orElse(object);
+    if (owner.namespace().isPresent() && !owner.namespace().equals(placed.namespace())) {
+      throw new InvalidInputException(
+          owner
+              + " cannot own "
+              + object
+              + " in another namespace: the garbage collector would delete it at once");
+    }
+    List<OwnerReference> others = object.ownerReferences();
+    return others.stream().anyMatch(other -> other.uid().equals(uid))
+        ? placed
+        : placed.with(
+            "metadata.ownerReferences",
+            Stream.concat(
+                    others.stream(),
+                    Stream.of(
+                        Map.of(
+                            "apiVersion",
+                            owner.apiVersion(),
+                            "kind",
+                            owner.kind(),
+                            "name",
+                            owner.name(),
+                            "uid",
+                            uid)))
+                .toList());
   }
 
   public String apiVersion() {
@@ -36,6 +81,16 @@ public final class OwnerReference {
   @Internal
   public boolean isController() {
     return Json.isTrue(json, "controller");
+  }
+
+  /**
+   * The entry as Kubernetes spells it.
+   *
+   * @hidden
+   */
+  @Internal
+  public String toJson() {
+    return Json.write(json);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.kubedyn.discovery;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -67,6 +68,7 @@ public final class RestMapper implements TypeResolver {
    *
    * @param ttl how long discovery results are reused; ten minutes by default, and zero for no cache
    */
+  @CheckReturnValue
   public RestMapper withCacheTtl(Duration ttl) {
     return new RestMapper(connection, Durations.notNegative("ttl", ttl), crdTimeout);
   }
@@ -77,6 +79,7 @@ public final class RestMapper implements TypeResolver {
    * @param timeout how long to wait for a kind whose CRD exists but is not served yet; 30 seconds
    *     by default
    */
+  @CheckReturnValue
   public RestMapper withCrdTimeout(Duration timeout) {
     return new RestMapper(connection, cacheTtl, Durations.notNegative("timeout", timeout));
   }

@@ -2,7 +2,9 @@ package io.kubedyn.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.internal.Settings;
@@ -31,7 +33,7 @@ import javax.annotation.Nullable;
  *
  * @param <T> the class of the owners
  */
-public final class Controller<T> {
+public final class Controller<T> implements Handle {
   static final class Fields<T> extends Settings<Fields<T>> {
     final GroupVersionKind kind;
     final Class<T> model;
@@ -78,6 +80,7 @@ public final class Controller<T> {
    *
    * @param status is given the live owner and the result of the pass, and returns the changed owner
    */
+  @CheckReturnValue
   public Controller<T> status(BiFunction<KubeObject, ReconcileResult, KubeObject> status) {
     return with(f -> f.status = requireNonNull(status, "status"));
   }
@@ -89,6 +92,7 @@ public final class Controller<T> {
    * @param step is retried until it returns, and the owner stays for that long. After a crash it
    *     may run again.
    */
+  @CheckReturnValue
   public Controller<T> cleaningUp(Consumer<? super T> step) {
     return with(f -> f.cleanUp = requireNonNull(step, "step"));
   }
@@ -100,6 +104,7 @@ public final class Controller<T> {
    * @param concerns is given each owner with the metadata of the object, before and after its
    *     change, and must be quick
    */
+  @CheckReturnValue
   public Controller<T> watching(
       GroupVersionKind kind, BiPredicate<? super T, KubeObject> concerns) {
     return with(f -> f.watched = Settings.plus(f.watched, Map.entry(kind, concerns)));
@@ -109,6 +114,7 @@ public final class Controller<T> {
    * Takes only the owners with these labels, on top of any earlier selector. An owner that loses
    * them keeps its finalizer, for whichever operator takes it next.
    */
+  @CheckReturnValue
   public Controller<T> selecting(Selector labels) {
     return with(f -> f.owners = f.owners.and(labels));
   }
@@ -116,6 +122,7 @@ public final class Controller<T> {
   /**
    * Changes the reconciler's settings, as in {@code r -> r.fieldManager("shop").allowDataLoss()}.
    */
+  @CheckReturnValue
   public Controller<T> reconciler(UnaryOperator<Reconciler> settings) {
     UnaryOperator<Reconciler> earlier = fields.reconciler;
     return with(f -> f.reconciler = reconciler -> settings.apply(earlier.apply(reconciler)));

@@ -2,9 +2,11 @@ package io.kubedyn.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -267,7 +269,7 @@ public final class Operator implements AutoCloseable {
   }
 
   /** The settings of an operator. Each method returns a new builder. */
-  public static final class Builder {
+  public static final class Builder implements Handle {
     private final Fields fields;
 
     private Builder(Fields fields) {
@@ -275,6 +277,7 @@ public final class Operator implements AutoCloseable {
     }
 
     /** Adds a kind of owner. Short for {@code reconciling(Controller.of(kind, components))}. */
+    @CheckReturnValue
     public Builder reconciling(
         GroupVersionKind kind, Function<KubeObject, List<Component>> components) {
       return reconciling(Controller.of(kind, components));
@@ -285,6 +288,7 @@ public final class Operator implements AutoCloseable {
      *
      * @throws InvalidInputException if the kind has a controller already
      */
+    @CheckReturnValue
     public Builder reconciling(Controller<?> controller) {
       String kind = controller.fields.kind.groupKind();
       if (fields.controllers.stream()
@@ -299,17 +303,20 @@ public final class Operator implements AutoCloseable {
      * Watches this namespace, as well as any that was named before. The default is the
      * connection's.
      */
+    @CheckReturnValue
     public Builder inNamespace(String namespace) {
       UnaryOperator<ReconcileCache.Builder> earlier = fields.scope;
       return with(f -> f.scope = cache -> earlier.apply(cache).inNamespace(namespace));
     }
 
     /** Watches the whole cluster. */
+    @CheckReturnValue
     public Builder inAllNamespaces() {
       return with(f -> f.scope = ReconcileCache.Builder::inAllNamespaces);
     }
 
     /** Sets how many passes may run at once; 10 by default. */
+    @CheckReturnValue
     public Builder workers(int count) {
       if (count < 1) {
         throw new IllegalArgumentException("count must be positive, but is " + count);
@@ -322,6 +329,7 @@ public final class Operator implements AutoCloseable {
      * leader is closed, and within 20 s if it dies. A leader that has not renewed the Lease for 10
      * s sends no more writes.
      */
+    @CheckReturnValue
     public Builder leaderElection(String namespace, String name) {
       return with(
           f ->

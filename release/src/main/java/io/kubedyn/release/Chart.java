@@ -1,5 +1,7 @@
 package io.kubedyn.release;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.json.Models;
@@ -20,7 +22,7 @@ import javax.annotation.Nullable;
  * <p>As in Helm, files are merged in their order, what is set goes over them, and a chart that is
  * given no values at all takes those of the release.
  */
-public final class Chart {
+public final class Chart implements Handle {
   final ChartSource source;
 
   private Chart(ChartSource source) {
@@ -52,12 +54,14 @@ public final class Chart {
   /**
    * Chooses a version, or a range of versions, of a chart in a repository; the newest by default.
    */
+  @CheckReturnValue
   public Chart version(String version) {
     return new Chart(
         new ChartSource(source.reference(), version, source.files(), source.assignments()));
   }
 
   /** Adds a YAML file of values. */
+  @CheckReturnValue
   public Chart values(Path file) {
     return new Chart(
         new ChartSource(
@@ -74,11 +78,13 @@ public final class Chart {
    * @param value a string, number, boolean, map or collection, or null to remove the chart's
    *     default
    */
+  @CheckReturnValue
   public Chart set(String key, @Nullable Object value) {
     return with(List.of(ChartValues.assignment(key, Models.toTree(value))));
   }
 
   /** Sets values in the syntax of Helm's {@code --set}, as in {@code replicas=2,hosts={a,b}}. */
+  @CheckReturnValue
   public Chart set(String assignments) {
     return with(ChartValues.parse(assignments));
   }

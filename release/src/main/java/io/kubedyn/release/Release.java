@@ -1,5 +1,6 @@
 package io.kubedyn.release;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.apply.ApplyReport;
@@ -7,6 +8,7 @@ import io.kubedyn.apply.ReleaseApplier;
 import io.kubedyn.apply.internal.run.WaitRules;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
@@ -38,7 +40,7 @@ import java.util.function.UnaryOperator;
  * NotFoundException} if the release does not exist. Each throws {@link InvalidInputException},
  * before it writes, if a record is corrupt.
  */
-public final class Release {
+public final class Release implements Handle {
   private static final Duration DEFAULT_WAIT = Duration.ofMinutes(5);
 
   private final ReleaseSettings settings;
@@ -56,6 +58,7 @@ public final class Release {
    *
    * @param change returns the changed applier
    */
+  @CheckReturnValue
   public Release applier(UnaryOperator<Applier> change) {
     return with(s -> s.applierSettings = Settings.plus(s.applierSettings, change));
   }
@@ -64,6 +67,7 @@ public final class Release {
    * Does not wait for the members to be ready. By default a deploy or rollback waits for five
    * minutes.
    */
+  @CheckReturnValue
   public Release withoutWaiting() {
     return with(s -> s.waits = false);
   }
@@ -72,6 +76,7 @@ public final class Release {
    * Sets when a run of Helm counts as dead; after an hour by default. Helm gives no sign of life,
    * so choose more than its longest timeout, or zero if you know that it is dead.
    */
+  @CheckReturnValue
   public Release abandonedAfter(Duration time) {
     return with(s -> s.abandonedAfter = Durations.notNegative("time", time));
   }
@@ -104,7 +109,7 @@ public final class Release {
    * @throws InvalidInputException if there are none
    */
   public ApplyReport deploy(Collection<KubeObject> manifests) {
-    List<KubeObject> objects = List.copyOf(manifests);
+    List<KubeObject> objects = settings.cluster.mapped(manifests);
     if (objects.isEmpty()) {
       throw new InvalidInputException("refusing to deploy no objects as " + name);
     }

@@ -2,7 +2,9 @@ package io.kubedyn.release;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.rest.ResourceClient;
@@ -27,7 +29,7 @@ import java.util.function.BinaryOperator;
  *
  * <p>Each configuration method returns a new handle, and sends no request.
  */
-public final class Releases {
+public final class Releases implements Handle {
   private final ReleaseSettings settings;
 
   private Releases(ReleaseSettings settings) {
@@ -40,6 +42,7 @@ public final class Releases {
   }
 
   /** The releases in another namespace. It is also the namespace of the objects that name none. */
+  @CheckReturnValue
   public Releases inNamespace(String namespace) {
     Names.checkDnsLabel("namespace", namespace);
     return new Releases(settings.with(s -> s.namespace = namespace));
@@ -49,11 +52,13 @@ public final class Releases {
    * Renders charts with this executable, instead of the {@code helm} on the PATH. Nothing else
    * needs Helm.
    */
+  @CheckReturnValue
   public Releases helm(Path executable) {
     return new Releases(settings.with(s -> s.helm = executable.toAbsolutePath().toString()));
   }
 
   /** One release, which need not exist yet. */
+  @CheckReturnValue
   public Release named(String name) {
     return new Release(settings, new ReleaseName(settings.namespace, name));
   }

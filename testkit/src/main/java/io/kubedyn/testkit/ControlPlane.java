@@ -1,5 +1,6 @@
 package io.kubedyn.testkit;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonObject;
 import java.net.URI;
 import java.nio.file.Path;
@@ -353,6 +354,7 @@ public final class ControlPlane implements AutoCloseable {
      *
      * @param count from 0, the default, to 100
      */
+    @CheckReturnValue
     public Builder nodes(int count) {
       if (count < 0 || count > 100) {
         throw new IllegalArgumentException("A control plane has from 0 to 100 nodes, not " + count);
@@ -362,30 +364,35 @@ public final class ControlPlane implements AutoCloseable {
     }
 
     /** The Kubernetes version; 1.34.3 by default. */
+    @CheckReturnValue
     public Builder version(String version) {
       settings = settings.with("version", Settings.checkedVersion(version));
       return this;
     }
 
     /** A folder that holds the four binaries. Nothing is installed then. */
+    @CheckReturnValue
     public Builder binaries(Path folder) {
       settings = settings.with("binaries", folder.toAbsolutePath().toString());
       return this;
     }
 
     /** The folder that binaries are installed into and found in later. */
+    @CheckReturnValue
     public Builder cache(Path folder) {
       settings = settings.with("cache", folder.toAbsolutePath().toString());
       return this;
     }
 
     /** Receives a line for people before each slow step, such as an install. */
+    @CheckReturnValue
     public Builder progress(Consumer<String> progress) {
       this.progress = Objects.requireNonNull(progress, "progress");
       return this;
     }
 
     /** Adds flags for kube-apiserver, after the kit's own. */
+    @CheckReturnValue
     public Builder apiServerFlags(String... flags) {
       apiServerFlags.addAll(List.of(flags));
       return this;

@@ -2,6 +2,7 @@ package io.kubedyn.testkit;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonObject;
 import java.time.Duration;
 import java.util.List;
@@ -91,6 +92,7 @@ public final class PodRule {
   }
 
   /** Limits the rule to one namespace, as a test on a shared control plane should. */
+  @CheckReturnValue
   public PodRule inNamespace(String namespace) {
     return new PodRule(
         pods.and(pod -> Trees.text(pod, "metadata", "namespace").equals(namespace)),
@@ -99,6 +101,7 @@ public final class PodRule {
   }
 
   /** The container takes this long to end, or to become ready. */
+  @CheckReturnValue
   public PodRule taking(Duration time) {
     if (time.isNegative()) {
       throw new IllegalArgumentException("The time must not be negative, but is " + time);
@@ -112,6 +115,7 @@ public final class PodRule {
    * The container ends with this code. If the pod's restart policy says so, it starts again after a
    * pause that grows from 1 to 10 seconds.
    */
+  @CheckReturnValue
   public PodRule exitingWith(int code) {
     if (code < 0 || code > 255) {
       throw new IllegalArgumentException("An exit code is from 0 to 255, not " + code);
@@ -129,21 +133,25 @@ public final class PodRule {
    * The container ends with code 1 each time, so that a long-running pod is in {@code
    * CrashLoopBackOff}.
    */
+  @CheckReturnValue
   public PodRule crashing() {
     return exitingWith(1);
   }
 
   /** The container stays in {@code ImagePullBackOff}. */
+  @CheckReturnValue
   public PodRule failingToPull() {
     return with(Fault.CANNOT_PULL);
   }
 
   /** The container runs, but neither becomes ready nor ends. */
+  @CheckReturnValue
   public PodRule neverReady() {
     return with(Fault.NEVER_READY);
   }
 
   /** The container writes these lines to its log when it starts. */
+  @CheckReturnValue
   public PodRule logging(String... lines) {
     return with(
         new Behaviour(
@@ -155,6 +163,7 @@ public final class PodRule {
   }
 
   /** The container does this work before it ends or becomes ready. */
+  @CheckReturnValue
   public PodRule running(Work work) {
     return with(
         new Behaviour(

@@ -3,6 +3,7 @@ package io.kubedyn.wait;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.KubeObject;
 import java.util.Comparator;
 import java.util.List;
@@ -32,6 +33,7 @@ public interface Condition {
   Verdict evaluate(Optional<KubeObject> object);
 
   /** Met when both are at once, and failed when either is. */
+  @CheckReturnValue
   default Condition and(Condition other) {
     requireNonNull(other, "other");
     return new CombinedCondition(
@@ -42,6 +44,7 @@ public interface Condition {
   }
 
   /** Met when either is, and failed when both are. */
+  @CheckReturnValue
   default Condition or(Condition other) {
     requireNonNull(other, "other");
     return new CombinedCondition(
@@ -53,6 +56,7 @@ public interface Condition {
   }
 
   /** Swaps met and pending. Failed stays failed. */
+  @CheckReturnValue
   default Condition not() {
     return new CombinedCondition(
         List.of(this),

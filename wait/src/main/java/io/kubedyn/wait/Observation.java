@@ -3,11 +3,14 @@ package io.kubedyn.wait;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.report.RefJson;
 import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.internal.text.Printable;
 import java.util.List;
@@ -62,7 +65,6 @@ public final class Observation {
     return new Observation(ref, verdict, object, origin, explanations);
   }
 
-  /** The object and its verdict, then a line for each explanation. */
   /** Without the object if it holds a secret. A Secret's values may be about to be captured. */
   Observation redacted(UnaryOperator<JsonElement> strike) {
     SecretMask own = new SecretMask("REDACTED", SHORTEST_SEARCHED);
@@ -79,6 +81,17 @@ public final class Observation {
         explanations.stream().map(clean).toList());
   }
 
+  JsonObject toJsonTree() {
+    JsonObject json = RefJson.write(ref);
+    json.addProperty(
+        "verdict", verdict.isMet() ? "met" : verdict.isFailed() ? "failed" : "pending");
+    json.addProperty("reason", verdict.reason());
+    json.addProperty("unverified", verdict.isUnverified());
+    json.add("explanations", Models.toTree(explanations));
+    return json;
+  }
+
+  /** The object and its verdict, then a line for each explanation. */
   @Override
   public String toString() {
     return ref

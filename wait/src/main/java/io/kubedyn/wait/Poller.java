@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
@@ -60,11 +61,13 @@ public final class Poller {
   }
 
   /** Runs the step once in each wait, under the same deadline. Replaces an earlier step. */
+  @CheckReturnValue
   public Poller preparing(Step step) {
     return new Poller(subject, step, maxInterval, listener);
   }
 
   /** The longest pause between probes, 1 s by default. Pauses double from 50 ms. */
+  @CheckReturnValue
   public Poller maxInterval(Duration maxInterval) {
     return new Poller(subject, step, maxInterval, listener);
   }
@@ -74,6 +77,7 @@ public final class Poller {
    * of its own, and the wait waits for it until its deadline. A RuntimeException is logged, and any
    * other Throwable fails the wait.
    */
+  @CheckReturnValue
   public Poller onProgress(Consumer<Verdict> listener) {
     return new Poller(subject, step, maxInterval, requireNonNull(listener, "listener"));
   }

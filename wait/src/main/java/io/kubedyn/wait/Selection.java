@@ -2,6 +2,7 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
@@ -42,6 +43,7 @@ public final class Selection {
     return new Selection(requireNonNull(gvk, "gvk"), new Fields());
   }
 
+  @CheckReturnValue
   public Selection inNamespace(String namespace) {
     Names.checkPathSegment("namespace", namespace);
     return with(
@@ -51,6 +53,7 @@ public final class Selection {
         });
   }
 
+  @CheckReturnValue
   public Selection inAllNamespaces() {
     return with(
         f -> {
@@ -60,11 +63,13 @@ public final class Selection {
   }
 
   /** Narrows by labels, on top of any earlier selector. */
+  @CheckReturnValue
   public Selection selecting(Selector labels) {
     return with(f -> f.labels = f.labels.and(labels));
   }
 
   /** Narrows by a field selector in kubectl's syntax, on top of any earlier one. */
+  @CheckReturnValue
   public Selection selectingFields(String selector) {
     return with(f -> f.fields = f.fields.isEmpty() ? selector : f.fields + "," + selector);
   }
@@ -75,6 +80,7 @@ public final class Selection {
    * @param objects with 0, the wait succeeds if nothing matches. The default is 1, or 0 for a
    *     condition that absence meets, such as {@link Conditions#deleted()}.
    */
+  @CheckReturnValue
   public Selection atLeast(int objects) {
     if (objects < 0) {
       throw new IllegalArgumentException("objects must not be negative, but is " + objects);

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
 import java.util.List;
 import java.util.Map;
 
@@ -42,6 +44,17 @@ public final class WaitReport {
         .filter(o -> o.verdict().isUnverified())
         .map(Observation::ref)
         .toList();
+  }
+
+  /**
+   * As one line of JSON: {@code observations}, each with its {@code verdict} (met, pending or
+   * failed), {@code reason}, {@code unverified} and {@code explanations}. It holds no object's
+   * content.
+   */
+  public String toJson() {
+    return Json.write(
+        Models.toTree(
+            Map.of("observations", observations.stream().map(Observation::toJsonTree).toList())));
   }
 
   @Override

@@ -2,9 +2,11 @@ package io.kubedyn.wait;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonElement;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -55,7 +57,7 @@ import java.util.function.UnaryOperator;
  * timeout, a wait spends up to three more seconds reading pods, owned objects and events to explain
  * it.
  */
-public final class Waiter {
+public final class Waiter implements Handle {
   private final WaitSettings settings;
 
   private Waiter(WaitSettings settings) {
@@ -103,6 +105,7 @@ public final class Waiter {
    * @param explainer is called after a failure or timeout, for each existing object of this kind
    *     that has not met its condition
    */
+  @CheckReturnValue
   public Waiter explaining(String groupKind, Explainer explainer) {
     return new Waiter(
         settings.with(
@@ -119,6 +122,7 @@ public final class Waiter {
    *
    * @param grace how long an image or configuration may be missing
    */
+  @CheckReturnValue
   public Waiter failingFast(Duration grace) {
     return new Waiter(settings.with(s -> s.grace = Durations.notNegative("grace", grace)));
   }
@@ -129,6 +133,7 @@ public final class Waiter {
    *
    * @param lines how many lines to show; at least 1
    */
+  @CheckReturnValue
   public Waiter showingLogs(int lines) {
     if (lines < 1) {
       throw new IllegalArgumentException("lines must be positive, but is " + lines);
@@ -183,6 +188,7 @@ public final class Waiter {
    *     time, and the wait blocks for it until the deadline. A RuntimeException is logged, and any
    *     other Throwable fails the wait.
    */
+  @CheckReturnValue
   public Waiter onProgress(Consumer<WaitEvent> listener) {
     return new Waiter(settings.with(s -> s.listener = requireNonNull(listener, "listener")));
   }

@@ -52,8 +52,35 @@ public final class CheckedWrites {
     return Edits.untilWritten(connection, client, name, live -> change.apply(requireSame(live)));
   }
 
+  /** An object that was made from a model keeps the live fields that the model lacks. */
+  public KubeObject update(KubeObject given) {
+    KubeObject object = given.mappedBy(connection.models());
+    Class<?> model = object.model().orElse(null);
+    if (model == null) {
+      return replace(object);
+    }
+    Supplier<KubeObject> attempt =
+        () ->
+            replace(
+                client
+                    .beside(object.ref())
+                    .get(name)
+                    .map(this::requireSame)
+                    // Otherwise the write is about to conflict.
+                    .filter(
+                        live ->
+                            (object.resourceVersion().isEmpty()
+                                    || object.resourceVersion().equals(live.resourceVersion()))
+                                && (object.uid().isEmpty() || object.uid().equals(live.uid())))
+                    .map(live -> Edits.withUnknownFields(object, live, model))
+                    .orElse(object));
+    return uid != null || object.uid().isPresent() || object.resourceVersion().isPresent()
+        ? attempt.get()
+        : Races.retry(connection, attempt);
+  }
+
   /** The server takes the UID in an update as a precondition, on subresources too. */
-  public KubeObject update(KubeObject object) {
+  private KubeObject replace(KubeObject object) {
     KubeObject pinned = uid == null ? object : requireSame(object).with("metadata.uid", uid);
     return checked(
         object.toJsonTree(),
@@ -69,7 +96,8 @@ public final class CheckedWrites {
     return client.create(uid == null ? body : body.with(field, uid));
   }
 
-  public KubeObject patch(Patch patch) {
+  public KubeObject patch(Patch given) {
+    Patch patch = given.mappedBy(connection.models());
     JsonElement content = patch.content();
     if (content instanceof JsonArray operations) {
       split.checkOperations(toString(), operations);
@@ -103,7 +131,8 @@ public final class CheckedWrites {
         () -> {
           KubeObject live =
               requireSame(
-                  read(client, this::emptyPatch).orElseThrow(() -> Edits.notFound(client, name)));
+                  read(client, this::emptyPatch)
+                      .orElseThrow(() -> Edits.notFound("patch", client, name)));
           return send(
               patch, withMetadata(pinned, "resourceVersion", live.resourceVersion().orElse("")));
         });

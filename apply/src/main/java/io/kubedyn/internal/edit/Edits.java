@@ -2,6 +2,7 @@ package io.kubedyn.internal.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
@@ -18,6 +19,8 @@ import io.kubedyn.internal.retry.Races;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import javax.annotation.Nullable;
 
 /** Read, change, write: sends only what a function changed. */
 public final class Edits {
@@ -30,13 +33,13 @@ public final class Edits {
     return Races.retry(
         connection,
         () -> {
-          KubeObject live = client.get(name).orElseThrow(() -> notFound(client, name));
+          KubeObject live = client.get(name).orElseThrow(() -> notFound("edit", client, name));
           return write(client, live, change.apply(live));
         });
   }
 
-  static NotFoundException notFound(ResourceClient client, String name) {
-    String message = "edit " + name + " among " + client + ": not found";
+  public static NotFoundException notFound(String verb, ResourceClient client, String name) {
+    String message = verb + " " + name + " among " + client + ": not found";
     return new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
   }
 
@@ -52,7 +55,7 @@ public final class Edits {
                   ? " needs the whole object, not its metadata"
                   : " cannot turn it into " + edited.ref()));
     }
-    JsonObject patch = mergePatch(live.toJsonTree(), edited.toJsonTree());
+    JsonObject patch = mergePatch(live.toJsonTree(), edited.mappedBy(live.mapper()).toJsonTree());
     if (patch.isEmpty()) {
       return live;
     }
@@ -74,17 +77,45 @@ public final class Edits {
     JsonElement before = mapper.toTree(model, true);
     T after = requireNonNull(change.apply(model), "the edit returned null");
     try {
-      return KubeObject.fromJson(
-          ModelEditMerger.onto(
-                  live.toJsonTree(),
-                  before,
-                  mapper.toTree(after, true),
-                  mapper.toTree(after, false),
-                  "")
-              .getAsJsonObject());
+      JsonElement changed = mapper.toTree(after, true);
+      KubeObject edited =
+          KubeObject.fromJson(
+                  ModelEditMerger.onto(
+                          live.toJsonTree(), before, changed, mapper.toTree(after, false), "")
+                      .getAsJsonObject())
+              .mappedBy(mapper);
+      return new AbsentFields<>(live, before, mapper, type, change).withThoseSet(edited, changed);
     } catch (InvalidInputException e) {
       throw new InvalidInputException(
           "cannot edit " + live + " as a " + type.getSimpleName() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** An object that was made from a model, with the live fields that the model's class lacks. */
+  static KubeObject withUnknownFields(KubeObject object, KubeObject live, Class<?> type) {
+    JsonObject whole = live.toJsonTree();
+    JsonElement known = object.mapper().toTree(object.mapper().toModel(live, type), false);
+    retain(known, whole);
+    JsonObject wanted = object.toJsonTree();
+    try {
+      return KubeObject.fromJson(
+              ModelEditMerger.onto(whole, known, wanted, wanted, "").getAsJsonObject())
+          .with("metadata.resourceVersion", live.resourceVersion().orElse(null));
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(
+          "cannot update " + live + " from a " + type.getSimpleName() + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Removes from a model's tree the initial values of the fields that the live object lacks. */
+  private static void retain(JsonElement copy, @Nullable JsonElement live) {
+    if (copy instanceof JsonObject fields && live instanceof JsonObject stored) {
+      fields.keySet().retainAll(stored.keySet());
+      fields.asMap().forEach((key, value) -> retain(value, stored.get(key)));
+    } else if (copy instanceof JsonArray list
+        && live instanceof JsonArray stored
+        && list.size() == stored.size()) {
+      IntStream.range(0, list.size()).forEach(i -> retain(list.get(i), stored.get(i)));
     }
   }
 

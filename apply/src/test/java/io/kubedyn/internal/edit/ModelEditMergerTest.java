@@ -122,10 +122,16 @@ class ModelEditMergerTest {
   }
 
   @Test
-  void onlyABoxedFieldCanSetAnAbsentValueToFalse() {
+  void anEditCanSetAnAbsentValueToFalseOrZero() {
     KubeObject live = KubeObject.of("a.io/v1", "Route", "r").with("rules", List.of(Map.of()));
 
-    assertThat(edit(live, new Rule(0, false, false))).isEqualTo(live.with("rules[0].boxed", false));
+    assertThat(edit(live, new Rule(0, false, false)))
+        .isEqualTo(
+            live.with("rules[0].boxed", false)
+                .with("rules[0].weight", 0)
+                .with("rules[0].on", false));
+    assertThat(Edits.throughModel(live, ModelMapper.standard(), Route.class, route -> route))
+        .isEqualTo(live);
   }
 
   private static KubeObject edit(KubeObject live, Rule only) {

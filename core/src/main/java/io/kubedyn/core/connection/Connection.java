@@ -2,11 +2,14 @@ package io.kubedyn.core.connection;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
@@ -46,9 +49,12 @@ public final class Connection implements AutoCloseable {
   private final Endpoint endpoint;
   private final Transport transport;
   private final String namespace;
+  private final ModelMapper models;
   private final boolean view;
 
-  Connection(Endpoint endpoint, Transport transport, String namespace, boolean view) {
+  Connection(
+      Endpoint endpoint, Transport transport, String namespace, ModelMapper models, boolean view) {
+    this.models = models;
     this.endpoint = endpoint;
     this.transport = transport;
     this.namespace = namespace;
@@ -91,6 +97,7 @@ public final class Connection implements AutoCloseable {
    *     {@code clusters/a} is appended to it.
    * @throws InvalidInputException if a segment is {@code .} or {@code ..}, or contains a {@code %}
    */
+  @CheckReturnValue
   public Connection at(String path) {
     HttpUrl.Builder base = transport.base().newBuilder();
     if (path.startsWith("/")) {
@@ -99,25 +106,36 @@ public final class Connection implements AutoCloseable {
     Stream.of(path.split("/", -1))
         .filter(segment -> !segment.isEmpty())
         .forEach(segment -> base.addPathSegment(Names.checkPathSegment("path segment", segment)));
-    return new Connection(endpoint, transport.at(base.build()), namespace, true);
+    return new Connection(endpoint, transport.at(base.build()), namespace, models, true);
   }
 
   /** A view with another default namespace. */
+  @CheckReturnValue
   public Connection withNamespace(String namespace) {
     return new Connection(
-        endpoint, transport, Names.checkPathSegment("namespace", namespace), true);
+        endpoint, transport, Names.checkPathSegment("namespace", namespace), models, true);
   }
 
   /** A view with another {@linkplain Builder#requestTimeout request timeout}. */
+  @CheckReturnValue
   public Connection withRequestTimeout(Duration timeout) {
     return new Connection(
-        endpoint, transport.withTimeout(Durations.positive("timeout", timeout)), namespace, true);
+        endpoint,
+        transport.withTimeout(Durations.positive("timeout", timeout)),
+        namespace,
+        models,
+        true);
   }
 
   /** A view with another {@linkplain Builder#maxRetries number of retries}. */
+  @CheckReturnValue
   public Connection withMaxRetries(int retries) {
     return new Connection(
-        endpoint, transport.withMaxRetries(atLeast(0, "retries", retries)), namespace, true);
+        endpoint,
+        transport.withMaxRetries(atLeast(0, "retries", retries)),
+        namespace,
+        models,
+        true);
   }
 
   /**
@@ -143,7 +161,7 @@ public final class Connection implements AutoCloseable {
    * with this connection's. Do not change these settings on it.
    *
    * <pre>{@code
-   * Process shell = new Exec(connection.apiClient()).exec("shop", "web-0", new String[] {"sh"}, true);
+   * Process shell = new Exec(connection.apiClient()).exec("shop", "web-0", new String[] {"sh"}, models, true);
    * }</pre>
    *
    * @return a new client, which needs no closing and still works after this connection is closed
@@ -160,6 +178,16 @@ public final class Connection implements AutoCloseable {
   @Internal
   public Transport transport() {
     return transport;
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public ModelMapper models() {
+    return models;
   }
 
   /**
@@ -201,7 +229,7 @@ public final class Connection implements AutoCloseable {
    * <p>With no source named, the configuration is {@code KUBECONFIG}, else {@code ~/.kube/config},
    * else the pod's service account. There is no default address.
    */
-  public static final class Builder {
+  public static final class Builder implements Handle {
     private final ConnectionSettings settings;
 
     private Builder() {
@@ -213,16 +241,19 @@ public final class Connection implements AutoCloseable {
     }
 
     /** Reads this kubeconfig and no other. */
+    @CheckReturnValue
     public Builder kubeconfig(Path file) {
       return with(s -> s.kubeconfig = requireNonNull(file, "file"));
     }
 
     /** Uses this context of the kubeconfig in place of its current one. */
+    @CheckReturnValue
     public Builder context(String name) {
       return with(s -> s.context = requireNonNull(name, "name"));
     }
 
     /** Uses the service account of the pod that the program runs in. */
+    @CheckReturnValue
     public Builder inCluster() {
       return with(s -> s.inCluster = true);
     }
@@ -231,11 +262,13 @@ public final class Connection implements AutoCloseable {
      * Uses the address, TLS settings and credentials of an official client. That client is never
      * changed.
      */
+    @CheckReturnValue
     public Builder apiClient(ApiClient client) {
       return with(s -> s.apiClient = requireNonNull(client, "client"));
     }
 
     /** The default namespace, in place of that of the context or pod. */
+    @CheckReturnValue
     public Builder namespace(String namespace) {
       return with(s -> s.namespace = Names.checkPathSegment("namespace", namespace));
     }
@@ -246,6 +279,7 @@ public final class Connection implements AutoCloseable {
      * @param timeout a positive time, which includes retries and waiting for {@link #maxInFlight}
      *     and {@link #rateLimit}
      */
+    @CheckReturnValue
     public Builder requestTimeout(Duration timeout) {
       return with(s -> s.requestTimeout = Durations.positive("timeout", timeout));
     }
@@ -255,6 +289,7 @@ public final class Connection implements AutoCloseable {
      *
      * @param retries the most attempts after the first; 8 by default, and 0 for none
      */
+    @CheckReturnValue
     public Builder maxRetries(int retries) {
       return with(s -> s.maxRetries = atLeast(0, "retries", retries));
     }
@@ -264,6 +299,7 @@ public final class Connection implements AutoCloseable {
      *
      * @param requests at least 1; 16 by default
      */
+    @CheckReturnValue
     public Builder maxInFlight(int requests) {
       return with(s -> s.maxInFlight = atLeast(1, "requests", requests));
     }
@@ -274,6 +310,7 @@ public final class Connection implements AutoCloseable {
      * @param perSecond the average number of requests per second; must be positive
      * @param burst how many requests may be sent at once without delay; at least 1
      */
+    @CheckReturnValue
     public Builder rateLimit(double perSecond, int burst) {
       if (Double.isNaN(perSecond) || perSecond <= 0) {
         throw new IllegalArgumentException("perSecond must be positive, but is " + perSecond);
@@ -294,6 +331,7 @@ public final class Connection implements AutoCloseable {
      *
      * @param bytes the limit; 64 MiB by default
      */
+    @CheckReturnValue
     public Builder maxResponseBytes(int bytes) {
       return with(s -> s.maxResponseBytes = atLeast(1, "bytes", bytes));
     }
@@ -302,11 +340,23 @@ public final class Connection implements AutoCloseable {
      * Reads each namespace by itself. By default, work in many namespaces tries one cluster-wide
      * list or watch for each kind, and falls back if that is forbidden.
      */
+    @CheckReturnValue
     public Builder withoutClusterWideReads() {
       return with(s -> s.readsClusterWide = false);
     }
 
+    /**
+     * For the library's own use.
+     *
+     * @hidden
+     */
+    @Internal
+    public Builder models(ModelMapper models) {
+      return with(s -> s.models = requireNonNull(models, "models"));
+    }
+
     /** Adds a listener to those given so far. */
+    @CheckReturnValue
     public Builder listener(ConnectionListener listener) {
       return with(s -> s.listeners = Settings.plus(s.listeners, listener));
     }
@@ -323,6 +373,7 @@ public final class Connection implements AutoCloseable {
      *     context up, run the task once, and restore the context, as Spring's {@code TaskDecorator}
      *     does.
      */
+    @CheckReturnValue
     public Builder propagating(UnaryOperator<Runnable> decorator) {
       requireNonNull(decorator, "decorator");
       return with(s -> s.propagation = task -> decorator.apply(settings.propagation.apply(task)));

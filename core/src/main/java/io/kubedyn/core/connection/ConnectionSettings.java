@@ -1,6 +1,7 @@
 package io.kubedyn.core.connection;
 
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.compat.Libraries;
@@ -24,6 +25,7 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
   @Nullable String context;
   @Nullable ApiClient apiClient;
   boolean inCluster;
+  ModelMapper models = ModelMapper.standard();
   @Nullable String namespace;
   Duration requestTimeout = Duration.ofMinutes(1);
   int maxRetries = 8;
@@ -53,6 +55,7 @@ final class ConnectionSettings extends Settings<ConnectionSettings> {
         endpoint,
         new Transport(wire, endpoint.server(), requestTimeout, maxRetries),
         namespace == null ? endpoint.namespace() : namespace,
+        models,
         false);
   }
 

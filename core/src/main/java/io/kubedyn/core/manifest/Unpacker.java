@@ -35,7 +35,9 @@ final class Unpacker {
             document.line(),
             document.value().isJsonArray()
                 ? "the document is a list, not an object; put --- between objects, or make them the items of a List"
-                : "the document is plain text, not an object with apiVersion and kind");
+                : document.value().getAsString().matches("(?s)/[/*].*")
+                    ? "the file begins with a // or /* comment, and JSON has no comments; remove them"
+                    : "the document is plain text, not an object with apiVersion and kind");
       }
       unpacker.add(root, document.line(), document);
     }

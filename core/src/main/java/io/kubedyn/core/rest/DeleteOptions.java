@@ -2,6 +2,7 @@ package io.kubedyn.core.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.Internal;
@@ -47,6 +48,7 @@ public final class DeleteOptions {
   }
 
   /** The time that a pod gets to stop, rounded up to seconds. Zero removes it at once. */
+  @CheckReturnValue
   public DeleteOptions gracePeriod(Duration period) {
     return new DeleteOptions(
         propagation, Durations.notNegative("period", period), uid, resourceVersion);
@@ -56,6 +58,7 @@ public final class DeleteOptions {
    * Deletes only the object with this UID. If another object now has the name, the delete throws
    * {@link ConflictException}.
    */
+  @CheckReturnValue
   public DeleteOptions ifUid(String uid) {
     return new DeleteOptions(propagation, gracePeriod, requireNonNull(uid, "uid"), resourceVersion);
   }
@@ -66,6 +69,7 @@ public final class DeleteOptions {
    *
    * @param version the {@code metadata.resourceVersion} that you last read
    */
+  @CheckReturnValue
   public DeleteOptions ifResourceVersion(String version) {
     return new DeleteOptions(propagation, gracePeriod, uid, requireNonNull(version, "version"));
   }

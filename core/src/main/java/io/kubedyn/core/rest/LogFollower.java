@@ -24,14 +24,15 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * Reads one run of a container's log until it ends. After a dropped connection it asks for the log
- * from the last line's second on, and passes over the lines that it has seen. For one thread, apart
- * from {@link #close}.
+ * Reads a container's log, as it is now or until it ends. After a dropped connection it asks for
+ * the log from the last line's second on, and passes over the lines that it has seen. For one
+ * thread, apart from {@link #close}.
  */
 final class LogFollower implements Iterator<String>, AutoCloseable {
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
@@ -56,6 +57,7 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
    */
   private boolean isLastRead;
 
+  private boolean mayRestart;
   private Instant lastTime = Instant.MIN;
   private int linesAtLastTime;
 
@@ -120,7 +122,9 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
     arrived.stream().filter(line -> line.endsWith("\n") || isLastRead).forEach(this::add);
     if (arrived.isEmpty()) {
       dropStream();
-      ended = isLastRead;
+      ended = isLastRead && !mayRestart;
+      // Whichever run comes next is read from the last line on.
+      run = isLastRead ? run.split(" ", -1)[0] : run;
       if (!ended) {
         pause();
       }
@@ -155,15 +159,17 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
             .findFirst()
             .orElseGet(JsonObject::new);
     boolean runs = Json.at(status, "state", "running") != null;
-    if (!runs
+    boolean isOver = Set.of("Succeeded", "Failed").contains(pod.string("status.phase").orElse(""));
+    if (options.follows()
+        && !runs
         && Json.at(status, "state", "terminated") == null
         && Json.at(status, "lastState", "terminated") == null) {
-      ended = Set.of("Succeeded", "Failed").contains(pod.string("status.phase").orElse(""));
+      ended = isOver;
       pause();
       return;
     }
     String now = pod.uid().orElse("") + " " + Json.text(status, "restartCount");
-    boolean wasRestarted = !run.isEmpty() && !run.equals(now);
+    boolean wasRestarted = run.contains(" ") && !run.equals(now);
     ApiRequest request = pods.subresource("log").target().object("GET", "follow", name, null);
     if (linesAtLastTime == 0) {
       options.addTo(request);
@@ -171,8 +177,14 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
       request.query("sinceTime", lastTime.truncatedTo(ChronoUnit.SECONDS).toString());
     }
     boolean previous = wasRestarted || !options.get("previous").isEmpty();
-    isLastRead = !runs || previous;
-    run = run.isEmpty() ? now : run;
+    isLastRead = !options.follows() || !runs || previous;
+    mayRestart =
+        options.follows()
+            && options.acrossRestarts
+            && options.get("previous").isEmpty()
+            && !pod.string("spec.restartPolicy").equals(Optional.of("Never"))
+            && (wasRestarted || !isOver);
+    run = run.contains(" ") ? run : now;
     repeated = linesAtLastTime;
     stream =
         pods

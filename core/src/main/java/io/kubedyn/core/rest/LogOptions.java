@@ -1,5 +1,6 @@
 package io.kubedyn.core.rest;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -24,26 +25,62 @@ import java.util.stream.Stream;
 public final class LogOptions {
   private final Map<String, String> query;
 
-  private LogOptions(Map<String, String> query) {
+  private final boolean follows;
+  final boolean acrossRestarts;
+
+  private LogOptions(Map<String, String> query, boolean follows, boolean acrossRestarts) {
+    this.follows = follows;
+    this.acrossRestarts = acrossRestarts;
     this.query = query;
   }
 
   /** The whole log of the pod's only container. */
   public static LogOptions defaults() {
-    return new LogOptions(Map.of());
+    return new LogOptions(Map.of(), false, false);
   }
 
   /** The log of this container, which a pod with several needs. */
+  @CheckReturnValue
   public LogOptions container(String name) {
     return with("container", Names.checkPathSegment("container", name));
   }
 
   /** The log of the container's run before its last restart. */
+  @CheckReturnValue
   public LogOptions previous() {
     return with("previous", "true");
   }
 
+  /**
+   * Waits for the container to start, and gives each line as it is logged, until the container
+   * ends. For {@code logLines} only.
+   */
+  public LogOptions follow() {
+    return new LogOptions(query, true, acrossRestarts);
+  }
+
+  /**
+   * Follows a container through its restarts, until its pod ends.
+   *
+   * @hidden
+   */
+  @Internal
+  public LogOptions acrossRestarts() {
+    return new LogOptions(query, follows, true);
+  }
+
+  /**
+   * For the library's own use.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean follows() {
+    return follows;
+  }
+
   /** Only this many lines from the end. */
+  @CheckReturnValue
   public LogOptions tailLines(int lines) {
     if (lines < 0) {
       throw new IllegalArgumentException("lines must not be negative, but is " + lines);
@@ -52,6 +89,7 @@ public final class LogOptions {
   }
 
   /** Only what was logged within this time, rounded up to seconds. */
+  @CheckReturnValue
   public LogOptions since(Duration age) {
     return with(
         "sinceSeconds",
@@ -93,6 +131,6 @@ public final class LogOptions {
   private LogOptions with(String name, String value) {
     Map<String, String> next = new TreeMap<>(query);
     next.put(name, value);
-    return new LogOptions(next);
+    return new LogOptions(next, follows, acrossRestarts);
   }
 }

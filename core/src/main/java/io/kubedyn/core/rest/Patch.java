@@ -1,5 +1,6 @@
 package io.kubedyn.core.rest;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -8,14 +9,17 @@ import io.kubedyn.core.ConfigException;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.internal.compat.Libraries;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import javax.annotation.Nullable;
 
 /**
@@ -47,13 +51,18 @@ public final class Patch {
   private final String fieldManager;
   private final boolean force;
 
+  /** What the body was written from, if it holds models of the user's own. */
+  @Nullable private final Object models;
+
   private Patch(
       Type type,
       String body,
       boolean repeatable,
       @Nullable KubeObject applied,
       String fieldManager,
-      boolean force) {
+      boolean force,
+      @Nullable Object models) {
+    this.models = models;
     this.type = type;
     this.body = body;
     this.repeatable = repeatable;
@@ -75,14 +84,13 @@ public final class Patch {
    * As {@link #merge(String)}, from a map of strings, numbers, booleans, nulls, maps, lists, Gson
    * or Jackson trees, {@link KubeObject}s and models.
    *
-   * <p>Models are written by the standard mapping, never by your own {@code ModelMapper}. Their
-   * nulls are left out, and so is an empty list or map like the one that a new instance starts
-   * with. To clear such a list, set it to {@code List.of()}.
+   * <p>A model's nulls are left out, and so is an empty list or map like the one that a new
+   * instance starts with. To clear such a list, set it to {@code List.of()}.
    *
    * @throws InvalidInputException if a value cannot be written as JSON
    */
   public static Patch merge(Map<String, ?> content) {
-    return merge(write(content));
+    return from(Type.MERGE, content);
   }
 
   /** As {@link #merge(String)}, from a Gson tree. */
@@ -101,7 +109,7 @@ public final class Patch {
 
   /** As {@link #json(String)}, from maps that are written as in {@link #merge(Map)}. */
   public static Patch json(List<? extends Map<String, ?>> content) {
-    return json(write(content));
+    return from(Type.JSON, content);
   }
 
   /** As {@link #json(String)}, from a Gson tree. */
@@ -120,7 +128,7 @@ public final class Patch {
 
   /** As {@link #strategic(String)}, from a map that is written as in {@link #merge(Map)}. */
   public static Patch strategic(Map<String, ?> content) {
-    return strategic(write(content));
+    return from(Type.STRATEGIC, content);
   }
 
   /** As {@link #strategic(String)}, from a Gson tree. */
@@ -144,7 +152,8 @@ public final class Patch {
         object.resourceVersion().isEmpty(),
         object,
         Names.checkFieldManager(fieldManager),
-        false);
+        false,
+        null);
   }
 
   /**
@@ -152,12 +161,13 @@ public final class Patch {
    *
    * @throws InvalidInputException if this is not an apply
    */
+  @CheckReturnValue
   public Patch force() {
     if (type != Type.APPLY) {
       throw new InvalidInputException(
           "only an apply can be forced; other patches never conflict over fields");
     }
-    return new Patch(type, body, repeatable, applied, fieldManager, true);
+    return new Patch(type, body, repeatable, applied, fieldManager, true, null);
   }
 
   /**
@@ -184,6 +194,26 @@ public final class Patch {
     object = applied.isMetadataOnly() ? object.markedMetadataOnly() : object;
     Patch patch = apply(applied.origin().map(object::withOrigin).orElse(object), fieldManager);
     return force ? patch.force() : patch;
+  }
+
+  /**
+   * With the user's models written by this mapper.
+   *
+   * @hidden
+   */
+  @Internal
+  public Patch mappedBy(ModelMapper mapper) {
+    if (applied != null) {
+      return new Patch(type, body, repeatable, applied.mappedBy(mapper), fieldManager, force, null);
+    }
+    if (models == null || mapper.equals(ModelMapper.standard())) {
+      return this;
+    }
+    if (!from(type, models).body.equals(body)) {
+      throw new InvalidInputException(
+          "a model was changed after it was put into the patch, so your ModelMapper cannot write it as it was");
+    }
+    return parse(type, write(models, mapper::toOwnTree));
   }
 
   boolean isStrategic() {
@@ -213,10 +243,26 @@ public final class Patch {
     return type.contentType;
   }
 
-  private static String write(Object content) {
+  private static Patch from(Type type, Object content) {
+    List<Object> own = new ArrayList<>();
+    Patch patch =
+        parse(
+            type,
+            write(
+                content,
+                model -> {
+                  own.add(model);
+                  return Optional.empty();
+                }));
+    return own.isEmpty()
+        ? patch
+        : new Patch(type, patch.body, patch.repeatable, null, "", false, content);
+  }
+
+  private static String write(Object content, Function<Object, Optional<JsonElement>> own) {
     ConfigException.throwIf(Libraries.faultForJson());
     try {
-      return Json.write(Models.toPatchTree(content));
+      return Json.write(Models.toPatchTree(content, own));
     } catch (RuntimeException e) {
       throw new InvalidInputException("cannot write the patch as JSON: " + e.getMessage(), e);
     }
@@ -237,6 +283,6 @@ public final class Patch {
               : "a merge patch is an object; for an array of operations, use Patch.json");
     }
     boolean repeatable = type != Type.JSON && Json.at(tree, "metadata", "resourceVersion") == null;
-    return new Patch(type, Json.write(tree), repeatable, null, "", false);
+    return new Patch(type, Json.write(tree), repeatable, null, "", false, null);
   }
 }

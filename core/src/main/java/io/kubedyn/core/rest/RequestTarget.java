@@ -115,6 +115,10 @@ final class RequestTarget extends Settings<RequestTarget> {
 
   /** An object from an answer. List items lack their kind, and partial ones have another. */
   KubeObject read(JsonObject json) {
+    return withKind(json).mappedBy(connection.models());
+  }
+
+  private KubeObject withKind(JsonObject json) {
     boolean partial = Json.text(json, "kind").equals("PartialObjectMetadata");
     if (partial || !json.has("kind") || !json.has("apiVersion")) {
       JsonObject typed = new JsonObject();

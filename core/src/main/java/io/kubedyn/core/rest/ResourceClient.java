@@ -2,11 +2,13 @@ package io.kubedyn.core.rest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.ConflictException;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.Handle;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
@@ -57,7 +59,7 @@ import javax.annotation.Nullable;
  *       client's settings.
  * </ul>
  */
-public final class ResourceClient {
+public final class ResourceClient implements Handle {
   private static final String JSON = "application/json";
 
   private final RequestTarget target;
@@ -94,6 +96,7 @@ public final class ResourceClient {
    * @throws InvalidInputException if the name is malformed, or the type is cluster-scoped. Ignoring
    *     the namespace could affect more objects than you intended.
    */
+  @CheckReturnValue
   public ResourceClient inNamespace(String namespace) {
     if (!target.type.isNamespaced()) {
       throw new InvalidInputException(
@@ -122,6 +125,7 @@ public final class ResourceClient {
   }
 
   /** Lists across all namespaces. */
+  @CheckReturnValue
   public ResourceClient inAllNamespaces() {
     return with(
         t -> {
@@ -131,6 +135,7 @@ public final class ResourceClient {
   }
 
   /** Gets and writes a subresource, such as {@code status} or {@code scale}. */
+  @CheckReturnValue
   public ResourceClient subresource(String name) {
     return with(t -> t.subresource = Names.checkPathSegment("subresource", name));
   }
@@ -146,6 +151,7 @@ public final class ResourceClient {
   }
 
   /** Limits lists and {@link #deleteCollection} by labels, in addition to earlier selectors. */
+  @CheckReturnValue
   public ResourceClient selecting(Selector labels) {
     return with(t -> t.labels = t.labels.and(labels));
   }
@@ -174,6 +180,7 @@ public final class ResourceClient {
    * @param selector a field selector in kubectl's syntax, such as {@code status.phase!=Running};
    *     blank text changes nothing
    */
+  @CheckReturnValue
   public ResourceClient selectingFields(String selector) {
     return selector.replace(',', ' ').isBlank()
         ? this
@@ -181,6 +188,7 @@ public final class ResourceClient {
   }
 
   /** Reads only the metadata of objects, which is much cheaper. */
+  @CheckReturnValue
   public ResourceClient metadataOnly() {
     return with(t -> t.metadataOnly = true);
   }
@@ -210,6 +218,7 @@ public final class ResourceClient {
    *
    * @param objects the most objects to ask for in one request; at least 1, and 500 by default
    */
+  @CheckReturnValue
   public ResourceClient pageSize(int objects) {
     if (objects < 1) {
       throw new IllegalArgumentException("a page holds at least 1 object, not " + objects);
@@ -218,6 +227,7 @@ public final class ResourceClient {
   }
 
   /** Makes every write and delete a dry run: the server checks it and stores nothing. */
+  @CheckReturnValue
   public ResourceClient dryRun() {
     return with(t -> t.dryRun = true);
   }
@@ -228,11 +238,13 @@ public final class ResourceClient {
    * @param name the name that the server records as the owner of the written fields; 1 to 128
    *     printable characters
    */
+  @CheckReturnValue
   public ResourceClient fieldManager(String name) {
     return with(t -> t.fieldManager = Names.checkFieldManager(name));
   }
 
   /** What the server does about unknown fields; {@link FieldValidation#STRICT} by default. */
+  @CheckReturnValue
   public ResourceClient fieldValidation(FieldValidation validation) {
     return with(t -> t.validation = requireNonNull(validation, "validation"));
   }
@@ -282,14 +294,16 @@ public final class ResourceClient {
    * @throws NotFoundException if the pod does not exist
    */
   public String log(String name, LogOptions options) {
+    if (options.follows()) {
+      throw new InvalidInputException("a log that is followed is not one text; call logLines");
+    }
     ApiRequest request = subresource("log").target.object("GET", "get", name, null);
     return send(options.addTo(request).header("Accept", "application/json, */*")).text();
   }
 
   /**
-   * Follows a pod's log until its container ends. It waits for the container to start, and goes on
-   * after a dropped connection, with no line lost or repeated. It holds only the lines that have
-   * not been taken yet.
+   * Reads a pod's log as a stream. It goes on after a dropped connection, with no line lost or
+   * repeated. It holds only the lines that have not been taken yet.
    *
    * @param name the pod's name
    * @param options which container to read, and where to begin
@@ -297,7 +311,7 @@ public final class ResourceClient {
    *     throw {@link NotFoundException} if the pod does not exist, and {@link UnavailableException}
    *     after five minutes of outage.
    */
-  public Stream<String> followLog(String name, LogOptions options) {
+  public Stream<String> logLines(String name, LogOptions options) {
     LogFollower lines = new LogFollower(this, name, options);
     return StreamSupport.stream(
             Spliterators.spliteratorUnknownSize(lines, Spliterator.ORDERED), false)
@@ -381,14 +395,15 @@ public final class ResourceClient {
    * Patches or applies an object, in one request.
    *
    * @param name the object's name
-   * @param patch the change
+   * @param change the patch
    * @return the resulting object, whether it was created, and the server's warnings
    * @throws NotFoundException if the object does not exist, unless the patch is an apply
    * @throws ConflictException if an apply changes another manager's fields without {@link
    *     Patch#force()}, or the patch has an outdated {@code resourceVersion}
    * @throws InvalidInputException if the kind does not support a strategic merge patch
    */
-  public PatchResult patch(String name, Patch patch) {
+  public PatchResult patch(String name, Patch change) {
+    Patch patch = change.mappedBy(target.connection.models());
     KubeObject applied = patch.applied().orElse(null);
     RequestTarget aimed = applied == null ? target : target.holding(applied);
     ApiRequest request = aimed.object("PATCH", applied == null ? "patch" : "apply", name, applied);
@@ -490,7 +505,8 @@ public final class ResourceClient {
     return target;
   }
 
-  private KubeObject write(String method, String verb, KubeObject object) {
+  private KubeObject write(String method, String verb, KubeObject given) {
+    KubeObject object = given.mappedBy(target.connection.models());
     RequestTarget aimed = target.holding(object);
     ApiRequest request =
         aimed.object(method, verb, object.name(), object).body(JSON, object.toJson());

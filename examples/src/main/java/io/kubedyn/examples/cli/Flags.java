@@ -12,6 +12,8 @@ final class Flags {
           "--allow-data-loss",
           "abandonedAfter()",
           "--abandoned-after",
+          "drain(timeout, mayLose)",
+          "--allow-data-loss",
           "reviewKey()",
           "--review-key-file");
 

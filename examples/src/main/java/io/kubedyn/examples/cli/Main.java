@@ -57,6 +57,9 @@ public final class Main {
             .addSubcommand(new GetVerb(terminal))
             .addSubcommand(new WaitVerb(terminal))
             .addSubcommand(new DeleteVerb(terminal))
+            .addSubcommand(new LogsVerb(terminal))
+            .addSubcommand(new RestartVerb(terminal))
+            .addSubcommand(new DrainVerb(terminal))
             .addSubcommand(
                 new CommandLine(new ReleaseVerb(terminal))
                     .addSubcommand(new ReleaseDeployVerb(terminal)))

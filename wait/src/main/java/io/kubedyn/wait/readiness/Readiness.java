@@ -2,6 +2,7 @@ package io.kubedyn.wait.readiness;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -91,6 +92,7 @@ public final class Readiness {
    * @param rule assesses the objects of that kind
    * @throws InvalidInputException if it has another form, such as {@code deployments.apps}
    */
+  @CheckReturnValue
   public Readiness with(String groupKind, Rule rule) {
     return with(KindName.of(groupKind)::matches, rule);
   }
@@ -114,6 +116,7 @@ public final class Readiness {
    *     describes
    * @throws InvalidInputException if the file cannot be read, or is malformed
    */
+  @CheckReturnValue
   public Readiness withCatalogue(Path file) {
     Catalogue more = fields.catalogue.with(file);
     return with(f -> f.catalogue = more);
@@ -125,6 +128,7 @@ public final class Readiness {
    *
    * @param objects any objects; all but the CRDs are ignored
    */
+  @CheckReturnValue
   public Readiness withCrds(Collection<KubeObject> objects) {
     Map<GroupVersionKind, StatusContract> all = new HashMap<>(fields.contracts);
     objects.forEach(object -> all.putAll(StatusContract.of(object)));
@@ -137,6 +141,7 @@ public final class Readiness {
    * @param groupKind the kind and its group, such as {@code Backup.example.com}
    * @throws InvalidInputException as {@link #with(String, Rule)} does
    */
+  @CheckReturnValue
   public Readiness requiringStatus(String groupKind) {
     return with(f -> f.needStatus = Settings.plus(f.needStatus, KindName.of(groupKind)));
   }
@@ -145,11 +150,13 @@ public final class Readiness {
    * A variant in which an Ingress must have an address. Under {@link #kstatus()}, so must a Service
    * of type LoadBalancer.
    */
+  @CheckReturnValue
   public Readiness awaitingLoadBalancers() {
     return with(f -> f.awaitsLoadBalancers = true);
   }
 
   /** A variant with another clock, for the rules that allow an object some time. */
+  @CheckReturnValue
   public Readiness withClock(Clock clock) {
     return with(f -> f.clock = requireNonNull(clock, "clock"));
   }

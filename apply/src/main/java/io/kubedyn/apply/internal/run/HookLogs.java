@@ -31,7 +31,7 @@ final class HookLogs implements AutoCloseable {
               .start(
                   () -> {
                     try (Stream<String> lines =
-                        PodLogs.follow(run.cluster, hook, LogOptions.defaults())) {
+                        PodLogs.of(run.cluster, hook, LogOptions.defaults().follow())) {
                       lines.forEach(line -> run.progress.log(hook.name() + ": " + line));
                     }
                     return hook;

@@ -54,6 +54,7 @@ public final class ObjectApplier {
   private final LiveState liveState;
   private final Entries entries;
   private final Recreation recreation;
+  private final ClaimGrowth growth;
   private final CrdUpgrade crds;
 
   private final Map<GroupVersionKind, ServerDefaults> defaultsByKind = new ConcurrentHashMap<>();
@@ -76,6 +77,7 @@ public final class ObjectApplier {
     this.marks = marks;
     this.precondition = precondition;
     this.recreation = new Recreation(context, rules);
+    this.growth = new ClaimGrowth(context, rules);
     this.crds = new CrdUpgrade(context, rules);
     this.liveState = new LiveState(cluster, rules.namespace(), context.listLife());
     this.retry = new TransientRetry(cluster.connection(), rules.patience(), context.waiting());
@@ -245,6 +247,11 @@ public final class ObjectApplier {
   private Entry createOrUpdate(
       ResourceClient client, KubeObject object, KubeObject desired, @Nullable KubeObject live) {
     if (live == null) {
+      Optional<KubeObject> resumed = growth.resume(client, desired);
+      if (resumed.isPresent()) {
+        return afterGrowth(
+            client, desired, resumed.get(), resumed.get(), "finished growing its claims");
+      }
       return create(
           client,
           replaced.containsKey(object.ref())
@@ -260,8 +267,24 @@ public final class ObjectApplier {
     }
     Entry entry;
     try {
-      entry = isCrd(desired) ? updateCrd(client, desired, live) : update(client, desired, live);
+      entry =
+          isCrd(desired)
+              ? updateCrd(client, desired, live)
+              // A claim cannot shrink, so a rollback leaves the template that has grown.
+              : update(
+                  client,
+                  rules.restores() ? ClaimGrowth.withLiveSizes(desired, live, -1) : desired,
+                  live);
     } catch (StatusException e) {
+      if (Replacement.isNeeded(e) && onlyGrows(client, desired, live)) {
+        String repair = growth.check(desired, live);
+        return afterGrowth(
+            client,
+            desired,
+            live,
+            context.isDryRun() ? live : growth.grow(client, desired, live),
+            repair);
+      }
       if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
         throw Recreation.withRemedy(e);
       }
@@ -379,15 +402,65 @@ public final class ObjectApplier {
             "rewrote the objects that may have been stored as " + String.join(" or ", dropped)));
   }
 
+  /** Whether larger claim templates are all that the server refuses. */
+  private boolean onlyGrows(ResourceClient client, KubeObject desired, KubeObject live) {
+    KubeObject rest = ClaimGrowth.withLiveSizes(desired, live, 1);
+    if (rest.equals(desired)) {
+      return false;
+    }
+    try {
+      var unused =
+          new ObjectUpdate(context.preview(), rules, client.dryRun().withoutWarnings(), rest, live)
+              .run(defaultsOf(desired), new Entries(cluster, true, rules));
+      return true;
+    } catch (StatusException e) {
+      if (Replacement.isNeeded(e)) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  /** Applies the rest to a StatefulSet whose templates have grown. In a dry run they have not. */
+  private Entry afterGrowth(
+      ResourceClient client,
+      KubeObject desired,
+      KubeObject before,
+      KubeObject grown,
+      String repair) {
+    KubeObject over = desired.without("metadata.uid").without("metadata.resourceVersion");
+    KubeObject stored =
+        update(client, context.isDryRun() ? ClaimGrowth.withLiveSizes(over, grown, 1) : over, grown)
+            .object()
+            .orElseThrow();
+    KubeObject after = stored.with("metadata.uid", before.uid().orElseThrow());
+    return entries
+        .updated(
+            desired,
+            before,
+            new Entries.Written(
+                context.isDryRun() ? ClaimGrowth.withLiveSizes(after, desired, -1) : after,
+                false,
+                List.of()),
+            client.type(),
+            true)
+        .withObject(stored)
+        .with(Entry.Flag.GENERATION_ROSE)
+        .withRepairs(List.of(repair));
+  }
+
+  private ServerDefaults defaultsOf(KubeObject object) {
+    return defaultsByKind.computeIfAbsent(
+        object.gvk(), gvk -> ServerDefaults.of(gvk, context.bundle().crdOf(gvk)));
+  }
+
   private static boolean isCrd(KubeObject object) {
     return object.gvk().groupKind().equals(Bundle.CRD);
   }
 
   private Entry update(ResourceClient client, KubeObject desired, KubeObject live) {
-    ServerDefaults defaults =
-        defaultsByKind.computeIfAbsent(
-            desired.gvk(), gvk -> ServerDefaults.of(gvk, context.bundle().crdOf(gvk)));
-    Entry entry = new ObjectUpdate(context, rules, client, desired, live).run(defaults, entries);
+    Entry entry =
+        new ObjectUpdate(context, rules, client, desired, live).run(defaultsOf(desired), entries);
     return desired
         .get("spec.replicas")
         .filter(
@@ -442,7 +515,7 @@ public final class ObjectApplier {
     }
     KubeObject result = object;
     for (var amender : rules.objects().amenders()) {
-      result = amender.apply(result, Optional.ofNullable(live));
+      result = amender.apply(result, Optional.ofNullable(live)).mappedBy(cluster.models());
     }
     if (!result.ref().equals(object.ref())) {
       throw new InvalidInputException("an amender turned " + object + " into " + result.ref());

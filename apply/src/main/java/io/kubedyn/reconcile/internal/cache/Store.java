@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
@@ -55,15 +56,17 @@ public final class Store implements WatchSink, AutoCloseable {
     final ObjectRef ref;
     final String version;
     private final byte[] json;
+    private final ModelMapper mapper;
 
     Packed(KubeObject object) {
+      this.mapper = object.mapper();
       this.ref = object.ref();
       this.version = object.resourceVersion().orElse("");
       this.json = object.toJson().getBytes(UTF_8);
     }
 
     KubeObject unpack() {
-      return KubeObject.owning(Json.parse(json).getAsJsonObject());
+      return KubeObject.owning(Json.parse(json).getAsJsonObject()).mappedBy(mapper);
     }
   }
 

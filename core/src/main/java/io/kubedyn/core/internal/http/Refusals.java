@@ -84,6 +84,18 @@ public final class Refusals {
     boolean invalid = status.code() == 422 && !status.causes().isEmpty();
     String message =
         request.description + ": " + (invalid ? InvalidFields.describe(status) : status);
+    Optional<ApiStatus.Cause> budget =
+        status.causes().stream()
+            .filter(cause -> cause.reason().equals("DisruptionBudget"))
+            .findFirst();
+    if (budget.isPresent()) {
+      // It comes as a 429, but the server is well.
+      return new StatusException(
+          request.description
+              + ": a disruption budget refuses the eviction: "
+              + budget.get().message(),
+          status);
+    }
     return switch (status.code()) {
       case 401 ->
           new StatusException(message + "; the server does not accept the credentials", status);

@@ -51,7 +51,9 @@ public final class AnonymousObjects {
     Collection<?> contents = contents(value);
     if (contents != null) {
       contents.forEach(element -> search(element, contentType(declared)));
-    } else if (!ForeignTrees.includes(type) && !type.isAnnotationPresent(JsonAdapter.class)) {
+    } else if (!ForeignTrees.includes(type)
+        && !ModelClasses.isForJackson(type)
+        && !type.isAnnotationPresent(JsonAdapter.class)) {
       for (Field field : ModelFields.of(type)) {
         if (!field.isAnnotationPresent(JsonAdapter.class)) {
           search(ModelFields.value(field, value), field.getGenericType());

@@ -1,39 +1,50 @@
 package io.kubedyn.core.internal.json;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonIOException;
+import java.lang.reflect.Modifier;
 import java.util.Map;
+import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
 /** Classes that wrap a JSON tree, of which Gson would write the private fields. */
 final class ForeignTrees {
-  /**
-   * The method that gives each one's JSON. They go by name because Jackson may be absent, and the
-   * package of {@code KubeObject} depends on this one.
-   */
+  /** The method that gives each one's JSON. They go by name because Jackson may be absent. */
   private static final Map<String, String> GETTERS =
       Map.of(
-          "io.kubedyn.core.KubeObject", "toJson",
           "io.kubernetes.client.util.generic.dynamic.DynamicKubernetesObject", "getRaw",
           "com.fasterxml.jackson.databind.JsonNode", "toString",
           "tools.jackson.databind.JsonNode", "toString");
 
+  private static final Pattern OURS =
+      Pattern.compile(
+          "io\\.kubedyn\\.(Kube|apply|cluster|core|delete|discovery|kcp|operator|plan|reconcile|release|resource|sweep|wait)\\b");
+
   private ForeignTrees() {}
 
   static boolean includes(Class<?> type) {
-    return wrapperOf(type) != null;
+    return isOurs(type) || wrapperOf(type) != null;
+  }
+
+  /** Whether it is a type of the library's API. */
+  static boolean isOurs(Class<?> type) {
+    return OURS.matcher(type.getName()).lookingAt()
+        && !type.isEnum()
+        && Modifier.isPublic(type.getNestHost().getModifiers());
   }
 
   static JsonElement toTree(Object value) {
-    Class<?> wrapper = requireNonNull(wrapperOf(value.getClass()));
+    Class<?> wrapper = requireNonNullElse(wrapperOf(value.getClass()), value.getClass());
     try {
       return Json.parse(
           String.valueOf(
-              wrapper.getMethod(requireNonNull(GETTERS.get(wrapper.getName()))).invoke(value)));
+              wrapper.getMethod(GETTERS.getOrDefault(wrapper.getName(), "toJson")).invoke(value)));
     } catch (ReflectiveOperationException e) {
-      throw new JsonIOException("a " + wrapper.getSimpleName() + " did not give its JSON", e);
+      throw new JsonIOException(
+          "a " + wrapper.getSimpleName() + " has no JSON form; give its text or its parts instead",
+          e);
     }
   }
 

@@ -22,6 +22,7 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HashSet;
@@ -49,14 +50,15 @@ public final class Models {
 
   /** Which of a model's empty lists and maps are written. */
   private enum Empties {
-    NONE,
+    /** Those of users' models. An official model starts with a list in each field. */
+    USERS,
     ASSIGNED,
     ALL
   }
 
   /** Apart, so that a program with no models never pays the 40 ms that these take to load. */
   private static final class Converters {
-    static final Gson GSON = gson(Empties.NONE);
+    static final Gson GSON = gson(Empties.USERS);
     static final Gson FOR_PATCHES = gson(Empties.ASSIGNED);
     static final Gson KEEPING_EMPTY = gson(Empties.ALL);
   }
@@ -76,28 +78,43 @@ public final class Models {
         .registerTypeAdapter(Duration.class, asText(JavaTypes::format, JavaTypes::parseDuration))
         .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
         .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
+        .registerTypeAdapterFactory(new ForeignModels())
         .create();
   }
 
   /** A new tree for a scalar, a tree, a map, a collection or a model. */
   public static JsonElement toTree(@Nullable Object value) {
-    return write(() -> Converters.GSON, value);
+    return toTree(value, model -> Optional.empty());
   }
 
-  /** A model's tree with its empty lists and maps, which {@link #toTree} leaves out. */
+  /** As {@link #toTree(Object)}, but a function may write the users' own models in it. */
+  public static JsonElement toTree(
+      @Nullable Object value, Function<Object, Optional<JsonElement>> own) {
+    return write(() -> Converters.GSON, value, own);
+  }
+
+  /** A model's tree with its empty lists and maps, which {@link #toTree(Object)} leaves out. */
   public static JsonElement toTreeKeepingEmpty(Object model) {
-    return write(() -> Converters.KEEPING_EMPTY, model);
+    return write(() -> Converters.KEEPING_EMPTY, model, part -> Optional.empty());
   }
 
   /**
-   * As {@link #toTree}, with the empty lists and maps that a caller gave to a model. Those that its
-   * constructor made stay out, as they would clear lists that the caller never touched.
+   * As {@link #toTree(Object)}, with the empty lists and maps that a caller gave to a model. Those
+   * that its constructor made stay out, as they would clear lists that the caller never touched.
    */
-  public static JsonElement toPatchTree(Object content) {
-    return write(() -> Converters.FOR_PATCHES, content);
+  public static JsonElement toPatchTree(
+      Object content, Function<Object, Optional<JsonElement>> own) {
+    return write(() -> Converters.FOR_PATCHES, content, own);
   }
 
-  private static JsonElement write(Supplier<Gson> gson, @Nullable Object value) {
+  private static JsonElement write(
+      Supplier<Gson> gson, @Nullable Object value, Function<Object, Optional<JsonElement>> own) {
+    if (value instanceof Optional<?> optional) {
+      return write(gson, optional.orElse(null), own);
+    }
+    if (value instanceof Object[] array) {
+      return write(gson, Arrays.asList(array), own);
+    }
     if (value instanceof Map<?, ?> map) {
       // By hand, because Gson would drop the nulls, which a patch or an apply gives meaning to.
       JsonObject object = new JsonObject();
@@ -105,22 +122,35 @@ public final class Models {
           (key, member) ->
               object.add(
                   key instanceof String name ? name : JavaTypes.keyName(gson.get(), key),
-                  write(gson, member)));
+                  write(gson, member, own)));
       return object;
     }
     if (value instanceof Collection<?> collection) {
       JsonArray array = new JsonArray();
-      collection.forEach(element -> array.add(write(gson, element)));
+      collection.forEach(element -> array.add(write(gson, element, own)));
       return array;
     }
     if (value instanceof String text) {
       return new JsonPrimitive(text);
+    }
+    if (value instanceof Integer || value instanceof Long) {
+      return new JsonPrimitive((Number) value);
+    }
+    if (value instanceof Boolean flag) {
+      return new JsonPrimitive(flag);
     }
     if (value instanceof JsonElement tree) {
       return tree.deepCopy();
     }
     if (value != null && ForeignTrees.includes(value.getClass())) {
       return ForeignTrees.toTree(value);
+    }
+    Optional<JsonElement> byOwn =
+        value != null && ModelClasses.isUsers(value.getClass())
+            ? own.apply(value)
+            : Optional.empty();
+    if (byOwn.isPresent()) {
+      return byOwn.get();
     }
     AnonymousObjects.refuse(value, part -> gson.get().toJsonTree(part).isJsonNull());
     return gson.get().toJsonTree(value);
@@ -150,8 +180,8 @@ public final class Models {
   }
 
   /**
-   * Leaves out a model's empty lists and maps, which its constructor made and an apply would own.
-   * An empty nested model, as in {@code emptyDir}, was set on purpose and stays.
+   * Leaves out an official model's empty lists and maps, which its constructor made and an apply
+   * would own. An empty nested model, as in {@code emptyDir}, was set on purpose and stays.
    */
   private record TidyModels(Empties written) implements TypeAdapterFactory {
     @Override
@@ -202,7 +232,9 @@ public final class Models {
 
     private Set<String> unwantedIfEmpty(Object model, List<Field> fields, Set<String> containers) {
       if (written != Empties.ASSIGNED) {
-        return written == Empties.NONE ? containers : Set.of();
+        return written == Empties.USERS && ModelClasses.isOfficial(model.getClass())
+            ? containers
+            : Set.of();
       }
       Set<String> names = new HashSet<>();
       Optional<Object> blank = ModelFields.blank(model.getClass());

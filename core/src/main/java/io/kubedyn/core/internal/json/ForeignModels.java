@@ -1,0 +1,127 @@
+package io.kubedyn.core.internal.json;
+
+import com.google.gson.Gson;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonIOException;
+import com.google.gson.JsonObject;
+import com.google.gson.TypeAdapter;
+import com.google.gson.TypeAdapterFactory;
+import com.google.gson.reflect.TypeToken;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.annotation.Nullable;
+
+/**
+ * Maps the classes whose meaning is not in their fields alone, or refuses them: Jackson's and
+ * Kotlin's.
+ */
+final class ForeignModels implements TypeAdapterFactory {
+  private static final String OWN_MAPPER = "give Kube.Builder.models a ModelMapper of your own";
+  private static final String KOTLIN_REMEDY =
+      "; add com.fasterxml.jackson.module:jackson-module-kotlin, or " + OWN_MAPPER;
+
+  @Nullable private JacksonModels jackson;
+
+  static boolean hasKotlinModule() {
+    return isPresent("com.fasterxml.jackson.module.kotlin.KotlinModule");
+  }
+
+  @Override
+  @Nullable
+  public <T> TypeAdapter<T> create(Gson gson, TypeToken<T> type) {
+    Class<?> raw = type.getRawType();
+    if (!ModelClasses.isForJackson(raw)) {
+      return ModelClasses.isKotlin(raw) ? kotlin(gson, type) : null;
+    }
+    String fault =
+        ModelClasses.isForJackson3(raw)
+            ? " has annotations of Jackson 3; " + OWN_MAPPER
+            : !isPresent("com.fasterxml.jackson.databind.ObjectMapper")
+                ? " has Jackson's annotations, but Jackson is absent; add com.fasterxml.jackson.core:jackson-databind, or "
+                    + OWN_MAPPER
+                : ModelClasses.isKotlin(raw) && !hasKotlinModule()
+                    ? " is a Kotlin class with Jackson's annotations" + KOTLIN_REMEDY
+                    : "";
+    return fault.isEmpty()
+        ? adapter(
+            gson,
+            value -> jackson(gson).write(value),
+            tree -> jackson(gson).read(tree, type, false))
+        : adapter(
+            gson,
+            value -> {
+              throw new JsonIOException(raw.getName() + fault);
+            },
+            tree -> {
+              throw new UnmappableException(raw.getName() + fault);
+            });
+  }
+
+  /**
+   * Its fields say what it holds. Only its constructor knows its defaults, and what may be null.
+   */
+  private <T> TypeAdapter<T> kotlin(Gson gson, TypeToken<T> type) {
+    Class<?> raw = type.getRawType();
+    TypeAdapter<T> plain = gson.getDelegateAdapter(this, type);
+    boolean byJackson = hasKotlinModule() && !ModelClasses.isForGson(raw);
+    boolean hasDefaults =
+        Stream.of(raw.getDeclaredConstructors())
+            .anyMatch(constructor -> constructor.getParameterCount() == 0);
+    return adapter(
+        gson,
+        value -> {
+          if (ModelFields.of(raw).stream()
+              .anyMatch(field -> field.getName().endsWith("$delegate"))) {
+            throw new JsonIOException(
+                raw.getName()
+                    + " has a delegated property; mark it @delegate:Transient, or "
+                    + OWN_MAPPER);
+          }
+          return plain.toJsonTree(value);
+        },
+        tree -> {
+          if (byJackson) {
+            return jackson(gson).read(tree, type, true);
+          }
+          if (!hasDefaults) {
+            throw new UnmappableException(
+                raw.getName()
+                    + " is a Kotlin class, and would lose its defaults and get nulls; give each parameter a default, or "
+                    + (ModelClasses.isForGson(raw) ? OWN_MAPPER : KOTLIN_REMEDY.substring(2)));
+          }
+          if (tree instanceof JsonObject object) {
+            object.asMap().values().removeIf(JsonElement::isJsonNull);
+          }
+          return plain.fromJsonTree(tree);
+        });
+  }
+
+  private synchronized JacksonModels jackson(Gson gson) {
+    if (jackson == null) {
+      jackson = new JacksonModels(gson);
+    }
+    return jackson;
+  }
+
+  private static boolean isPresent(String className) {
+    return ModelClasses.isPresent(className, ForeignModels.class.getClassLoader());
+  }
+
+  private static <T> TypeAdapter<T> adapter(
+      Gson gson, Function<T, JsonElement> write, Function<JsonElement, T> read) {
+    return new TypeAdapter<T>() {
+      @Override
+      public void write(JsonWriter out, T value) {
+        gson.toJson(write.apply(value), out);
+      }
+
+      @Override
+      public T read(JsonReader in) throws IOException {
+        return read.apply(gson.getAdapter(JsonElement.class).read(in));
+      }
+    }.nullSafe();
+  }
+}
