@@ -72,6 +72,12 @@
       <version>${jackson.version}</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.2.3</version>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -7,6 +7,7 @@ import io.kubedyn.apply.internal.run.DryRunState;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.WaitRules;
 import io.kubedyn.apply.internal.steps.Transition;
+import io.kubedyn.apply.internal.write.ClaimGrowth;
 import io.kubedyn.apply.internal.write.Ownership;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
@@ -85,6 +86,7 @@ public final class ReleaseApplier {
         s -> {
           s.inventories = inventories;
           s.transition = Transition.ROLLBACK;
+          s.amenders = Settings.plus(s.amenders, ClaimGrowth::withoutShrinking);
         });
   }
 

@@ -1,8 +1,6 @@
 package io.kubedyn.resource;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.partitioningBy;
-import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ConflictException;
@@ -82,31 +80,18 @@ final class Evictions {
         () -> {
           refuseLosses(pods.list().items(), mayLose);
           node.patch(Patch.merge(Map.of("spec", Map.of("unschedulable", true))));
-          List<KubeObject> first = toEvict(pods.list().items(), mayLose);
-          evictAll(first);
+          evictAll(toEvict(pods.list().items(), mayLose));
           if (!journal.isDryRun()) {
-            // The scheduler may have placed one before it saw the mark. One that tolerates the mark
-            // would come back for ever.
-            Set<String> controllers =
-                first.stream()
-                    .flatMap(pod -> controllerOf(pod).stream())
-                    .map(OwnerReference::uid)
-                    .collect(toSet());
-            Map<Boolean, List<KubeObject>> cameBack =
-                pods.list().items().stream()
-                    .collect(
-                        partitioningBy(
-                            pod ->
-                                controllerOf(pod)
-                                    .filter(owner -> controllers.contains(owner.uid()))
-                                    .isPresent()));
-            cameBack
-                .getOrDefault(true, List.of())
+            // The scheduler may have placed one before it saw the mark.
+            evictAll(toEvict(pods.list().items(), mayLose));
+            // One that tolerates the mark would come back for ever.
+            toEvict(pods.list().items(), pod -> true)
                 .forEach(
                     pod ->
                         run.record(
-                            pod, Outcome.SKIPPED, "its controller has put it on the node again"));
-            evictAll(toEvict(cameBack.getOrDefault(false, List.of()), mayLose));
+                            pod,
+                            Outcome.SKIPPED,
+                            "it was put on the node again, in spite of the mark"));
           }
         });
   }

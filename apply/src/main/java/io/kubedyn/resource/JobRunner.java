@@ -5,6 +5,7 @@ import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Operations;
@@ -41,6 +42,9 @@ final class JobRunner {
 
   /** The terminated state of the container that failed last, with its name. */
   @Nullable private JsonObject lastFailure;
+
+  /** Its pod, if it is an init container. */
+  @Nullable private KubeObject failedToInitialize;
 
   JobRunner(HandleSettings settings) {
     this.settings = settings;
@@ -108,6 +112,7 @@ final class JobRunner {
       }
       KubeObject ended = operations.await("run " + job.ref(), end, Deadline.never()).orElseThrow();
       PodLogs.selectedBy(cluster, job).forEach(this::note);
+      initLog().forEach(log);
       return resultOf(ended);
     } finally {
       end.cancel(true);
@@ -127,10 +132,27 @@ final class JobRunner {
               && Json.text(ended, "finishedAt").compareTo(Json.text(lastFailure, "finishedAt"))
                   >= 0) {
             ended.addProperty("name", Json.text(status, "name"));
+            failedToInitialize = list.startsWith("init") ? pod : null;
             lastFailure = ended;
           }
         }
       }
+    }
+  }
+
+  /** A pod whose init container failed has no other log. */
+  private synchronized List<String> initLog() {
+    try {
+      return failedToInitialize == null
+          ? List.of()
+          : PodLogs.pods(cluster, failedToInitialize)
+              .log(
+                  failedToInitialize.name(),
+                  LogOptions.defaults().container(Json.text(lastFailure, "name")).tailLines(1000))
+              .lines()
+              .toList();
+    } catch (StatusException deletedWithItsLog) {
+      return List.of();
     }
   }
 

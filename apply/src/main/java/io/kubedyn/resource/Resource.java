@@ -256,9 +256,10 @@ public sealed class Resource implements Handle permits ObjectResource {
    * Streams the log of a pod, or of all the pods of a Job or a workload. It goes on after a dropped
    * connection, with no line lost or repeated, and holds only a few lines in memory.
    *
-   * <p>A Job's pods come one after another. Where a workload has several pods, each line begins
-   * with {@code [pod/NAME/CONTAINER]}. With {@link LogOptions#follow()}, the stream ends when the
-   * container or the Job has ended, or the workload is gone.
+   * <p>A Job's attempts come one after another. Where a workload has several pods, or a Job runs
+   * several at once, each line begins with {@code [pod/NAME/CONTAINER]}. With {@link
+   * LogOptions#follow()}, the stream ends when the container or the Job has ended, or the workload
+   * is gone.
    *
    * @return the lines, without their line breaks. The caller must close the stream. Its operations
    *     throw {@link UnavailableException} after five minutes of outage.

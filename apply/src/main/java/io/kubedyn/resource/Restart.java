@@ -35,6 +35,8 @@ final class Restart {
     return Set.of("Job.batch", "ReplicaSet.apps", "ReplicationController")
                 .contains(workload.gvk().groupKind())
             || workload.string("spec.updateStrategy.type").equals(Optional.of("OnDelete"))
+            || workload.integer("spec.updateStrategy.rollingUpdate.partition").orElse(0)
+                >= Math.max(1, workload.integer("spec.replicas").orElse(1))
         ? Optional.of("it replaces no pods when its template changes; evict them instead")
         : Optional.empty();
   }

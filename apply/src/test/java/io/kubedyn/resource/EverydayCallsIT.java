@@ -15,6 +15,7 @@ import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
+import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.rest.LogOptions;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.Deletion;
@@ -74,6 +75,27 @@ class EverydayCallsIT extends OnCluster {
 
     assertThat(log).containsExactly("done");
     job.await(Conditions.deleted(), MINUTE);
+  }
+
+  @Test
+  void aParallelJobsPodsAreReadAtOnce() {
+    CountDownLatch allRead = new CountDownLatch(3);
+    plane
+        .nodes()
+        .add(
+            PodRule.forImage("task")
+                .inNamespace(namespace)
+                .running(
+                    pod -> {
+                      pod.log("here");
+                      allRead.await();
+                    }));
+
+    assertThat(
+            kube.resource(job("j", "task").with("spec.parallelism", 3).with("spec.completions", 3))
+                .run(MINUTE, line -> allRead.countDown())
+                .succeeded())
+        .isTrue();
   }
 
   @Test
@@ -185,6 +207,7 @@ class EverydayCallsIT extends OnCluster {
     kubectl("rollout", "status", "sts/db");
     String pods = kubectl("get", "pods", "-o=jsonpath={.items[*].metadata.uid}");
 
+    kube.resource(configMap("mine").withOwner(stored("sts", "db").orElseThrow())).create();
     assertThat(applier.dryRun().apply(database("2Gi")).diff()).contains("2Gi");
     assertThat(sizes()).isEqualTo("1Gi 1Gi");
     assertThat(applier.apply(database("2Gi")).toString())
@@ -192,7 +215,12 @@ class EverydayCallsIT extends OnCluster {
     assertThat(applier.apply(database("2Gi")).changed()).isZero();
     assertThatThrownBy(() -> applier.apply(database("3Gi").with("spec.serviceName", "other")))
         .hasMessageContaining("recreateIfImmutable");
+    assertThatThrownBy(() -> applier.apply(database("1Gi")))
+        .hasMessageContaining("claims cannot shrink");
     assertThat(sizes()).isEqualTo("2Gi 2Gi");
+    assertThat(stored("cm", "mine").orElseThrow().ownerReferences())
+        .map(OwnerReference::uid)
+        .containsExactly(stored("sts", "db").orElseThrow().uid().orElseThrow());
 
     ApplyException failure =
         catchThrowableOfType(
@@ -216,17 +244,18 @@ class EverydayCallsIT extends OnCluster {
     for (int last = 1; writes.get() <= 0; last++) {
       KubeObject next = database((last + 1) + "Gi");
       writes.set(last);
-      catchThrowable(
-          () ->
-              kube.connection()
-                  .operations()
-                  .checkingWrites(
-                      () -> {
-                        if (writes.decrementAndGet() <= 0) {
-                          throw new CancelledException("killed", null);
-                        }
-                      },
-                      () -> kube.applier().apply(next)));
+      var unused =
+          catchThrowable(
+              () ->
+                  kube.connection()
+                      .operations()
+                      .checkingWrites(
+                          () -> {
+                            if (writes.decrementAndGet() <= 0) {
+                              throw new CancelledException("killed", null);
+                            }
+                          },
+                          () -> kube.applier().apply(next)));
       kube.applier().awaitReady(MINUTE).apply(next);
 
       assertThat(sizes()).isEqualTo("%1$dGi %1$dGi".formatted(last + 1));

@@ -253,7 +253,9 @@ public final class KubeObject {
             path,
             value,
             model -> {
-              models.add(model);
+              if (!(model instanceof KubeObject nested) || nested.mapping.last() != null) {
+                models.add(model);
+              }
               return mapper().toOwnTree(model);
             });
     return new KubeObject(

@@ -116,6 +116,9 @@ public final class ModelMapper {
    */
   @Internal
   public Optional<JsonElement> toOwnTree(Object model) {
+    if (model instanceof KubeObject nested) {
+      return Optional.of(nested.mappedBy(this).toJsonTree());
+    }
     return writer == null ? Optional.empty() : Optional.of(toTree(model, false));
   }
 

@@ -39,6 +39,12 @@ class ForeignModelsTest {
 
   record Holder(Account spec) {}
 
+  @tools.jackson.databind.annotation.JsonNaming(
+      tools.jackson.databind.PropertyNamingStrategies.SnakeCaseStrategy.class)
+  @com.fasterxml.jackson.annotation.JsonInclude(
+      com.fasterxml.jackson.annotation.JsonInclude.Include.NON_DEFAULT)
+  record Modern(int maxSize, boolean isOn, V1ObjectMeta metadata) {}
+
   record Plain(int maxSize, List<String> allowed) {}
 
   static final class Mutable {
@@ -128,6 +134,8 @@ class ForeignModelsTest {
                 .toString())
         .contains("max-size");
 
+    assertThat(SHOP.with("inner", List.of(built)).mappedBy(dashes).toJson()).contains("max-size");
+
     Mutable reused = new Mutable();
     KubeObject first = SHOP.with("spec", reused);
     reused.maxSize = 2;
@@ -177,5 +185,15 @@ class ForeignModelsTest {
   void aCommentBeforeJsonIsNamed() {
     assertThatThrownBy(() -> Manifests.parse("// settings\n" + SHOP.toJson()))
         .hasMessageContaining("JSON has no comments");
+  }
+
+  @Test
+  void jackson3IsUsedForItsAnnotationsAndAnEditSeesWhatJsonIncludeHides() {
+    Modern model = new Modern(1, false, new V1ObjectMeta().name("a"));
+
+    assertThat(SHOP.with("spec", model).get("spec"))
+        .contains(Json.parse("{\"max_size\":1,\"metadata\":{\"name\":\"a\"}}"));
+    assertThat(SHOP.with("max_size", 1).as(Modern.class)).isEqualTo(model);
+    assertThat(ModelMapper.standard().toTree(model, true).toString()).contains("false");
   }
 }

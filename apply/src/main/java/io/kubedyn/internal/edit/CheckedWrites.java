@@ -74,9 +74,21 @@ public final class CheckedWrites {
                                 && (object.uid().isEmpty() || object.uid().equals(live.uid())))
                     .map(live -> Edits.withUnknownFields(object, live, model))
                     .orElse(object));
-    return uid != null || object.uid().isPresent() || object.resourceVersion().isPresent()
-        ? attempt.get()
-        : Races.retry(connection, attempt);
+    // A conflict over the caller's own version or UID would never end.
+    boolean isPinned =
+        object.resourceVersion().isPresent()
+            || object
+                .uid()
+                .or(() -> Optional.ofNullable(uid))
+                .filter(
+                    own ->
+                        !client
+                            .beside(object.ref())
+                            .get(name)
+                            .flatMap(KubeObject::uid)
+                            .equals(Optional.of(own)))
+                .isPresent();
+    return isPinned ? attempt.get() : Races.retry(connection, attempt);
   }
 
   /** The server takes the UID in an update as a precondition, on subresources too. */

@@ -10,6 +10,7 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
+import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.LogOptions;
 import java.time.Duration;
 import java.util.Iterator;
@@ -26,8 +27,8 @@ import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /**
- * Follows all the pods of a workload at once, also those that come later, until the workload and
- * its pods are gone. For one thread, apart from {@link #close}.
+ * Follows all the pods of a workload at once, also those that come later, until the workload is
+ * gone or the Job has ended. For one thread, apart from {@link #close}.
  */
 final class MergedLogs implements PodLogs.Lines {
   private static final Duration BETWEEN_LISTS = Duration.ofSeconds(1);
@@ -107,7 +108,8 @@ final class MergedLogs implements PodLogs.Lines {
                 operations.await("follow the log of " + workload.ref(), done, Deadline.never()));
     List<KubeObject> pods;
     try {
-      isGone = PodLogs.again(cluster, workload).isEmpty();
+      isGone =
+          PodLogs.again(cluster, workload).filter(live -> JobOutcome.of(live).isEmpty()).isEmpty();
       pods = PodLogs.selectedBy(cluster, workload);
     } catch (UnavailableException e) {
       if (followers.isEmpty()) {

@@ -39,7 +39,7 @@ public final class PodLogs {
       return pods(cluster, object).logLines(object.name(), options);
     }
     Lines lines =
-        options.follows() && !isJob(object)
+        options.follows() && (!isJob(object) || object.integer("spec.parallelism").orElse(1) > 1)
             ? new MergedLogs(cluster, object, options.acrossRestarts())
             : new SuccessiveLogs(cluster, object, options.acrossRestarts());
     return StreamSupport.stream(

@@ -58,6 +58,7 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
   private boolean isLastRead;
 
   private boolean mayRestart;
+  private boolean wasOpened;
   private Instant lastTime = Instant.MIN;
   private int linesAtLastTime;
 
@@ -86,6 +87,12 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
           throw e;
         }
         pause();
+      } catch (NotFoundException e) {
+        close();
+        // A pod that is deleted while it is followed has no more to say.
+        if (!wasOpened || outage != null) {
+          throw e;
+        }
       } catch (RuntimeException e) {
         close();
         throw e;
@@ -119,6 +126,7 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
         operations.await(
             "follow the log of " + name, operations.start(open::nextLines), operations.deadline());
     outage = null;
+    wasOpened = true;
     arrived.stream().filter(line -> line.endsWith("\n") || isLastRead).forEach(this::add);
     if (arrived.isEmpty()) {
       dropStream();

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.steps.Step;
+import io.kubedyn.apply.internal.write.ClaimGrowth;
 import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.apply.internal.write.MemoryBudget;
 import io.kubedyn.apply.internal.write.ObjectApplier;
@@ -113,7 +114,9 @@ final class Restoration {
             : List.of();
     ObjectRules only =
         new ObjectRules(
-            List.of((object, live) -> previousState(live, withAllocations)),
+            List.of(
+                (object, live) -> previousState(live, withAllocations),
+                ClaimGrowth::withoutShrinking),
             rules.objects().leftToOthers(),
             List.of(),
             List.of(),

@@ -14,6 +14,8 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.Propagation;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.owners.OwnershipSnapshot;
+import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.request.NamedReads;
@@ -27,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 
@@ -35,13 +38,17 @@ import javax.annotation.Nullable;
  * the StatefulSet is deleted without its pods and claims, and created again as it was but for the
  * sizes. It then adopts its pods.
  */
-final class ClaimGrowth {
+public final class ClaimGrowth {
   private static final String TEMPLATES = "spec.volumeClaimTemplates";
   private static final String SIZE = "spec.resources.requests.storage";
   private static final Duration LONGEST_DELETION = Duration.ofMinutes(1);
   private static final ResourceType CLAIMS =
       ResourceType.namespaced(
           GroupVersionKind.of("v1", "PersistentVolumeClaim"), "persistentvolumeclaims");
+
+  /** The dependents that the StatefulSet's controller takes back by itself. */
+  private static final Set<String> ADOPTED =
+      Set.of("Pod", "ControllerRevision.apps", "PersistentVolumeClaim");
 
   private final WriteContext context;
   private final Cluster cluster;
@@ -82,6 +89,11 @@ final class ClaimGrowth {
     return withSizes(desired, sizes);
   }
 
+  /** A claim cannot shrink, so a rollback leaves the templates that have grown. */
+  public static KubeObject withoutShrinking(KubeObject desired, Optional<KubeObject> live) {
+    return live.map(found -> withLiveSizes(desired, found, -1)).orElse(desired);
+  }
+
   /** Checks that every claim can grow, and returns the line for the report. */
   String check(KubeObject desired, KubeObject live) {
     if (!live.finalizers().isEmpty()) {
@@ -103,6 +115,16 @@ final class ClaimGrowth {
   /** Returns the new StatefulSet. */
   KubeObject grow(ResourceClient client, KubeObject desired, KubeObject live) {
     Map<String, String> sizes = sizesThatDiffer(desired, live, 1);
+    List<KubeObject> dependents =
+        new OwnershipSnapshot(cluster, List.of(live.ref()), Set.of())
+            .found().stream()
+                .flatMap(found -> found.objects().stream())
+                .filter(
+                    object ->
+                        !ADOPTED.contains(object.gvk().groupKind())
+                            && object.ownerReferences().stream()
+                                .anyMatch(owner -> live.uid().equals(Optional.of(owner.uid()))))
+                .toList();
     KubeObject successor =
         Races.retry(
             cluster.connection(),
@@ -122,7 +144,18 @@ final class ClaimGrowth {
               return next;
             });
     cluster.waiter().await(live, Conditions.deleted(), LONGEST_DELETION);
-    return create(client, successor);
+    KubeObject created = create(client, successor);
+    dependents.forEach(
+        dependent ->
+            Races.retry(
+                cluster.connection(),
+                () -> {
+                  ResourceClient its =
+                      cluster.client(dependent.ref()).fieldManager(rules.fieldManager());
+                  return NamedReads.again(its, dependent)
+                      .map(now -> Edits.write(its, now, now.withOwner(created)));
+                }));
+    return created;
   }
 
   /** Creates an absent StatefulSet again, if a run died after it had deleted it. */

@@ -28,6 +28,8 @@ import io.kubedyn.internal.normalize.ServerDefaults;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Stage;
+import io.kubedyn.internal.request.NamedReads;
+import io.kubedyn.internal.retry.Races;
 import io.kubedyn.internal.retry.TransientFailure;
 import io.kubedyn.internal.retry.TransientRetry;
 import java.time.Duration;
@@ -267,14 +269,7 @@ public final class ObjectApplier {
     }
     Entry entry;
     try {
-      entry =
-          isCrd(desired)
-              ? updateCrd(client, desired, live)
-              // A claim cannot shrink, so a rollback leaves the template that has grown.
-              : update(
-                  client,
-                  rules.restores() ? ClaimGrowth.withLiveSizes(desired, live, -1) : desired,
-                  live);
+      entry = isCrd(desired) ? updateCrd(client, desired, live) : update(client, desired, live);
     } catch (StatusException e) {
       if (Replacement.isNeeded(e) && onlyGrows(client, desired, live)) {
         String repair = growth.check(desired, live);
@@ -286,7 +281,11 @@ public final class ObjectApplier {
             repair);
       }
       if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
-        throw Recreation.withRemedy(e);
+        Map<String, String> smaller = ClaimGrowth.sizesThatDiffer(live, desired, 1);
+        throw smaller.isEmpty() || !Replacement.isNeeded(e)
+            ? Recreation.withRemedy(e)
+            : Failures.reworded(
+                e, e.getMessage() + "; claims cannot shrink, so keep the sizes " + smaller);
       }
       if (desired.get(SetMarks.OUTSIDER).isPresent()) {
         throw Failures.reworded(
@@ -430,7 +429,12 @@ public final class ObjectApplier {
       String repair) {
     KubeObject over = desired.without("metadata.uid").without("metadata.resourceVersion");
     KubeObject stored =
-        update(client, context.isDryRun() ? ClaimGrowth.withLiveSizes(over, grown, 1) : over, grown)
+        Races.retry(
+                cluster.connection(),
+                () ->
+                    context.isDryRun()
+                        ? update(client, ClaimGrowth.withLiveSizes(over, grown, 1), grown)
+                        : update(client, over, NamedReads.again(client, grown).orElse(grown)))
             .object()
             .orElseThrow();
     KubeObject after = stored.with("metadata.uid", before.uid().orElseThrow());

@@ -10,6 +10,8 @@ import com.google.gson.reflect.TypeToken;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -20,13 +22,22 @@ import javax.annotation.Nullable;
  */
 final class ForeignModels implements TypeAdapterFactory {
   private static final String OWN_MAPPER = "give Kube.Builder.models a ModelMapper of your own";
-  private static final String KOTLIN_REMEDY =
-      "; add com.fasterxml.jackson.module:jackson-module-kotlin, or " + OWN_MAPPER;
 
-  @Nullable private JacksonModels jackson;
+  private final boolean writesAll;
 
-  static boolean hasKotlinModule() {
-    return isPresent("com.fasterxml.jackson.module.kotlin.KotlinModule");
+  /** By whether it is Jackson 3. */
+  private final Map<Boolean, JacksonModels> jacksons = new ConcurrentHashMap<>();
+
+  /**
+   * {@code writesAll} ignores {@code JsonInclude}, so that an edit can show a false or an empty
+   * list.
+   */
+  ForeignModels(boolean writesAll) {
+    this.writesAll = writesAll;
+  }
+
+  static boolean hasKotlinModule(boolean ofJackson3) {
+    return isPresent(root(ofJackson3) + ".module.kotlin.KotlinModule");
   }
 
   @Override
@@ -36,20 +47,25 @@ final class ForeignModels implements TypeAdapterFactory {
     if (!ModelClasses.isForJackson(raw)) {
       return ModelClasses.isKotlin(raw) ? kotlin(gson, type) : null;
     }
-    String fault =
+    boolean is3 =
         ModelClasses.isForJackson3(raw)
-            ? " has annotations of Jackson 3; " + OWN_MAPPER
-            : !isPresent("com.fasterxml.jackson.databind.ObjectMapper")
-                ? " has Jackson's annotations, but Jackson is absent; add com.fasterxml.jackson.core:jackson-databind, or "
-                    + OWN_MAPPER
-                : ModelClasses.isKotlin(raw) && !hasKotlinModule()
-                    ? " is a Kotlin class with Jackson's annotations" + KOTLIN_REMEDY
-                    : "";
+            || (!ModelClasses.isForJackson2(raw)
+                && hasDatabind(true)
+                && (ModelClasses.isKotlin(raw) ? hasKotlinModule(true) : !hasDatabind(false)));
+    String fault =
+        !hasDatabind(is3)
+            ? " has Jackson's annotations, but Jackson is absent; add "
+                + root(is3)
+                + ".core:jackson-databind, or "
+                + OWN_MAPPER
+            : ModelClasses.isKotlin(raw) && !hasKotlinModule(is3)
+                ? " is a Kotlin class with Jackson's annotations; " + kotlinRemedy(is3)
+                : "";
     return fault.isEmpty()
         ? adapter(
             gson,
-            value -> jackson(gson).write(value),
-            tree -> jackson(gson).read(tree, type, false))
+            value -> jackson(gson, is3).write(value),
+            tree -> jackson(gson, is3).read(tree, type, false))
         : adapter(
             gson,
             value -> {
@@ -66,7 +82,8 @@ final class ForeignModels implements TypeAdapterFactory {
   private <T> TypeAdapter<T> kotlin(Gson gson, TypeToken<T> type) {
     Class<?> raw = type.getRawType();
     TypeAdapter<T> plain = gson.getDelegateAdapter(this, type);
-    boolean byJackson = hasKotlinModule() && !ModelClasses.isForGson(raw);
+    boolean is3 = hasKotlinModule(true);
+    boolean byJackson = hasKotlinModule(is3) && !ModelClasses.isForGson(raw);
     boolean hasDefaults =
         Stream.of(raw.getDeclaredConstructors())
             .anyMatch(constructor -> constructor.getParameterCount() == 0);
@@ -84,13 +101,13 @@ final class ForeignModels implements TypeAdapterFactory {
         },
         tree -> {
           if (byJackson) {
-            return jackson(gson).read(tree, type, true);
+            return jackson(gson, is3).read(tree, type, true);
           }
           if (!hasDefaults) {
             throw new UnmappableException(
                 raw.getName()
                     + " is a Kotlin class, and would lose its defaults and get nulls; give each parameter a default, or "
-                    + (ModelClasses.isForGson(raw) ? OWN_MAPPER : KOTLIN_REMEDY.substring(2)));
+                    + (ModelClasses.isForGson(raw) ? OWN_MAPPER : kotlinRemedy(false)));
           }
           if (tree instanceof JsonObject object) {
             object.asMap().values().removeIf(JsonElement::isJsonNull);
@@ -99,11 +116,22 @@ final class ForeignModels implements TypeAdapterFactory {
         });
   }
 
-  private synchronized JacksonModels jackson(Gson gson) {
-    if (jackson == null) {
-      jackson = new JacksonModels(gson);
-    }
-    return jackson;
+  private JacksonModels jackson(Gson gson, boolean is3) {
+    return jacksons.computeIfAbsent(
+        is3,
+        unused -> is3 ? new Jackson3Models(gson, writesAll) : new Jackson2Models(gson, writesAll));
+  }
+
+  private static String root(boolean is3) {
+    return is3 ? "tools.jackson" : "com.fasterxml.jackson";
+  }
+
+  private static boolean hasDatabind(boolean is3) {
+    return isPresent(root(is3) + ".databind.ObjectMapper");
+  }
+
+  private static String kotlinRemedy(boolean is3) {
+    return "add " + root(is3) + ".module:jackson-module-kotlin, or " + OWN_MAPPER;
   }
 
   private static boolean isPresent(String className) {

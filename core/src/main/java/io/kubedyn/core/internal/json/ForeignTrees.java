@@ -35,6 +35,11 @@ final class ForeignTrees {
         && Modifier.isPublic(type.getNestHost().getModifiers());
   }
 
+  /** By name, since its package depends on this one. */
+  static boolean isKubeObject(Class<?> type) {
+    return type.getName().equals("io.kubedyn.core.KubeObject");
+  }
+
   static JsonElement toTree(Object value) {
     Class<?> wrapper = requireNonNullElse(wrapperOf(value.getClass()), value.getClass());
     try {

@@ -53,7 +53,12 @@ public final class ModelClasses {
     return isUsers(type) && (has(type, JACKSON) || isForJackson3(type));
   }
 
-  /** Jackson 2 would not see these. */
+  /** Whether it has annotations that only Jackson 2 sees. */
+  static boolean isForJackson2(Class<?> type) {
+    return has(type, JACKSON + "databind.");
+  }
+
+  /** Whether it has annotations that only Jackson 3 sees. */
   static boolean isForJackson3(Class<?> type) {
     return has(type, "tools.jackson.");
   }

@@ -78,7 +78,7 @@ public final class Models {
         .registerTypeAdapter(Duration.class, asText(JavaTypes::format, JavaTypes::parseDuration))
         .registerTypeAdapter(Instant.class, asText(Instant::toString, Instant::parse))
         .registerTypeAdapter(LocalDate.class, asText(LocalDate::toString, LocalDate::parse))
-        .registerTypeAdapterFactory(new ForeignModels())
+        .registerTypeAdapterFactory(new ForeignModels(written == Empties.ALL))
         .create();
   }
 
@@ -142,15 +142,17 @@ public final class Models {
     if (value instanceof JsonElement tree) {
       return tree.deepCopy();
     }
-    if (value != null && ForeignTrees.includes(value.getClass())) {
-      return ForeignTrees.toTree(value);
-    }
     Optional<JsonElement> byOwn =
-        value != null && ModelClasses.isUsers(value.getClass())
+        value != null
+                && (ModelClasses.isUsers(value.getClass())
+                    || ForeignTrees.isKubeObject(value.getClass()))
             ? own.apply(value)
             : Optional.empty();
     if (byOwn.isPresent()) {
       return byOwn.get();
+    }
+    if (value != null && ForeignTrees.includes(value.getClass())) {
+      return ForeignTrees.toTree(value);
     }
     AnonymousObjects.refuse(value, part -> gson.get().toJsonTree(part).isJsonNull());
     return gson.get().toJsonTree(value);
