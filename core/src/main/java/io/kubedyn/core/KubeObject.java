@@ -51,6 +51,9 @@ public final class KubeObject {
   private final boolean metadataOnly;
   private final Mapping mapping;
 
+  /** Zero until it is first asked for. */
+  private volatile long weight;
+
   private KubeObject(JsonObject root) {
     this(root, null, false, Mapping.NONE);
   }
@@ -423,7 +426,20 @@ public final class KubeObject {
    */
   @Internal
   public long weight() {
-    return Json.weight(root);
+    if (weight == 0) {
+      weight = Json.weight(root);
+    }
+    return weight;
+  }
+
+  /**
+   * The whole object, without the cost of a copy. The caller must not change it.
+   *
+   * @hidden
+   */
+  @Internal
+  public JsonObject view() {
+    return root;
   }
 
   /** The whole object as one line of JSON, a Secret's values included. */

@@ -422,4 +422,32 @@ class ReleaseIT {
   private Release rendering() {
     return Releases.on(kube.cluster()).helm(Helm.version4().program()).named("shop");
   }
+
+  @Test
+  void aRollbackLeavesClaimsThatHaveGrown() {
+    Release db = Releases.on(kube.cluster()).named("db");
+    for (String size : List.of("1Gi", "2Gi")) {
+      assertThat(
+              db.deploy(
+                      Manifests.parse(
+                          """
+        {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {serviceName: db, selector: {matchLabels: {a: b}},
+          template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: db}]}},
+          volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: SIZE}}}}]}}
+        """
+                              .replace("SIZE", size)))
+                  .changed())
+          .isOne();
+    }
+
+    db.rollback();
+
+    assertThat(
+            kube.resources("pvc")
+                .named("d-db-0")
+                .get()
+                .orElseThrow()
+                .string("spec.resources.requests.storage"))
+        .contains("2Gi");
+  }
 }

@@ -108,7 +108,7 @@ public final class ManagedFields {
   private ManagedFields() {}
 
   static List<Entry> entries(KubeObject object) {
-    return Json.objects(object.get(PATH).orElse(null)).stream().map(Entry::new).toList();
+    return Json.objects(PATH.find(object.view())).stream().map(Entry::new).toList();
   }
 
   static KubeObject withEntries(KubeObject object, List<Entry> entries) {
@@ -167,7 +167,7 @@ public final class ManagedFields {
 
   /** Whether the server records ownership for this object. Some aggregated APIs do not. */
   static boolean areRecorded(KubeObject object) {
-    return object.get(PATH).isPresent();
+    return PATH.find(object.view()) != null;
   }
 
   /** Chooses the entry of a manager's applies to the object itself. */

@@ -37,9 +37,16 @@ public final class OwnedFields {
     // Fields that were recorded under another version may have other paths in this one.
     return ManagedFields.otherVersions(live, ManagedFields.appliedBy(manager)).isEmpty()
         && hasFields(
-            comparable(withoutIdentity(desired.toJsonTree()), type),
-            OwnedValue.of(live, comparable(live.toJsonTree(), type), manager),
+            comparable(withoutIdentity(toCompare(desired)), type),
+            OwnedValue.of(live, comparable(toCompare(live), type), manager),
             defaults);
+  }
+
+  /** Only quantities are rewritten below the top, and the largest objects have none. */
+  private static JsonObject toCompare(KubeObject object) {
+    return Quantities.occurIn(object.gvk().groupKind())
+        ? object.toJsonTree()
+        : Json.copyOfTop(object.view());
   }
 
   private static boolean hasFields(JsonObject asked, OwnedValue stored, ServerDefaults defaults) {

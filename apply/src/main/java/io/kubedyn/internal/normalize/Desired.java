@@ -60,9 +60,13 @@ public final class Desired {
 
   private static KubeObject asCreateReadsIt(KubeObject object) {
     boolean builtIn = BuiltInKinds.isGroup(object.gvk().group());
-    JsonObject tree = object.toJsonTree();
+    boolean hasEmpty = builtIn && EmptyValues.occurIn(object.view());
+    JsonObject tree =
+        hasEmpty || (builtIn && RepeatedKeys.reachBelowMetadata(object.kind()))
+            ? object.toJsonTree()
+            : Json.copyOfTop(object.view());
     Json.shareLongTexts(tree);
-    boolean emptied = builtIn && EmptyValues.remove(tree);
+    boolean emptied = hasEmpty && EmptyValues.remove(tree);
     if (!RepeatedKeys.merge(tree, builtIn ? object.kind() : "") && !emptied) {
       return object;
     }

@@ -24,24 +24,45 @@ public final class EmptyValues {
         removed |= remove(element);
       }
     } else if (tree instanceof JsonObject object) {
-      removed =
-          object
-              .entrySet()
-              .removeIf(
-                  field ->
-                      field.getValue().isJsonNull()
-                          || (PLACEHOLDERS.contains(field.getKey())
-                              && Json.isString(field.getValue())
-                              && Json.text(field.getValue()).isEmpty()));
+      removed = object.entrySet().removeIf(EmptyValues::isEmpty);
       for (Map.Entry<String, JsonElement> field : object.entrySet()) {
-        // In a map of strings, a create reads null as "".
-        if (!field.getValue().isJsonPrimitive()
-            && !ServerDefaults.BuiltIn.isFreeForm(field.getKey())
-            && !field.getKey().equals("stringData")) {
+        if (holdsFields(field)) {
           removed |= remove(field.getValue());
         }
       }
     }
     return removed;
+  }
+
+  /** Whether {@link #remove} would change the tree. */
+  static boolean occurIn(JsonElement tree) {
+    if (tree instanceof JsonArray list) {
+      for (JsonElement element : list) {
+        if (occurIn(element)) {
+          return true;
+        }
+      }
+    } else if (tree instanceof JsonObject object) {
+      for (Map.Entry<String, JsonElement> field : object.entrySet()) {
+        if (isEmpty(field) || (holdsFields(field) && occurIn(field.getValue()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean isEmpty(Map.Entry<String, JsonElement> field) {
+    return field.getValue().isJsonNull()
+        || (PLACEHOLDERS.contains(field.getKey())
+            && Json.isString(field.getValue())
+            && Json.text(field.getValue()).isEmpty());
+  }
+
+  /** In a map of strings, a create reads null as "". */
+  private static boolean holdsFields(Map.Entry<String, JsonElement> field) {
+    return !field.getValue().isJsonPrimitive()
+        && !ServerDefaults.BuiltIn.isFreeForm(field.getKey())
+        && !field.getKey().equals("stringData");
   }
 }

@@ -144,6 +144,10 @@ public final class Quantities {
     return tree;
   }
 
+  public static boolean occurIn(String groupKind) {
+    return PATHS.containsKey(groupKind);
+  }
+
   /** Follows the path from this offset, and returns what takes the value's place. */
   private static JsonElement rewrite(JsonElement value, String path, int from) {
     if (from == path.length()) {

@@ -10,6 +10,7 @@ import io.kubedyn.core.internal.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A create accepts some lists with a key twice, and an apply refuses them. */
 final class RepeatedKeys {
@@ -30,7 +31,25 @@ final class RepeatedKeys {
           "finalizers",
           List.of());
 
+  private static final Set<String> KEYED =
+      Set.of(
+          "CronJob",
+          "DaemonSet",
+          "Deployment",
+          "Job",
+          "Pod",
+          "PodTemplate",
+          "ReplicaSet",
+          "ReplicationController",
+          "Service",
+          "StatefulSet");
+
   private RepeatedKeys() {}
+
+  /** Whether {@link #merge(JsonObject, String)} may change more than the metadata of this kind. */
+  static boolean reachBelowMetadata(String kind) {
+    return KEYED.contains(kind) || kind.equals("ServiceAccount");
+  }
 
   /**
    * Keeps one element for each key, where that means the same. Changes the tree in place, and
@@ -43,10 +62,7 @@ final class RepeatedKeys {
     boolean merged =
         Json.at(tree, "metadata") instanceof JsonObject metadata
             && merge(metadata, "metadata.", "metadata");
-    boolean keyed =
-        kind.matches(
-            "CronJob|DaemonSet|Deployment|Job|Pod|PodTemplate|ReplicaSet|ReplicationController|Service|StatefulSet");
-    if (keyed && Json.at(tree, "spec") instanceof JsonObject spec) {
+    if (KEYED.contains(kind) && Json.at(tree, "spec") instanceof JsonObject spec) {
       merged |= merge(spec, "spec.", kind);
     }
     if (kind.equals("ServiceAccount") && tree.get("secrets") instanceof JsonArray secrets) {

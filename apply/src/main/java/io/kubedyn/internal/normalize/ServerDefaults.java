@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,7 +30,7 @@ public sealed interface ServerDefaults {
       return new BuiltIn("");
     }
     List<JsonObject> versions =
-        Json.objects(crd.flatMap(found -> found.get("spec.versions")).orElse(null));
+        Json.objects(crd.map(KubeObject::view).orElse(null), "spec", "versions");
     return new Schema(
         versions.stream()
             .filter(version -> Json.text(version, "name").equals(gvk.version()))
@@ -143,13 +144,26 @@ public sealed interface ServerDefaults {
                 + "|annotations|binaryData|data|labels|limits|matchLabels|nodeSelector|parameters|properties|requests");
 
     /** Their keys are the user's, and an empty value counts. */
-    private static final Pattern FREE_FORM =
-        Pattern.compile(
-            "annotations|binaryData|data|default|enum|example|labels|limits|matchLabels|nodeSelector|options|parameters|requests|volumeAttributes");
+    private static final Set<String> FREE_FORM =
+        Set.of(
+            "annotations",
+            "binaryData",
+            "data",
+            "default",
+            "enum",
+            "example",
+            "labels",
+            "limits",
+            "matchLabels",
+            "nodeSelector",
+            "options",
+            "parameters",
+            "requests",
+            "volumeAttributes");
 
     /** Whether a field holds keys that the user chooses, and not those of a Go type. */
     static boolean isFreeForm(String field) {
-      return FREE_FORM.matcher(field).matches();
+      return FREE_FORM.contains(field);
     }
 
     @Override

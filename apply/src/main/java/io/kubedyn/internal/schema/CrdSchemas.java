@@ -25,8 +25,9 @@ public final class CrdSchemas {
 
   private CrdSchemas() {}
 
+  /** They are the CRD's own, and must not be changed. */
   public static List<JsonObject> versions(KubeObject crd) {
-    return Json.objects(crd.get("spec.versions").orElse(null));
+    return Json.objects(crd.view(), "spec", "versions");
   }
 
   /** Empty if the CRD has no such version. */
@@ -54,7 +55,7 @@ public final class CrdSchemas {
 
   /** Whether the new schema drops anything that the old one keeps. In doubt it is true. */
   public static boolean mayErase(JsonElement before, JsonElement after) {
-    if (after.equals(ANYTHING) || before.equals(after)) {
+    if (after.equals(ANYTHING) || Json.equal(before, after)) {
       return false;
     }
     if (before.equals(ANYTHING)

@@ -99,8 +99,9 @@ final class ApplyVerb implements Callable<Integer> {
       throw new ParameterException(
           requireNonNull(spec).commandLine(), "--fail-fast and --show-logs need --wait");
     }
-    List<KubeObject> objects = files.readAtLeastOne(terminal);
-    try (Kube kube = cluster.connect(terminal)) {
+    try (ConnectedInput input = ConnectedInput.read(files, cluster, terminal)) {
+      Kube kube = input.kube();
+      List<KubeObject> objects = input.objects();
       return CtrlC.interrupts(() -> applyAndReport(applier(kube), objects));
     }
   }

@@ -34,6 +34,10 @@ final class FileOptions {
     return objects;
   }
 
+  boolean readsStdin() {
+    return paths.contains(STDIN);
+  }
+
   /**
    * For verbs that act: an empty input most often means that the program before the pipe failed.
    */

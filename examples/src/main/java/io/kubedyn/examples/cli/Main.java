@@ -4,9 +4,17 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.testkit.ControlPlaneException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -23,6 +31,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "VERB",
     commandListHeading = "%nVerbs:%n")
 public final class Main {
+  private static final String ARCHIVE_MARK = "kubedyn.archiveMark";
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -41,28 +51,24 @@ public final class Main {
             Boolean.getBoolean("kubedyn.terminal"));
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> terminal.error(describe(failure)));
-    System.exit(run(terminal, args));
+    int exitCode = run(terminal, args);
+    if (System.getProperty(ARCHIVE_MARK) != null
+        && exitCode == 0
+        && Collections.disjoint(List.of(args), List.of("-h", "--help"))) {
+      markArchive();
+    }
+    System.exit(exitCode);
   }
 
   static int run(Terminal terminal, String... args) {
     StringWriter help = new StringWriter();
+    CommandLine commands = new CommandLine(new Main());
+    Map<String, Supplier<Object>> verbs = verbs(terminal);
+    // Reading a verb's annotations takes longer than many a request.
+    (args.length > 0 && verbs.containsKey(args[0]) ? List.of(verbs.get(args[0])) : verbs.values())
+        .forEach(verb -> commands.addSubcommand(verb.get()));
     int exitCode =
-        new CommandLine(new Main())
-            .addSubcommand(new DemoVerb(terminal))
-            .addSubcommand(new ReadVerb(terminal))
-            .addSubcommand(new StatusVerb(terminal))
-            .addSubcommand(new ResolveVerb(terminal))
-            .addSubcommand(new ApplyVerb(terminal))
-            .addSubcommand(new DiffVerb(terminal))
-            .addSubcommand(new GetVerb(terminal))
-            .addSubcommand(new WaitVerb(terminal))
-            .addSubcommand(new DeleteVerb(terminal))
-            .addSubcommand(new LogsVerb(terminal))
-            .addSubcommand(new RestartVerb(terminal))
-            .addSubcommand(new DrainVerb(terminal))
-            .addSubcommand(
-                new CommandLine(new ReleaseVerb(terminal))
-                    .addSubcommand(new ReleaseDeployVerb(terminal)))
+        commands
             .registerConverter(Duration.class, new DurationText())
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -77,6 +83,37 @@ public final class Main {
             .execute(args);
     help.toString().lines().forEach(terminal::result);
     return terminal.lostResults() ? failed(terminal, "cannot write to standard output") : exitCode;
+  }
+
+  private static Map<String, Supplier<Object>> verbs(Terminal terminal) {
+    Map<String, Supplier<Object>> verbs = new LinkedHashMap<>();
+    verbs.put("demo", () -> new DemoVerb(terminal));
+    verbs.put("read", () -> new ReadVerb(terminal));
+    verbs.put("status", () -> new StatusVerb(terminal));
+    verbs.put("resolve", () -> new ResolveVerb(terminal));
+    verbs.put("apply", () -> new ApplyVerb(terminal));
+    verbs.put("diff", () -> new DiffVerb(terminal));
+    verbs.put("get", () -> new GetVerb(terminal));
+    verbs.put("wait", () -> new WaitVerb(terminal));
+    verbs.put("delete", () -> new DeleteVerb(terminal));
+    verbs.put("logs", () -> new LogsVerb(terminal));
+    verbs.put("restart", () -> new RestartVerb(terminal));
+    verbs.put("drain", () -> new DrainVerb(terminal));
+    verbs.put(
+        "release",
+        () ->
+            new CommandLine(new ReleaseVerb(terminal))
+                .addSubcommand(new ReleaseDeployVerb(terminal)));
+    return verbs;
+  }
+
+  /** Tells the launcher that the classes of this run are worth keeping in an archive. */
+  private static void markArchive() {
+    try {
+      Files.writeString(Path.of(System.getProperty(ARCHIVE_MARK, "")), "");
+    } catch (IOException e) {
+      /* The next run tries again. */
+    }
   }
 
   private static int wrongUsage(Terminal terminal, ParameterException mistake) {

@@ -93,8 +93,12 @@ class LauncherTest {
   }
 
   private Process launch() throws IOException {
+    return launch("two words");
+  }
+
+  private Process launch(String argument) throws IOException {
     ProcessBuilder launcher =
-        new ProcessBuilder(folder.resolve("bin/link").toString(), "two words")
+        new ProcessBuilder(folder.resolve("bin/link").toString(), argument)
             .directory(folder.toFile());
     launcher.environment().put("PATH", folder.resolve("bin") + ":" + System.getenv("PATH"));
     launcher.environment().put("JAVA_HOME", folder.resolve("jdk").toString());
@@ -110,5 +114,24 @@ class LauncherTest {
     Files.createDirectories(file.getParent());
     Files.writeString(file, "#!/bin/sh\n" + body);
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Test
+  void aVerbsFirstSuccessLeavesAnArchiveForItsLaterRuns() throws Exception {
+    script(
+        folder.resolve("jdk/bin/java"),
+        """
+      for arg; do case $arg in -XX:ArchiveClassesAtExit=*) touch "${arg#*=}" ;; -Dkubedyn.archiveMark=*) [ ! -f fail ] && touch "${arg#*=}" ;; esac; done
+      printf '%s\\n' "$@"
+      """);
+    Files.createFile(folder.resolve("fail"));
+    assertThat(Run.of(launch("apply"), "").out()).contains("ArchiveClassesAtExit");
+    Files.delete(folder.resolve("fail"));
+
+    assertThat(Run.of(launch("apply"), "").out()).contains("ArchiveClassesAtExit");
+    assertThat(Run.of(launch("apply"), "").out())
+        .contains("SharedArchiveFile")
+        .doesNotContain("ArchiveClassesAtExit");
+    assertThat(Run.of(launch("get"), "").out()).doesNotContain("SharedArchiveFile");
   }
 }

@@ -125,7 +125,7 @@ public final class StatusContract {
     if (!crd.gvk().groupKind().equals("CustomResourceDefinition.apiextensions.k8s.io")) {
       return contracts;
     }
-    JsonElement spec = crd.get("spec").orElse(null);
+    JsonElement spec = Json.at(crd.view(), "spec");
     for (JsonObject version : Json.objects(spec, "versions")) {
       // In v1beta1, all versions could share their columns and schema.
       List<JsonObject> columns =

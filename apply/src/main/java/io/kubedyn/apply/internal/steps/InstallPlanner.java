@@ -2,9 +2,11 @@ package io.kubedyn.apply.internal.steps;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
 import io.kubedyn.apply.internal.steps.Step.RunHook;
+import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The order of an install or upgrade: hooks, each wave in stages, the wait, and hooks again. */
 public final class InstallPlanner {
@@ -48,6 +51,12 @@ public final class InstallPlanner {
         new ArrayList<>(HookPlanner.runInSync(steps, input.hooks(), transition.before));
 
     Set<Identity> early = missing.stream().map(Member::identity).collect(toSet());
+    Set<String> used =
+        Stream.concat(
+                input.members().stream().map(Member::object),
+                input.hooks().stream().map(Hook::object))
+            .map(object -> object.gvk().groupKind())
+            .collect(toSet());
     NavigableMap<Integer, List<Member>> waves = Waves.of(input.members(), input.dependencies());
     List<RunHook> sync = HookPlanner.due(input.hooks(), transition.during);
     sync.forEach(run -> waves.putIfAbsent(run.hook().order(), List.of()));
@@ -55,7 +64,10 @@ public final class InstallPlanner {
         (wave, members) -> {
           Waves.write(
               steps,
-              members.stream().filter(member -> !early.contains(member.identity())).toList(),
+              members.stream()
+                  .filter(member -> !early.contains(member.identity()))
+                  .map(member -> inItsTurn(member, used))
+                  .toList(),
               input.dependencies()::needsOf,
               Step.Apply::new);
           steps.then(sync.stream().filter(run -> run.hook().order() == wave).toList());
@@ -76,5 +88,16 @@ public final class InstallPlanner {
     ofSync.removeIf(run -> members.contains(run.key().object()));
     HookPlanner.deleteSucceeded(steps, ofSync);
     return steps.build();
+  }
+
+  /**
+   * A CRD is slow to store. If the input has no object of its kind, only the workloads must wait
+   * for it.
+   */
+  private static Member inItsTurn(Member member, Set<String> usedKinds) {
+    return member.ref().gvk().groupKind().equals(Bundle.CRD)
+            && !usedKinds.contains(Bundle.definedKind(member.object()))
+        ? new Member(member.object(), member.ref(), Stage.CONFIGURATION)
+        : member;
   }
 }

@@ -118,7 +118,7 @@ final class CrdUpgrade {
     String storage = CrdSchemas.storageVersion(desired);
     List<JsonObject> versions = new ArrayList<>(CrdSchemas.versions(desired));
     for (String dropped : droppedStoredVersions(desired, live)) {
-      JsonObject kept = CrdSchemas.version(live, dropped);
+      JsonObject kept = CrdSchemas.version(live, dropped).deepCopy();
       kept.addProperty("storage", false);
       versions.add(kept);
     }

@@ -40,6 +40,18 @@ import javax.annotation.Nullable;
 public final class DeleteRun {
   private static final int REMAINING_IN_MESSAGE = 20;
 
+  /** Built-in kinds for which no controller of Kubernetes makes dependents. */
+  private static final Set<String> PASSIVE =
+      Set.of(
+          "ConfigMap",
+          "Secret",
+          "ServiceAccount",
+          "Role.rbac.authorization.k8s.io",
+          "RoleBinding.rbac.authorization.k8s.io",
+          "ClusterRole.rbac.authorization.k8s.io",
+          "ClusterRoleBinding.rbac.authorization.k8s.io",
+          "NetworkPolicy.networking.k8s.io");
+
   public final Cluster cluster;
   private final DeleteOptions options;
 
@@ -58,6 +70,12 @@ public final class DeleteRun {
   @Nullable private OwnershipSnapshot atStart;
 
   private final List<ObjectRef> unconfirmed = new ArrayList<>();
+
+  /**
+   * Whether all that the provisional steps deleted was of a kind that runs nothing, owned nothing,
+   * and went at once.
+   */
+  private boolean leftNothing = true;
 
   public DeleteRun(Cluster cluster, DeleteOptions options, Journal journal) {
     this(cluster, options, journal, (object, entry) -> {});
@@ -194,6 +212,15 @@ public final class DeleteRun {
         .forEach(tracker::follow);
     absent.forEach(tracker::followAbsent);
     tracker.preview();
+    leftNothing &=
+        absent.isEmpty()
+            && tracker.dependents(true).isEmpty()
+            && tracker.first().gaps().isEmpty()
+            && objects.stream()
+                .allMatch(
+                    object ->
+                        PASSIVE.contains(object.gvk().groupKind())
+                            && !journal.is(object.ref(), Outcome.DELETING));
     return tracker;
   }
 
@@ -213,11 +240,19 @@ public final class DeleteRun {
     return atStart;
   }
 
-  /** Looks in every kind for what the provisional steps have left, and waits for it. */
+  /**
+   * Looks for what the provisional steps have left, and waits for it. Where they can have left
+   * nothing, it reads only the kinds that had objects.
+   */
   public void awaitAllGone() {
     if (atStart != null) {
       CascadeTracker all =
-          new CascadeTracker(cluster, List.copyOf(unconfirmed), false, atStart, Set.of());
+          new CascadeTracker(
+              cluster,
+              List.copyOf(unconfirmed),
+              false,
+              atStart,
+              leftNothing ? atStart.occupiedKinds() : Set.of());
       ownersByTracker.keySet().forEach(all::inherit);
       ownersByTracker.put(all, List.of());
       atStart = null;

@@ -45,8 +45,11 @@ public final class Wire {
       long maxResponseBytes,
       boolean readsClusterWide) {
     this.readsClusterWide = readsClusterWide;
+    FirstConnection first = new FirstConnection();
     this.http =
         base.newBuilder()
+            .addInterceptor(first::beforeConnecting)
+            .addNetworkInterceptor(first::onceConnected)
             .dispatcher(new Dispatcher())
             .connectionPool(new ConnectionPool(maxInFlight, 1, TimeUnit.MINUTES))
             .followRedirects(false)

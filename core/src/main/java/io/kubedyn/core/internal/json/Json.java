@@ -106,7 +106,11 @@ public final class Json {
   }
 
   /** Equality with exact numbers. Gson's own compares them as doubles. */
+  @SuppressWarnings("ReferenceEquality") // Variants of an object share most of their trees.
   public static boolean equal(@Nullable JsonElement a, @Nullable JsonElement b) {
+    if (a == b) {
+      return true;
+    }
     if (a instanceof JsonObject x && b instanceof JsonObject y) {
       for (Map.Entry<String, JsonElement> member : x.entrySet()) {
         if (!equal(member.getValue(), y.get(member.getKey()))) {
@@ -201,6 +205,18 @@ public final class Json {
         || value.isJsonNull()
         || (value instanceof JsonObject object && object.isEmpty())
         || (value instanceof JsonArray array && array.isEmpty());
+  }
+
+  /**
+   * A copy of an object in which its own members and its metadata may be changed. The rest is
+   * shared.
+   */
+  public static JsonObject copyOfTop(JsonObject object) {
+    JsonObject copy = new JsonObject();
+    object
+        .asMap()
+        .forEach((key, value) -> copy.add(key, key.equals("metadata") ? value.deepCopy() : value));
+    return copy;
   }
 
   /** Whether the value is a JSON string. */
