@@ -23,7 +23,7 @@ final class Applying {
         for (Contender contender : series.inRun(run)) {
           String namespace = lab.plane.newNamespace();
           Job job = maps.applyJob(contender, lab.kubeconfig(network), namespace);
-          for (String row : List.of(Row.CREATE, Row.AGAIN)) {
+          for (String row : List.of("create", "apply again")) {
             series
                 .results()
                 .add(
@@ -32,15 +32,6 @@ final class Applying {
                     series.cold(lab, contender, job, maps.count()));
           }
           checkStored(lab, namespace, maps);
-          if (contender == Contender.FLOOR) {
-            Job list = new Job(Job.Verb.LIST, job.kubeconfig(), namespace, "");
-            series
-                .results()
-                .add(
-                    Row.ONE_LIST + network.suffix,
-                    contender,
-                    series.cold(lab, contender, list, maps.count()));
-          }
         }
       }
     }
@@ -50,33 +41,20 @@ final class Applying {
     Map<Contender, Jvm> jvms = new EnumMap<>(Contender.class);
     try (Lab lab = new Lab()) {
       ConfigMaps maps = ConfigMaps.write(series.objects(), lab.folder);
-      for (Contender contender : series.clients()) {
-        if (contender != Contender.KUBECTL) {
-          Jvm jvm = new Jvm(lab, contender, series.jvmFlags());
-          jvms.put(contender, jvm);
-          warmUp(lab, jvm, contender, maps);
-        }
+      for (Contender contender : series.among(Contender.KUBEDYN, Contender.FLOOR)) {
+        Jvm jvm = new Jvm(lab, contender, series.jvmFlags());
+        jvms.put(contender, jvm);
+        warmUp(lab, jvm, contender, maps);
       }
-      for (Network network : Network.values()) {
-        // Runs of a second are noisy, and cheap to repeat.
-        int runs = series.runs() * (network == Network.LOOPBACK ? 2 : 1);
-        for (int run = 0; run < runs; run++) {
-          for (Map.Entry<Contender, Jvm> jvm : jvms.entrySet()) {
-            if (!series.inRun(run).contains(jvm.getKey())) {
-              continue;
-            }
-            String namespace = lab.plane.newNamespace();
-            Job job = maps.applyJob(jvm.getKey(), lab.kubeconfig(network), namespace);
-            for (String row : List.of(Row.CREATE, Row.AGAIN)) {
-              series
-                  .results()
-                  .add(
-                      row + Row.WARM + network.suffix,
-                      jvm.getKey(),
-                      jvm.getValue().warm(job, maps.count()));
-            }
-            checkStored(lab, namespace, maps);
+      // Runs of a second are noisy, and cheap to repeat.
+      for (int run = 0; run < 2 * series.runs(); run++) {
+        for (Map.Entry<Contender, Jvm> jvm : jvms.entrySet()) {
+          String namespace = lab.plane.newNamespace();
+          Job job = maps.applyJob(jvm.getKey(), lab.kubeconfig(Network.LOOPBACK), namespace);
+          for (String row : List.of("create, warm", "apply again, warm")) {
+            series.results().add(row, jvm.getKey(), jvm.getValue().warm(job, maps.count()));
           }
+          checkStored(lab, namespace, maps);
         }
       }
     } finally {
@@ -91,7 +69,6 @@ final class Applying {
       namespace = round % 4 == 3 ? namespace : lab.plane.newNamespace();
       jvm.warm(maps.applyJob(contender, lab.kubeconfig(Network.LOOPBACK), namespace), maps.count());
     }
-    jvm.warm(new Job(Job.Verb.GET, lab.kubeconfig(Network.DELAYED), namespace, "map-0"), 1);
   }
 
   private static void checkStored(Lab lab, String namespace, ConfigMaps maps) throws IOException {

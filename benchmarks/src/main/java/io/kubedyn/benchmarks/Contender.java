@@ -3,10 +3,10 @@ package io.kubedyn.benchmarks;
 /** Who is measured. */
 enum Contender {
   KUBEDYN("kubedyn"),
+  LAUNCHER("examples/kubedyn"),
   KUBECTL("kubectl"),
   FABRIC8("fabric8"),
-  FABRIC8_16("fabric8 x16"),
-  OFFICIAL("official x16"),
+  OFFICIAL("official client"),
   FLOOR("floor"),
   HELM("Helm"),
   JOSDK("Java Operator SDK");
@@ -20,15 +20,11 @@ enum Contender {
   /** The floor takes OkHttp and Gson from the official client's jars. */
   String classPathFile() {
     return switch (this) {
-          case FABRIC8, FABRIC8_16 -> "fabric8";
+          case FABRIC8 -> "fabric8";
           case KUBEDYN -> "kubedyn";
           case JOSDK -> "josdk";
           default -> "official";
         }
         + ".classpath";
-  }
-
-  boolean isJavaPeer() {
-    return this == FABRIC8 || this == FABRIC8_16 || this == OFFICIAL;
   }
 }

@@ -56,22 +56,17 @@ final class Costs {
     count(
         "prune 20 ConfigMaps in 20 namespaces: requests",
         "",
-        200,
         kube -> kube.applier().prune("n0", "set").apply(members.get(0)));
 
     List<KubeObject> three = maps(3, i -> "gone", i -> i);
     lab.kube.applier().apply(three);
     count(
-        "uninstall 3 objects in 3 namespaces: requests",
-        "",
-        900,
-        kube -> kube.applier().delete(three));
+        "uninstall 3 objects in 3 namespaces: requests", "", kube -> kube.applier().delete(three));
 
     List<KubeObject> spread = maps(100, i -> "spread", i -> i);
     count(
         "one wait over 100 namespaces: watches",
         "watch",
-        5,
         kube ->
             awaitWhileCreating(
                 spread, List.of(kube.waiter().awaitAllAsync(spread, Conditions.exists(), MINUTE))));
@@ -80,7 +75,6 @@ final class Costs {
     count(
         "200 separate waits in one namespace: watches",
         "watch",
-        20,
         kube -> {
           List<CompletableFuture<?>> waits =
               together.stream()
@@ -94,7 +88,6 @@ final class Costs {
           results.add(
               new Results.Figure(
                   "200 separate waits in one namespace: library threads",
-                  40,
                   (double)
                       Thread.getAllStackTraces().keySet().stream()
                           .filter(thread -> thread.getName().startsWith("kubedyn"))
@@ -105,7 +98,6 @@ final class Costs {
     count(
         "watch all kinds in 6 namespaces: watches",
         "watch",
-        400,
         kube -> {
           try (Watch watch =
               kube.allKinds().inNamespace("n1", "n2", "n3", "n4", "n5", "n6").watch()) {
@@ -117,7 +109,7 @@ final class Costs {
         });
   }
 
-  private void count(String name, String verb, int limit, Consumer<Kube> job) {
+  private void count(String name, String verb, Consumer<Kube> job) {
     RequestLog log = lab.plane.requests();
     try (Kube kube = Kube.builder().kubeconfig(lab.kubeconfig(Network.LOOPBACK)).connect()) {
       job.accept(kube);
@@ -125,7 +117,6 @@ final class Costs {
     results.add(
         new Results.Figure(
             name,
-            limit,
             (double)
                 log.entries().stream()
                     .filter(

@@ -56,7 +56,12 @@ final class Jvm implements AutoCloseable {
 
   /** Times one job, by the worker's clock. */
   Sample warm(Job job, long objects) throws IOException {
-    RequestLog log = lab.plane.requests();
+    return warm(lab, job, objects);
+  }
+
+  /** The same, on another control plane. */
+  Sample warm(Lab other, Job job, long objects) throws IOException {
+    RequestLog log = other.plane.requests();
     begin(job);
     return Sample.of(answer(objects).taken(), log, peakMegabytes());
   }

@@ -1,15 +1,14 @@
 package io.kubedyn.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import javax.annotation.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,15 +19,15 @@ import picocli.CommandLine.Option;
     description = "Runs every contender on the same work, in turn, and prints two Markdown tables.")
 public final class Main implements Callable<Integer> {
   enum Scenario {
+    CHARTS,
+    RELEASE,
     APPLY,
-    APPLY_DELAYED,
     APPLY_WARM,
     GET,
-    BUNDLE,
-    CHARTS,
     WAIT,
     SWEEP,
     SCALE,
+    STREAM,
     COST,
     OPERATOR,
     OPERATOR_SCALE,
@@ -39,15 +38,15 @@ public final class Main implements Callable<Integer> {
       names = "--only",
       split = ",",
       paramLabel = "SCENARIO",
-      description = "Of ${COMPLETION-CANDIDATES}; all by default.")
+      description =
+          "Of ${COMPLETION-CANDIDATES}; by default all but OPERATOR_SCALE, which takes four minutes.")
   List<Scenario> scenarios = new ArrayList<>();
 
   @Option(
       names = "--contenders",
       split = ",",
       paramLabel = "NAME",
-      description =
-          "Of ${COMPLETION-CANDIDATES}; by default all but FABRIC8, which has one thread.")
+      description = "Of ${COMPLETION-CANDIDATES}; all by default.")
   List<Contender> contenders = new ArrayList<>();
 
   @Option(
@@ -59,11 +58,11 @@ public final class Main implements Callable<Integer> {
   int objects = 1000;
 
   @Option(
-      names = "--bundle",
-      paramLabel = "DIR",
-      description = "The manifests to install, such as kube-prometheus's.")
-  @Nullable
-  Path bundle;
+      names = "--networks",
+      split = ",",
+      paramLabel = "NETWORK",
+      description = "Of ${COMPLETION-CANDIDATES}; both by default.")
+  List<Network> networks = new ArrayList<>();
 
   @Option(
       names = "--chart",
@@ -92,46 +91,67 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    if (runs < 1 || objects < 2 || (bundle != null && !Files.exists(bundle))) {
-      System.err.println(
-          "--runs must be at least 1, --objects at least 2, and --bundle must exist");
+    if (runs < 1 || objects < 2) {
+      System.err.println("--runs must be at least 1, and --objects at least 2");
       return CommandLine.ExitCode.USAGE;
     }
     Results results = new Results(System.err::println);
     Series series =
         new Series(
-            contenders.isEmpty()
-                ? EnumSet.complementOf(EnumSet.of(Contender.FABRIC8))
-                : EnumSet.copyOf(contenders),
+            contenders.isEmpty() ? EnumSet.allOf(Contender.class) : EnumSet.copyOf(contenders),
+            networks.isEmpty() ? List.of(Network.values()) : networks,
             runs,
             objects,
             jvmFlags,
             results);
     try {
-      for (Scenario scenario : scenarios.isEmpty() ? List.of(Scenario.values()) : scenarios) {
+      Set<Scenario> chosen =
+          scenarios.isEmpty()
+              ? EnumSet.complementOf(EnumSet.of(Scenario.OPERATOR_SCALE))
+              : EnumSet.copyOf(scenarios);
+      runCharts(chosen, series);
+      for (Scenario scenario : chosen) {
         run(scenario, series);
       }
     } finally {
       // What was measured before a failure took minutes, and is still good.
-      System.out.println(results.table() + "\n\n" + Targets.table(results, objects));
+      System.out.println(results.table() + "\n\n" + results.figures());
     }
     return 0;
   }
 
+  /** These two share their warm JVMs. */
+  private void runCharts(Set<Scenario> chosen, Series series)
+      throws IOException, InterruptedException {
+    if (!chosen.contains(Scenario.CHARTS) && !chosen.contains(Scenario.RELEASE)) {
+      return;
+    }
+    if (charts.isEmpty()) {
+      System.err.println("skipping the charts and the release: no --chart was given");
+      return;
+    }
+    try (Charts run = new Charts(series)) {
+      run.warmUp(charts);
+      if (chosen.contains(Scenario.CHARTS)) {
+        run.installs();
+      }
+      if (chosen.contains(Scenario.RELEASE)) {
+        run.lifeOfARelease();
+      }
+    }
+  }
+
   private void run(Scenario scenario, Series series) throws IOException, InterruptedException {
     switch (scenario) {
-      case APPLY -> Applying.cold(series, Network.LOOPBACK);
-      case APPLY_DELAYED -> Applying.cold(series, Network.DELAYED);
-      case APPLY_WARM -> Applying.warm(series);
-      case GET -> Starting.run(series);
-      case BUNDLE -> {
-        if (bundle == null) {
-          System.err.println("skipping the first install: no --bundle was given");
-        } else {
-          Installing.run(series, bundle);
+      case APPLY -> {
+        for (Network network : series.networks()) {
+          Applying.cold(series, network);
         }
       }
-      case CHARTS -> Charts.run(series, charts);
+      case APPLY_WARM -> Applying.warm(series);
+      case GET -> Starting.run(series);
+      case CHARTS, RELEASE -> {}
+      case STREAM -> Scaling.stream(series);
       case COST -> Costs.run(series.results());
       case OPERATOR -> Operating.run(series);
       case OPERATOR_SCALE -> Operating.atScale(series);

@@ -17,14 +17,12 @@ final class NodeSpeed {
         .add(
             new Results.Figure(
                 "seconds that nodes add to the start",
-                2,
                 median(series, () -> secondsToStart(2) - secondsToStart(0))));
     series
         .results()
         .add(
             new Results.Figure(
                 "seconds until " + PODS + " pods are ready",
-                30,
                 median(series, NodeSpeed::secondsToRun)));
   }
 

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,8 +19,8 @@ final class Results {
   private final Consumer<String> progress;
   private final List<Figure> figures = new ArrayList<>();
 
-  /** A count, and the most that it should be. */
-  record Figure(String name, double limit, double measured) {}
+  /** A number that only kubedyn has. */
+  record Figure(String name, double measured) {}
 
   Results(Consumer<String> progress) {
     this.progress = progress;
@@ -39,12 +38,13 @@ final class Results {
     progress.accept(figure.name() + ": " + figure.measured());
   }
 
-  List<Figure> figures() {
-    return figures;
-  }
-
-  Set<String> rows() {
-    return rows.keySet();
+  /** A Markdown table. */
+  String figures() {
+    return figures.stream()
+        .map(
+            figure ->
+                String.format(Locale.ROOT, "\n| %s | %.1f |", figure.name(), figure.measured()))
+        .collect(joining("", "| figure | value |\n| --- | --- |", ""));
   }
 
   Optional<Sample> median(String row, Contender contender) {

@@ -30,16 +30,6 @@ record Sample(double seconds, long requests, long writes, long discoveries, long
         peakMegabytes);
   }
 
-  /** Two runs, one after the other. */
-  Sample plus(Sample next) {
-    return new Sample(
-        seconds + next.seconds,
-        requests + next.requests,
-        writes + next.writes,
-        discoveries + next.discoveries,
-        Math.max(peakMegabytes, next.peakMegabytes));
-  }
-
   /** The median of each figure. */
   static Sample median(List<Sample> all) {
     return new Sample(

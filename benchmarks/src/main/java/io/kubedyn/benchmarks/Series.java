@@ -9,19 +9,24 @@ import java.util.stream.Stream;
 
 /** What the scenarios share: who runs, how often, on how many objects, and the results so far. */
 record Series(
-    Set<Contender> contenders, int runs, int objects, List<String> jvmFlags, Results results) {
-  /** Those of the given contenders that are to run. */
+    Set<Contender> contenders,
+    List<Network> networks,
+    int runs,
+    int objects,
+    List<String> jvmFlags,
+    Results results) {
+
   /** Those that can apply, get and list. */
   List<Contender> clients() {
-    return contenders.stream()
-        .filter(contender -> contender != Contender.HELM && contender != Contender.JOSDK)
-        .toList();
+    return among(
+        Contender.KUBEDYN,
+        Contender.KUBECTL,
+        Contender.FABRIC8,
+        Contender.OFFICIAL,
+        Contender.FLOOR);
   }
 
-  /**
-   * Those that take part in a run. The targets are about kubedyn and the floor, so the slower peers
-   * sit out the repeats.
-   */
+  /** Those that take part in a run. The slower peers sit out the repeats. */
   List<Contender> inRun(int run) {
     return clients().stream()
         .filter(
@@ -29,6 +34,7 @@ record Series(
         .toList();
   }
 
+  /** Those of the given contenders that are to run. */
   List<Contender> among(Contender... candidates) {
     return Stream.of(candidates).filter(contenders::contains).toList();
   }
@@ -59,6 +65,6 @@ record Series(
   Series withHeap(int megabytes) {
     List<String> flags =
         Stream.concat(jvmFlags.stream(), Stream.of("-Xmx" + megabytes + "m")).toList();
-    return new Series(contenders, runs, objects, flags, results);
+    return new Series(contenders, networks, runs, objects, flags, results);
   }
 }

@@ -11,7 +11,7 @@ final class Starting {
   static void run(Series series) throws IOException, InterruptedException {
     try (Lab lab = new Lab()) {
       lab.kube.resource(KubeObject.of("v1", "ConfigMap", "one")).apply();
-      for (Network network : Network.values()) {
+      for (Network network : series.networks()) {
         series.prime(lab, network);
         Job job = new Job(Job.Verb.GET, lab.kubeconfig(network), "default", "one");
         // So short a run is noisy, and cheap to repeat.
@@ -19,7 +19,10 @@ final class Starting {
           for (Contender contender : series.inRun(run / 3)) {
             series
                 .results()
-                .add(Row.GET + network.suffix, contender, series.cold(lab, contender, job, 1));
+                .add(
+                    "start and get one" + network.suffix,
+                    contender,
+                    series.cold(lab, contender, job, 1));
           }
         }
       }

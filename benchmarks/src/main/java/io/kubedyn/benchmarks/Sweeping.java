@@ -28,7 +28,7 @@ final class Sweeping {
               .map(type -> new ListedKind(type.gvk().group(), type.gvk().version(), type.plural()))
               .toList(),
           kinds);
-      for (Network network : Network.values()) {
+      for (Network network : series.networks()) {
         series.prime(lab, network);
         Job job =
             new Job(Job.Verb.SWEEP, lab.kubeconfig(network), ConfigMaps.LABEL, kinds.toString());
@@ -36,7 +36,10 @@ final class Sweeping {
           for (Contender contender : series.inRun(run)) {
             series
                 .results()
-                .add(Row.SWEEP + network.suffix, contender, series.cold(lab, contender, job, CRDS));
+                .add(
+                    "list a label across all kinds" + network.suffix,
+                    contender,
+                    series.cold(lab, contender, job, CRDS));
           }
         }
       }

@@ -35,23 +35,18 @@ final class Waiting {
     lab.kube.applier().defaultNamespace(namespace).apply(objects);
   }
 
-  static void run(Series series) throws IOException, InterruptedException {
+  static void run(Series series) throws IOException {
     try (Lab lab = new Lab()) {
       Waiting waiting = new Waiting(series, lab);
-      waiting.measureJava();
-      // It takes three minutes, so it runs only when it is named with few others.
-      if (series.contenders().contains(Contender.KUBECTL) && series.contenders().size() <= 2) {
-        waiting.measureKubectl();
-      }
+      waiting.measure();
     }
   }
 
-  private void measureJava() throws IOException {
+  private void measure() throws IOException {
     Map<Contender, Jvm> jvms = new EnumMap<>(Contender.class);
     try {
       for (Contender contender :
-          series.among(
-              Contender.KUBEDYN, Contender.FABRIC8_16, Contender.OFFICIAL, Contender.FLOOR)) {
+          series.among(Contender.KUBEDYN, Contender.FABRIC8, Contender.OFFICIAL, Contender.FLOOR)) {
         jvms.put(contender, new Jvm(lab, contender, series.jvmFlags()));
       }
       // A few milliseconds are noisy, so there are three times the usual runs.
@@ -65,29 +60,15 @@ final class Waiting {
           if (run >= 0) {
             series
                 .results()
-                .add(Row.WAIT, entry.getKey(), Sample.of(delay, log, jvm.peakMegabytes()));
+                .add(
+                    "wait: last change to return",
+                    entry.getKey(),
+                    Sample.of(delay, log, jvm.peakMegabytes()));
           }
         }
       }
     } finally {
       jvms.values().forEach(Jvm::close);
-    }
-  }
-
-  /** Once only: it waits for one object after another, which takes minutes. */
-  private void measureKubectl() throws IOException, InterruptedException {
-    RequestLog log = lab.plane.requests();
-    try (Child child = Kubectl.start(lab, nextJob())) {
-      Instant lastChange = changeAllOnceWatched(log);
-      if (child.finish().size() != objects.size() || !child.succeeded()) {
-        throw new IOException("kubectl wait failed: " + child.errors());
-      }
-      series
-          .results()
-          .add(
-              Row.WAIT,
-              Contender.KUBECTL,
-              Sample.of(Duration.between(lastChange, Instant.now()), log, child.peakMegabytes()));
     }
   }
 

@@ -69,9 +69,17 @@ final class BareClient implements Client {
     return drain(request(configMaps(namespace) + "/" + name));
   }
 
-  /** Reads all the ConfigMaps in one answer, which is the least that could show them unchanged. */
-  long list(String namespace) throws IOException {
-    return withState(json(configMaps(namespace))).size();
+  /** Applies objects in no order, on eight threads. Each line has a path, a space and the JSON. */
+  long write(Path file) throws Exception {
+    return new Pool(8)
+        .sum(
+            Files.readAllLines(file),
+            line -> {
+              String[] pathAndJson = line.split(" ", 2);
+              return drain(
+                  request(pathAndJson[0] + "?force=true&fieldManager=" + MANAGER)
+                      .patch(RequestBody.create(pathAndJson[1].getBytes(UTF_8), APPLY)));
+            });
   }
 
   @Override

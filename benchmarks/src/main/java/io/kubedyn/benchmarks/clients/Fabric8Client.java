@@ -20,12 +20,12 @@ final class Fabric8Client implements Client {
   private final KubernetesClient client;
   private final Pool pool;
 
-  Fabric8Client(Path kubeconfig, int threads) {
+  Fabric8Client(Path kubeconfig) {
     Config config = Config.fromKubeconfig(kubeconfig.toFile());
     // The default of five would hold the threads back.
     config.setMaxConcurrentRequestsPerHost(THREADS);
     client = new KubernetesClientBuilder().withConfig(config).build();
-    pool = new Pool(threads);
+    pool = new Pool(THREADS);
   }
 
   @Override

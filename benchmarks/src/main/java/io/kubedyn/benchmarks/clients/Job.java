@@ -11,9 +11,12 @@ public record Job(Verb verb, Path kubeconfig, String subject, String argument) {
     AWAIT,
     SWEEP,
     STREAM,
-    LIST,
-    RELEASE,
-    OPERATE
+    OPERATE,
+    WRITE,
+    APPLY_SET,
+    DEPLOY,
+    ROLLBACK,
+    UNINSTALL
   }
 
   public String toLine() {
@@ -32,9 +35,10 @@ public record Job(Verb verb, Path kubeconfig, String subject, String argument) {
       case AWAIT -> client.await(subject, argument);
       case SWEEP -> client.sweep(subject, Path.of(argument));
       case STREAM -> client.stream(subject);
-      case RELEASE -> ((KubedynClient) client).release(subject, Path.of(argument));
+      case APPLY_SET, DEPLOY, ROLLBACK, UNINSTALL ->
+          ((KubedynClient) client).deploy(verb, subject, Path.of(argument));
       case OPERATE -> ((KubedynClient) client).operate(subject);
-      case LIST -> ((BareClient) client).list(subject);
+      case WRITE -> ((BareClient) client).write(Path.of(argument));
     };
   }
 }

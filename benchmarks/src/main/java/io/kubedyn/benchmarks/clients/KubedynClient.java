@@ -1,8 +1,12 @@
 package io.kubedyn.benchmarks.clients;
 
 import io.kubedyn.Kube;
+import io.kubedyn.apply.Applier;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.delete.Deletion;
+import io.kubedyn.release.Release;
+import io.kubedyn.release.Releases;
 import io.kubedyn.resource.Resources;
 import io.kubedyn.wait.Conditions;
 import java.nio.file.Path;
@@ -13,9 +17,11 @@ import java.util.stream.Stream;
  * kubedyn, with its default settings. It resolves every kind by name, and finds the kinds to sweep.
  */
 final class KubedynClient implements Client {
+  private final Path kubeconfig;
   private final Kube kube;
 
   KubedynClient(Path kubeconfig) {
+    this.kubeconfig = kubeconfig;
     kube = Kube.builder().kubeconfig(kubeconfig).connect();
   }
 
@@ -29,15 +35,32 @@ final class KubedynClient implements Client {
         .size();
   }
 
-  /** With a prune set, since Helm records its release too. */
-  long release(String namespace, Path file) {
-    return kube.applier()
-        .fieldManager(MANAGER)
-        .defaultNamespace(namespace)
-        .prune(namespace, "release")
-        .apply(Manifests.read(file))
-        .changes()
-        .size();
+  /** With a new {@code Kube}, and with a prune set or a release, since Helm keeps a record too. */
+  long deploy(Job.Verb verb, String namespace, Path file) {
+    try (Kube fresh = Kube.builder().kubeconfig(kubeconfig).namespace(namespace).connect()) {
+      // Helm deletes the CRDs among a chart's templates too.
+      Release release =
+          Releases.on(fresh.cluster())
+              .named(namespace)
+              .withoutWaiting()
+              .applier(Applier::allowDataLoss);
+      return switch (verb) {
+        case DEPLOY -> release.deploy(Manifests.read(file)).changes().size();
+        case ROLLBACK -> release.rollback().changes().size();
+        case UNINSTALL ->
+            release.uninstall().deletions(Deletion.Outcome.DELETED).stream()
+                .filter(deletion -> !deletion.ref().name().startsWith("sh.helm."))
+                .count();
+        default ->
+            fresh
+                .applier()
+                .fieldManager(MANAGER)
+                .prune(namespace, "release")
+                .apply(Manifests.read(file))
+                .changes()
+                .size();
+      };
+    }
   }
 
   long operate(String namespace) {

@@ -51,8 +51,7 @@ public final class Worker {
   private static Client connect(String client, Path kubeconfig) throws Exception {
     return switch (client) {
       case "KUBEDYN" -> new KubedynClient(kubeconfig);
-      case "FABRIC8" -> new Fabric8Client(kubeconfig, 1);
-      case "FABRIC8_16" -> new Fabric8Client(kubeconfig, Client.THREADS);
+      case "FABRIC8" -> new Fabric8Client(kubeconfig);
       case "OFFICIAL" -> new OfficialClient(kubeconfig);
       case "FLOOR" -> new BareClient(kubeconfig);
       default -> throw new IllegalArgumentException("no such client: " + client);

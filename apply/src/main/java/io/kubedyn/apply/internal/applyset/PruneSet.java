@@ -17,6 +17,9 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.journal.Entry;
@@ -32,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -44,6 +48,10 @@ public final class PruneSet implements Inventory {
 
   public static final ResourceType CONFIG_MAPS =
       ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
+
+  /** For a larger input, the list would take memory when the call has the least. */
+  private static final int MOST_LISTED_EARLY = 1000;
+
   private static final String TOOLING = "applyset.kubernetes.io/tooling";
   private static final String FORMAT = "kubedyn.io/format";
 
@@ -76,6 +84,11 @@ public final class PruneSet implements Inventory {
   private boolean installing;
   private volatile boolean opened;
   private SetContents contents;
+
+  /** A list of the members that began with the call's reads, and what it covers. */
+  private record EarlyList(SetContents covered, Future<List<KubeObject>> labelled) {}
+
+  @Nullable private EarlyList early;
 
   /**
    * A set as one call sees it.
@@ -173,12 +186,59 @@ public final class PruneSet implements Inventory {
   @Override
   public List<KubeObject> members() {
     return new Members(cluster, set, contents)
-        .list().stream()
-            .filter(
-                object ->
-                    !isRecord(object.ref())
-                        && (hasMember(object) || (lacksNames && isUnproven(object))))
-            .toList();
+        .list().stream().filter(this::countsAsMember).toList();
+  }
+
+  @Override
+  public List<KubeObject> membersToPrune() {
+    EarlyList list = early;
+    early = null;
+    if (list != null && list.covered().names().equals(contents.names())) {
+      try {
+        Operations operations = cluster.connection().operations();
+        List<KubeObject> found =
+            operations
+                .await("list the members of " + set, list.labelled(), operations.deadline())
+                .stream()
+                .filter(this::countsAsMember)
+                .toList();
+        if (found.stream()
+            .allMatch(
+                member -> list.covered().names().contains(SetContents.nameOf(member.ref())))) {
+          return found;
+        }
+      } catch (StatusException | UnavailableException e) {
+        // The apply may have granted the right, or brought the API back.
+      }
+    }
+    return members();
+  }
+
+  /**
+   * Where the parent expects no former member, the prune's list need not come after the writes. If
+   * it finds one after all, it is made again.
+   */
+  private void listEarly(List<ObjectRef> input) {
+    SetContents coming =
+        SetContents.of(set, input.stream().filter(ref -> !isRecord(ref)).toList(), Set.of());
+    SetContents all = contents.plus(coming);
+    Set<String> served =
+        cluster.mapper().types().types().stream()
+            .map(type -> type.gvk().groupKind())
+            .collect(toSet());
+    if (input.size() <= MOST_LISTED_EARLY
+        && !lacksNames
+        && coming.names().equals(all.names())
+        && served.containsAll(all.groupKinds())) {
+      early =
+          new EarlyList(
+              all, cluster.connection().operations().start(new Members(cluster, set, all)::list));
+    }
+  }
+
+  private boolean countsAsMember(KubeObject labelled) {
+    return !isRecord(labelled.ref())
+        && (hasMember(labelled) || (lacksNames && isUnproven(labelled)));
   }
 
   @Override
@@ -213,6 +273,7 @@ public final class PruneSet implements Inventory {
     inInput |= input.stream().anyMatch(this::isRecord);
     if (!opened) {
       awaitTurn(waiting, inInput);
+      listEarly(input);
     }
   }
 
@@ -262,6 +323,7 @@ public final class PruneSet implements Inventory {
 
   /** Reads the parent once no other run is writing to the set. Returns whether the set exists. */
   private boolean awaitTurn(Consumer<String> waiting, boolean mayBeUnmarked) {
+    early = null;
     Supplier<Optional<KubeObject>> read = () -> read(mayBeUnmarked);
     stored = (dryRun ? read.get() : lock.awaitFree(read, waiting)).orElse(null);
     contents = contents.plus(stored().map(SetContents::readFrom).orElse(SetContents.EMPTY));
@@ -414,6 +476,7 @@ public final class PruneSet implements Inventory {
 
   @Override
   public void close() {
+    Optional.ofNullable(early).ifPresent(list -> list.labelled().cancel(true));
     lock.close();
   }
 

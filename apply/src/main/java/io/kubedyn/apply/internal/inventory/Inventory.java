@@ -97,6 +97,14 @@ public interface Inventory extends AutoCloseable {
   /** The metadata of the live members. One that is served under two groups comes twice. */
   List<KubeObject> members();
 
+  /**
+   * As {@link #members}, but those that the input has may be as they were before the apply, or
+   * missing.
+   */
+  default List<KubeObject> membersToPrune() {
+    return members();
+  }
+
   /** Why an object that was listed as a member is not this bundle's to delete. */
   Optional<String> objection(KubeObject member);
 

@@ -58,7 +58,7 @@ final class Pruning {
    */
   void run(List<Entry> reported, Set<String> managers, List<Entry> alsoKept) {
     List<Entry> applied = reported.stream().filter(Entry::isOfMember).toList();
-    List<KubeObject> listed = inventory.members();
+    List<KubeObject> listed = inventory.membersToPrune();
     inventory.checkUnchanged();
     inventory.undoLog().end();
     Set<Identity> names = identities(reported);

@@ -3,6 +3,7 @@ package io.kubedyn.apply.internal.write;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
@@ -23,7 +24,10 @@ import java.util.function.Supplier;
 /** The live state of many objects of one kind and namespace, read with a list. */
 final class Listing {
   /** Up to this many gets go out at once, and cost no more time than a list. */
-  static final int FEW = 8;
+  private static final int FEW = 8;
+
+  /** In a namespace, most objects of a kind are usually the input's own. */
+  static final int FEW_IN_A_NAMESPACE = 4;
 
   private static final int LARGEST_PAGE = 2000;
 
@@ -65,10 +69,18 @@ final class Listing {
     return Objects.requireNonNullElseGet(listed, fallback);
   }
 
+  /** A list of Secrets would mostly bring Helm's records. */
+  static boolean isWorthIt(ResourceType type, int objects) {
+    return objects
+        > (type.isNamespaced() && !type.groupResource().equals("secrets")
+            ? FEW_IN_A_NAMESPACE
+            : FEW);
+  }
+
   private void refresh() {
     found.clear();
     try {
-      if (wanted.size() > FEW) {
+      if (isWorthIt(client.type(), wanted.size())) {
         list();
       }
     } catch (StatusException | UnavailableException | KindNotServedException e) {

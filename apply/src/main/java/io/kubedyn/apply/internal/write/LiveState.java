@@ -102,7 +102,7 @@ final class LiveState {
         .collect(groupingBy(object -> List.of(object.gvk(), object.namespace())))
         .values()
         .stream()
-        .filter(group -> group.size() > Listing.FEW)
+        .filter(group -> group.size() > Listing.FEW_IN_A_NAMESPACE)
         .forEach(this::expectTogether);
   }
 
@@ -115,7 +115,9 @@ final class LiveState {
               .map(object -> Desired.placed(object, namespaced, defaultNamespace).ref())
               .toList();
       Listing listing = new Listing(client, refs, listLife);
-      refs.forEach(ref -> listings.put(ref, listing));
+      refs.stream()
+          .filter(ref -> Listing.isWorthIt(client.type(), refs.size()))
+          .forEach(ref -> listings.put(ref, listing));
     } catch (StatusException | UnavailableException | KindNotServedException e) {
       // Each object's own apply will say what is wrong.
     }

@@ -213,6 +213,7 @@ final class Attempt {
   }
 
   private final class Body extends RequestBody {
+    private final MediaType type = MediaType.get(request.contentType);
     private final byte[] bytes;
 
     Body(byte[] bytes) {
@@ -221,7 +222,7 @@ final class Attempt {
 
     @Override
     public MediaType contentType() {
-      return MediaType.get(request.contentType);
+      return type;
     }
 
     @Override
