@@ -111,6 +111,8 @@
                 </goals>
                 <configuration>
                   <jvmTarget>17</jvmTarget>
+                  <!-- The daemon would outlive the build by half an hour. -->
+                  <useDaemon>false</useDaemon>
                   <!-- That of the standard library which OkHttp brings. -->
                   <languageVersion>2.1</languageVersion>
                   <sourceDirs>

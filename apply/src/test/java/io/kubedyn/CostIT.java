@@ -20,6 +20,7 @@ import io.kubedyn.wait.WaitReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -148,6 +149,7 @@ class CostIT {
     try (Kube kube = connect()) {
       RequestLog log = plane.requests();
       CountDownLatch judged = new CountDownLatch(200);
+      Set<Thread> ofOtherTests = Thread.getAllStackTraces().keySet();
       List<CompletableFuture<Optional<KubeObject>>> waits =
           IntStream.range(0, 200)
               .mapToObj(
@@ -172,7 +174,11 @@ class CostIT {
           () ->
               judged.getCount() == 0
                   && Thread.getAllStackTraces().keySet().stream()
-                          .filter(thread -> thread.getName().startsWith("kubedyn"))
+                          .filter(thread -> !ofOtherTests.contains(thread))
+                          .map(Thread::getName)
+                          .filter(
+                              name ->
+                                  name.startsWith("kubedyn") && !name.startsWith("kubedyn-testkit"))
                           .count()
                       <= 40);
 

@@ -84,6 +84,8 @@ class PublicApiTest {
 
   private static Stream<Class<?>> types() {
     return Codebase.CLASSES.stream()
+        // These cannot be loaded without the optional libraries that they adapt.
+        .filter(type -> !type.getName().matches(".*\\.Jackson\\dModels.*"))
         .sorted(Comparator.comparing(JavaClass::getName))
         .map(JavaClass::reflect);
   }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.status.StatusCondition;
-import io.kubedyn.wait.internal.Causes;
+import io.kubedyn.core.internal.status.StatusDetail;
 import io.kubedyn.wait.readiness.Readiness;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -81,7 +81,7 @@ public final class Conditions {
           if (entry == null) {
             return Verdict.pending("it has no condition " + type);
           }
-          String seen = entry.type() + "=" + entry.status() + Causes.detail(entry.json());
+          String seen = entry.type() + "=" + entry.status() + StatusDetail.detail(entry.json());
           return unlessStale(
               object,
               entry.staleGeneration(object),
@@ -113,7 +113,7 @@ public final class Conditions {
         failedPhase.evaluate(object).isMet()
             ? Verdict.failed(
                 "its phase is Failed"
-                    + Causes.detail(object.flatMap(o -> o.get("status")).orElse(null)))
+                    + StatusDetail.detail(object.flatMap(o -> o.get("status")).orElse(null)))
             : Verdict.met("");
   }
 

@@ -7,7 +7,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Names;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Origin;
-import io.kubedyn.wait.internal.Endings;
+import io.kubedyn.core.internal.status.Endings;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -2,7 +2,7 @@ package io.kubedyn.internal.normalize;
 
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.internal.order.Stage;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ public final class ServerSetFields {
 
   public static KubeObject withoutServerFields(KubeObject object) {
     KubeObject result = without(object, SET_BY_SERVER);
-    if (Stage.of(object.gvk()) == Stage.WORKLOADS) {
+    if (BuiltInKinds.isGroup(object.gvk().group())) {
       result = without(result, TEMPLATE_TIMESTAMPS);
     }
     return switch (object.gvk().groupKind()) {

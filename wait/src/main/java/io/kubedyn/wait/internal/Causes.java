@@ -1,6 +1,6 @@
 package io.kubedyn.wait.internal;
 
-import static java.util.stream.Collectors.joining;
+import static io.kubedyn.core.internal.status.StatusDetail.detail;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -193,16 +193,6 @@ public final class Causes {
         .limit(MOST_LINES)
         .map(event -> "Warning event" + detail(event.toJsonTree()))
         .toList();
-  }
-
-  /** The reason and message of a condition, status or container state, in brackets. */
-  public static String detail(@Nullable JsonElement holder) {
-    return detail(Json.text(holder, "reason"), Json.text(holder, "message"));
-  }
-
-  private static String detail(String reason, String message) {
-    String text = Stream.of(reason, message).filter(part -> !part.isEmpty()).collect(joining(": "));
-    return text.isEmpty() ? "" : " (" + text + ")";
   }
 
   private static ResourceClient eventsOf(KubeObject object, Connection connection) {

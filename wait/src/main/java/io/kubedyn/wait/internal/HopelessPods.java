@@ -11,6 +11,7 @@ import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.StatusCondition;
+import io.kubedyn.core.internal.status.StatusDetail;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -141,11 +142,12 @@ public final class HopelessPods {
           firstSights.computeIfAbsent(
               List.of(uid, name), key -> new FirstSight(Instant.now(), restarts));
       if (keepsCrashing(container, first, grace, Instant.now())) {
-        return Optional.of(name + " has crashed " + restarts + " times" + Causes.detail(waiting));
+        return Optional.of(
+            name + " has crashed " + restarts + " times" + StatusDetail.detail(waiting));
       }
       if (MISSING.contains(reason)) {
         return hasHadItsGrace(pod, lackingSince.computeIfAbsent(uid, key -> Instant.now()))
-            ? Optional.of(name + " still cannot start" + Causes.detail(waiting))
+            ? Optional.of(name + " still cannot start" + StatusDetail.detail(waiting))
             : Optional.empty();
       }
     }

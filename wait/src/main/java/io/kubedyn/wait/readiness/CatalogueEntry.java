@@ -8,7 +8,7 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.wait.internal.Causes;
+import io.kubedyn.core.internal.status.StatusDetail;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -81,7 +81,7 @@ record CatalogueEntry(
               JsonElement holder =
                   test.path().parent().map(parent -> parent.find(tree)).orElse(null);
               // A condition has its explanation beside its status.
-              String detail = Json.at(holder, "type") == null ? "" : Causes.detail(holder);
+              String detail = Json.at(holder, "type") == null ? "" : StatusDetail.detail(holder);
               return test.path()
                   + " is "
                   + (Json.isEmpty(value)

@@ -7,7 +7,7 @@ import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.wait.internal.Endings;
+import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.wait.readiness.StatusColumn.Role;
 import java.util.ArrayList;
 import java.util.HashMap;

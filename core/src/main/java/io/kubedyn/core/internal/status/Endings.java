@@ -1,10 +1,8 @@
-package io.kubedyn.wait.internal;
+package io.kubedyn.core.internal.status;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.core.internal.status.JobOutcome;
-import io.kubedyn.core.internal.status.StatusCondition;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
