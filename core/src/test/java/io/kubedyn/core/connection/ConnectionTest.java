@@ -2,6 +2,7 @@ package io.kubedyn.core.connection;
 
 import static io.kubedyn.core.MockCluster.CONFIG_MAPS;
 import static io.kubedyn.core.MockCluster.OBJECT;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,6 +20,7 @@ import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubernetes.client.openapi.ApiClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -268,5 +270,27 @@ class ConnectionTest {
             "list #2 200",
             "unknown field \"bogus\"",
             "end null");
+  }
+
+  @Test
+  void smallWritesAreNotHeldBackForAnAcknowledgement() {
+    List<Boolean> noDelay = new CopyOnWriteArrayList<>();
+    ApiClient client = new ApiClient().setBasePath("http://127.0.0.1:" + cluster.server.getPort());
+    client.setHttpClient(
+        client
+            .getHttpClient()
+            .newBuilder()
+            .addNetworkInterceptor(
+                chain -> {
+                  noDelay.add(requireNonNull(chain.connection()).socket().getTcpNoDelay());
+                  return chain.proceed(chain.request());
+                })
+            .build());
+    cluster.answer(200, MockCluster.OBJECT.toJson());
+
+    try (Connection connection = Connection.builder().apiClient(client).build()) {
+      assertThat(ResourceClient.of(connection, MockCluster.CONFIG_MAPS).get("a")).isPresent();
+    }
+    assertThat(noDelay).containsExactly(true);
   }
 }

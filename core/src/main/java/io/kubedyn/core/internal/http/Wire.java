@@ -50,6 +50,7 @@ public final class Wire {
         base.newBuilder()
             .addInterceptor(first::beforeConnecting)
             .addNetworkInterceptor(first::onceConnected)
+            .socketFactory(new NoDelaySockets(base.socketFactory()))
             .dispatcher(new Dispatcher())
             .connectionPool(new ConnectionPool(maxInFlight, 1, TimeUnit.MINUTES))
             .followRedirects(false)

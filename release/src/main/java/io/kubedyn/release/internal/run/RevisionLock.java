@@ -25,6 +25,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -43,6 +45,7 @@ final class RevisionLock implements AutoCloseable {
   private final ResourceClient client;
   private final Duration lease;
   private final String holder = UUID.randomUUID().toString();
+  private final Lock checking = new ReentrantLock();
   @Nullable private volatile RecordLock lock;
   private volatile int revision;
   private volatile Deadline checked = Deadline.after(Duration.ZERO);
@@ -163,8 +166,14 @@ final class RevisionLock implements AutoCloseable {
    */
   void hold() {
     held().hold();
-    if (checked.hasPassed()) {
-      checkNoNewerRevision();
+    // One check serves all the writes that wait for it.
+    checking.lock();
+    try {
+      if (checked.hasPassed()) {
+        checkNoNewerRevision();
+      }
+    } finally {
+      checking.unlock();
     }
   }
 
