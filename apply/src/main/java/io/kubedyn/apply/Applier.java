@@ -527,7 +527,7 @@ public final class Applier implements Handle {
         options.cluster,
         settings.dryRun(),
         "apply",
-        input.size() + " objects",
+        subject(input),
         journal -> {
           if (input.isEmpty() && options.set != null) {
             throw new InvalidInputException(
@@ -589,7 +589,7 @@ public final class Applier implements Handle {
             options.cluster,
             true,
             "apply",
-            objects.size() + " objects",
+            subject(objects),
             journal ->
                 DriftCheck.run(
                         settings,
@@ -624,8 +624,7 @@ public final class Applier implements Handle {
     (options.order == Preflight.Order.FOLLOWED ? Option.Call.DELETE_WITH_HOOKS : Option.Call.DELETE)
         .check(options.given);
     List<KubeObject> input = options.cluster.mapped(objects);
-    return uninstall(
-        options.inventoryToDelete(), input.size() + " objects", uninstall -> uninstall.of(input));
+    return uninstall(options.inventoryToDelete(), subject(input), uninstall -> uninstall.of(input));
   }
 
   /**
@@ -838,5 +837,10 @@ public final class Applier implements Handle {
                     s.given =
                         Stream.concat(s.given.stream(), Stream.of(option))
                             .collect(Collectors.toUnmodifiableSet()))));
+  }
+
+  /** How messages and listeners name a call's input. */
+  static String subject(Collection<?> objects) {
+    return objects.size() + (objects.size() == 1 ? " object" : " objects");
   }
 }

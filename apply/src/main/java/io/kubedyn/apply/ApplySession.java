@@ -70,7 +70,7 @@ public final class ApplySession implements AutoCloseable {
         own.cluster,
         applier.isDryRun(),
         "apply",
-        objects.size() + " objects",
+        Applier.subject(objects),
         journal ->
             group.apply(
                 own.with(s -> s.others = others).settings(),

@@ -43,6 +43,37 @@ class CurrentEvidenceIT {
   }
 
   @Test
+  void aCrdThatIsUpgradedAloneChangesWhatReadyMeansAtOnce() {
+    KubeObject crd =
+        Manifests.parse(
+                """
+      {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: ovens.alone.example.com},
+       spec: {group: alone.example.com, scope: Namespaced, names: {kind: Oven, plural: ovens},
+         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+      """)
+            .get(0);
+    KubeObject oven = KubeObject.of("alone.example.com/v1", "Oven", "a");
+    kube.applier().awaitReady(Duration.ofMinutes(1)).apply(crd, oven);
+
+    kube.applier()
+        .apply(
+            crd.with("spec.versions[0].subresources.status", Map.of())
+                .with(
+                    "spec.versions[0].additionalPrinterColumns",
+                    List.of(
+                        Map.of(
+                            "name",
+                            "Ready",
+                            "type",
+                            "string",
+                            "jsonPath",
+                            ".status.conditions[?(@.type==\"Ready\")].status"))));
+
+    assertThatThrownBy(() -> kube.resource(oven).await(Conditions.ready(), Duration.ZERO))
+        .isInstanceOf(WaitTimeoutException.class);
+  }
+
+  @Test
   void aRolloutThatSomeoneUndoesIsAFailure() {
     kube.applier().awaitReady(Duration.ofMinutes(1)).apply(web());
     KubeObject unschedulable = web().with("spec.template.spec.nodeSelector.no", "such");

@@ -4,11 +4,8 @@ import io.kubedyn.core.KubeException;
 import io.kubedyn.testkit.ControlPlaneException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,7 +28,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "VERB",
     commandListHeading = "%nVerbs:%n")
 public final class Main {
-  private static final String ARCHIVE_MARK = "kubedyn.archiveMark";
 
   @Option(
       names = {"-h", "--help"},
@@ -52,11 +48,8 @@ public final class Main {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> terminal.error(describe(failure)));
     int exitCode = run(terminal, args);
-    if (System.getProperty(ARCHIVE_MARK) != null
-        && exitCode == 0
-        && Collections.disjoint(List.of(args), List.of("-h", "--help"))) {
-      markArchive();
-    }
+    ClassArchive.finish(
+        exitCode == 0 && Collections.disjoint(List.of(args), List.of("-h", "--help")));
     System.exit(exitCode);
   }
 
@@ -105,15 +98,6 @@ public final class Main {
             new CommandLine(new ReleaseVerb(terminal))
                 .addSubcommand(new ReleaseDeployVerb(terminal)));
     return verbs;
-  }
-
-  /** Tells the launcher that the classes of this run are worth keeping in an archive. */
-  private static void markArchive() {
-    try {
-      Files.writeString(Path.of(System.getProperty(ARCHIVE_MARK, "")), "");
-    } catch (IOException e) {
-      /* The next run tries again. */
-    }
   }
 
   private static int wrongUsage(Terminal terminal, ParameterException mistake) {

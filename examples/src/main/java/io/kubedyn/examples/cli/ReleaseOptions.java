@@ -18,7 +18,7 @@ final class ReleaseOptions {
       names = "--wait",
       paramLabel = "DURATION",
       description =
-          "Wait this long for the objects and for each hook; 5m by default. With 0, do not wait for the objects.")
+          "Wait this long for the objects and for each hook; 5m by default. With 0, do not wait for the objects. For an uninstall, the time for all of it; 10m by default.")
   @Nullable
   Duration wait;
 

@@ -3,9 +3,11 @@ package io.kubedyn.examples.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.kubedyn.Kube;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.release.ReleaseStatus;
 import io.kubedyn.release.Releases;
 import io.kubedyn.release.Revision;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -89,8 +91,20 @@ final class ReleaseVerb {
 
   @Command(description = "Delete a release's objects and records.")
   void uninstall(@Parameters(paramLabel = "NAME") String name, @Mixin ReleaseOptions options) {
+    Duration wait = options.wait;
+    if (wait != null && wait.isZero()) {
+      throw new InvalidInputException(
+          "an uninstall always waits for what it deletes, so --wait cannot be 0");
+    }
     var unused =
-        options.on(name, terminal, release -> DeleteVerb.report(terminal, release::uninstall));
+        options.on(
+            name,
+            terminal,
+            release ->
+                DeleteVerb.report(
+                    terminal,
+                    (wait == null ? release : release.applier(applier -> applier.timeout(wait)))
+                        ::uninstall));
   }
 
   private void print(List<Revision> revisions, Reading options) {

@@ -10,10 +10,12 @@ import io.kubedyn.testkit.ControlPlaneExtension;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -32,6 +34,35 @@ class JarIT {
 
     assertThat(run.err()).isEmpty();
     assertThat(run.out()).contains("café ☕");
+  }
+
+  @Test
+  void aVerbsFirstSuccessLeavesAnArchiveWhoseDamageDoesNoHarm() throws Exception {
+    for (Path old : archivesOfRead()) {
+      Files.delete(old);
+    }
+    assertThat(Run.of(launch("read", "-f", "-"), "{").exitCode()).isNotZero();
+    assertThat(archivesOfRead()).isEmpty();
+
+    Run first = Run.of(launch("read", "-f", "-"), configMap("a", "b"));
+    assertThat(archivesOfRead()).singleElement().asString().endsWith(".jsa");
+    assertThat(Run.of(launch("read", "-f", "-"), configMap("a", "b"))).isEqualTo(first);
+
+    Path archive = archivesOfRead().get(0);
+    byte[] damaged = Files.readAllBytes(archive);
+    Arrays.fill(damaged, damaged.length / 4, damaged.length / 2, (byte) 0);
+    Files.delete(archive);
+    Files.write(archive, damaged);
+    Run later = Run.of(launch("read", "-f", "-"), configMap("a", "b"));
+    Files.delete(archive);
+    assertThat(later.exitCode()).isZero();
+    assertThat(later.out()).isEqualTo(first.out());
+  }
+
+  private static List<Path> archivesOfRead() throws IOException {
+    try (Stream<Path> files = Files.list(Files.createDirectories(Path.of("target/classes-data")))) {
+      return files.filter(file -> file.getFileName().toString().startsWith("read-")).toList();
+    }
   }
 
   @Test

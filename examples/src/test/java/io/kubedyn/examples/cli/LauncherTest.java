@@ -115,23 +115,4 @@ class LauncherTest {
     Files.writeString(file, "#!/bin/sh\n" + body);
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
-
-  @Test
-  void aVerbsFirstSuccessLeavesAnArchiveForItsLaterRuns() throws Exception {
-    script(
-        folder.resolve("jdk/bin/java"),
-        """
-      for arg; do case $arg in -XX:ArchiveClassesAtExit=*) touch "${arg#*=}" ;; -Dkubedyn.archiveMark=*) [ ! -f fail ] && touch "${arg#*=}" ;; esac; done
-      printf '%s\\n' "$@"
-      """);
-    Files.createFile(folder.resolve("fail"));
-    assertThat(Run.of(launch("apply"), "").out()).contains("ArchiveClassesAtExit");
-    Files.delete(folder.resolve("fail"));
-
-    assertThat(Run.of(launch("apply"), "").out()).contains("ArchiveClassesAtExit");
-    assertThat(Run.of(launch("apply"), "").out())
-        .contains("SharedArchiveFile")
-        .doesNotContain("ArchiveClassesAtExit");
-    assertThat(Run.of(launch("get"), "").out()).doesNotContain("SharedArchiveFile");
-  }
 }

@@ -29,6 +29,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.Desired;
+import io.kubedyn.internal.order.Bundle;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import java.util.ArrayList;
@@ -193,7 +194,7 @@ final class MemberWriter {
   private void record(Member member, Entry entry) {
     if (journal.isDryRun()) {
       dryRunState.note(member.object(), entry);
-    } else if (member.stage() == Stage.FOUNDATIONS) {
+    } else if (member.ref().gvk().groupKind().equals(Bundle.CRD)) {
       entry.object().ifPresent(cluster.waiter().evidence()::remember);
     }
     journal.put(Journal.Key.of(member.ref()), entry);
