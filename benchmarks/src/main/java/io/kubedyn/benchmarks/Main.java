@@ -39,7 +39,7 @@ public final class Main implements Callable<Integer> {
       split = ",",
       paramLabel = "SCENARIO",
       description =
-          "Of ${COMPLETION-CANDIDATES}; by default all but OPERATOR_SCALE, which takes four minutes.")
+          "Of ${COMPLETION-CANDIDATES}; by default all but the two for operators, which take two and four minutes.")
   List<Scenario> scenarios = new ArrayList<>();
 
   @Option(
@@ -107,7 +107,7 @@ public final class Main implements Callable<Integer> {
     try {
       Set<Scenario> chosen =
           scenarios.isEmpty()
-              ? EnumSet.complementOf(EnumSet.of(Scenario.OPERATOR_SCALE))
+              ? EnumSet.complementOf(EnumSet.of(Scenario.OPERATOR, Scenario.OPERATOR_SCALE))
               : EnumSet.copyOf(scenarios);
       runCharts(chosen, series);
       for (Scenario scenario : chosen) {

@@ -28,19 +28,18 @@ final class Sweeping {
               .map(type -> new ListedKind(type.gvk().group(), type.gvk().version(), type.plural()))
               .toList(),
           kinds);
-      for (Network network : series.networks()) {
-        series.prime(lab, network);
-        Job job =
-            new Job(Job.Verb.SWEEP, lab.kubeconfig(network), ConfigMaps.LABEL, kinds.toString());
-        for (int run = 0; run < series.runs(); run++) {
-          for (Contender contender : series.inRun(run)) {
-            series
-                .results()
-                .add(
-                    "list a label across all kinds" + network.suffix,
-                    contender,
-                    series.cold(lab, contender, job, CRDS));
-          }
+      series.prime(lab, Network.LOOPBACK);
+      Job job =
+          new Job(
+              Job.Verb.SWEEP, lab.kubeconfig(Network.LOOPBACK), ConfigMaps.LABEL, kinds.toString());
+      for (int run = 0; run < series.runs(); run++) {
+        for (Contender contender : series.inRun(run)) {
+          series
+              .results()
+              .add(
+                  "list a label across all kinds",
+                  contender,
+                  series.cold(lab, contender, job, CRDS));
         }
       }
     }
