@@ -6,7 +6,7 @@
 
   <groupId>io.kubedyn</groupId>
   <artifactId>kubedyn-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>kubedyn</name>
@@ -33,6 +33,7 @@
   </developers>
 
   <modules>
+    <module>bom</module>
     <module>testkit</module>
     <module>core</module>
     <module>discovery</module>

@@ -84,6 +84,7 @@ public final class Kube implements AutoCloseable {
     return new Kube(cluster, false);
   }
 
+  /** Begins the settings of a {@code Kube}. */
   public static Builder builder() {
     return new Builder(Connection.builder(), UnaryOperator.identity());
   }
@@ -121,6 +122,7 @@ public final class Kube implements AutoCloseable {
     return Resources.on(cluster, type);
   }
 
+  /** Returns a handle on the objects of this kind and version. */
   @CheckReturnValue
   public Resources resources(GroupVersionKind gvk) {
     return Resources.on(cluster, gvk);
@@ -174,10 +176,12 @@ public final class Kube implements AutoCloseable {
     return connection().apiClient();
   }
 
+  /** What releases, operators and plans take as their target. */
   public Cluster cluster() {
     return cluster;
   }
 
+  /** The connection that all its calls share. */
   public Connection connection() {
     return cluster.connection();
   }

@@ -512,6 +512,20 @@ public final class Applier implements Handle {
    * a few, and one patch for each object that is not known to match the input. Waiting and pruning
    * add their own requests.
    *
+   * <p>Objects are cleaned up, so that you can apply what you exported from a cluster:
+   *
+   * <ul>
+   *   <li>{@code resourceVersion}, {@code uid}, {@code managedFields}, {@code creationTimestamp},
+   *       {@code generation}, {@code selfLink} and the deletion marks are dropped, as are empty
+   *       labels and annotations, and a cluster-scoped object's namespace.
+   *   <li>So are a Deployment's revision annotation, a Job's generated selector, and the null
+   *       {@code creationTimestamp} of a workload's templates.
+   *   <li>A Secret's {@code stringData} is sent as {@code data}, so a key dropped from it leaves
+   *       the Secret.
+   *   <li>An aggregated ClusterRole's empty {@code rules} are dropped, because a controller fills
+   *       them.
+   * </ul>
+   *
    * @param objects the desired objects, in any order
    * @return what happened to each object
    * @throws ApplyException with the report, if an object was not applied, the wait or the prune

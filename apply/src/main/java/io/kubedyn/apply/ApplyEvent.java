@@ -37,6 +37,7 @@ public final class ApplyEvent {
     this.event = event;
   }
 
+  /** What kind of step it tells of. */
   public Type type() {
     return Type.valueOf(event.type().name());
   }
@@ -46,6 +47,7 @@ public final class ApplyEvent {
     return change().map(Change::toString).orElse(event.message());
   }
 
+  /** The object's outcome, if the event tells of one. */
   public Optional<Change> change() {
     return event.entry().map(Change::new);
   }

@@ -16,6 +16,7 @@ public final class ApplyException extends KubeException {
     this.report = report.endedBy(String.valueOf(cause.getMessage()));
   }
 
+  /** What was done before the failure. */
   public ApplyReport report() {
     return report;
   }

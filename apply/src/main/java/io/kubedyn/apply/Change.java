@@ -44,6 +44,7 @@ public final class Change {
     return entry.ref();
   }
 
+  /** What was done to the object. */
   public Action action() {
     return switch (entry.outcome()) {
       case CREATED -> Action.CREATED;

@@ -42,6 +42,7 @@ public final class Drift {
         new DriftCheck.Finding(manifest.ref(), live.isEmpty(), fields, Optional.empty()));
   }
 
+  /** The object that was compared. */
   public ObjectRef ref() {
     return ref;
   }

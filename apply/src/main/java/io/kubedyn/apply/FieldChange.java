@@ -14,6 +14,7 @@ public final class FieldChange {
     this.field = field;
   }
 
+  /** The field that differs. */
   public FieldPath path() {
     return field.path();
   }

@@ -12,6 +12,7 @@ public final class FieldMove {
     this.move = move;
   }
 
+  /** The field whose managers changed. */
   public FieldPath path() {
     return move.path();
   }

@@ -24,6 +24,7 @@ public final class ObjectMatcher {
     this.match = new Match(test, kind, object);
   }
 
+  /** Matches every object. */
   public static ObjectMatcher any() {
     return where(object -> true);
   }

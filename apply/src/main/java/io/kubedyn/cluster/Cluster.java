@@ -69,6 +69,7 @@ public final class Cluster {
     return new Cluster(connection.at(path), mapperSettings);
   }
 
+  /** The connection to this API. */
   public Connection connection() {
     return connection;
   }

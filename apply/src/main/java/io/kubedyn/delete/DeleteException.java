@@ -16,6 +16,7 @@ public final class DeleteException extends KubeException {
     this.report = report;
   }
 
+  /** What was done before the failure. */
   public DeleteReport report() {
     return report;
   }

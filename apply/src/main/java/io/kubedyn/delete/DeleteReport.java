@@ -78,6 +78,7 @@ public final class DeleteReport {
     return new DeleteReport(false, deletions, List.of(), List.of(), List.of());
   }
 
+  /** Whether it only tells what would happen. */
   public boolean isDryRun() {
     return dryRun;
   }

@@ -59,10 +59,12 @@ public final class Deletion {
             : entry.describeHook() + (entry.message().isEmpty() ? "" : ": " + entry.message()));
   }
 
+  /** The object that was to be deleted. */
   public ObjectRef ref() {
     return ref;
   }
 
+  /** How its deletion ended. */
   public Outcome outcome() {
     return outcome;
   }

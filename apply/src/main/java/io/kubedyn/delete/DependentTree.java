@@ -52,6 +52,7 @@ public final class DependentTree {
     return root;
   }
 
+  /** The metadata of the object at the top of this tree. */
   public KubeObject object() {
     return object;
   }

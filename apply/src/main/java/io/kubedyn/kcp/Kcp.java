@@ -33,6 +33,34 @@ import java.util.function.Function;
  * <p>Every method that takes a path throws {@link InvalidInputException} if it is malformed. Keep
  * one instance for as long as you use its connection: it caches what each workspace serves, and who
  * the caller is. It is safe to share between threads.
+ *
+ * <p>The workspace {@code root:a:b} is the path {@code /clusters/root:a:b} on the server. That
+ * replaces any {@code /clusters/…} in the server's address, and keeps what stands before it. Each
+ * name in a path is 1 to 63 lower-case letters, digits or inner hyphens; anything else, {@code *}
+ * and {@code ~} included, is an {@code InvalidInputException}.
+ *
+ * <p>With the base {@code root:staging}, {@code root} is {@code root:staging} and {@code root:team}
+ * is {@code root:staging:team}, while {@code rooted:team} stays as it is. The base must exist when
+ * a configured plan starts. In a dry run, or without the right to get its Workspace, {@code
+ * BASE_CLUSTER} is just missing. A phase without a target goes to the cluster that the plan is run
+ * on, whatever the base.
+ *
+ * <p><b>An APIResourceSchema is create-only.</b> If the live one differs, the error names the first
+ * differing path, and advises a new revision name.
+ *
+ * <p>**A Workspace gets the annotation {@code experimental.tenancy.kcp.io/owner}**, unless you set
+ * it:
+ *
+ * <table>
+ * <caption>The workspace and the annotation</caption>
+ * <tr><th>the Workspace</th><th>the annotation</th></tr>
+ * <tr><td>is new</td><td><code>&#123;"username":…,"groups":[…]&#125;</code> of the caller</td></tr>
+ * <tr><td>is live</td><td>whatever the live one has, or none if it has none; so a second apply is unchanged</td></tr>
+ * </table>
+ *
+ * <p>The caller is learnt from one SelfSubjectReview for each {@code Kcp}, made when the first new
+ * Workspace needs it, in {@code root} itself and not in the base. If the review is refused, the
+ * Workspace is not created; set the annotation yourself to do without it.
  */
 public final class Kcp {
   /** The name of the value that holds the base's logical cluster in a configured plan. */

@@ -13,6 +13,13 @@ import java.util.stream.Stream;
  * <pre>{@code
  * phase.apply(workspaces).awaitAfter(KcpWaits.workspaceReady("team", "teamCluster"))
  * }</pre>
+ *
+ * <p>They read version {@code v1alpha1}. A workspace starts with two APIBindings, so name those
+ * that you wait for.
+ *
+ * <p>In a configured plan, a Workspace that times out is explained by its phase, its {@code
+ * status.initializers}, and the false conditions of the LogicalCluster named {@code cluster} inside
+ * it. If that cannot be read, a line says why.
  */
 public final class KcpWaits {
   private KcpWaits() {}

@@ -52,10 +52,12 @@ public final class PhaseReport {
     this.waits = List.copyOf(waits);
   }
 
+  /** The name that the phase was given. */
   public String name() {
     return name;
   }
 
+  /** How the phase ended. */
   public Outcome outcome() {
     return outcome;
   }

@@ -17,6 +17,7 @@ public final class PlanException extends KubeException {
     this.report = report;
   }
 
+  /** What was done before the failure. */
   public PlanReport report() {
     return report;
   }

@@ -9,6 +9,13 @@ import java.util.Optional;
 /**
  * The named values of a running plan: those that it was given, and those that its waits have
  * captured so far.
+ *
+ * <p>A value from a Secret reaches your functions as it is stored, so in base64 under {@code data}.
+ * After a rotation, the old value in a field is treated as secret too. Reports, progress events and
+ * exceptions say {@code REDACTED} wherever it or its decoded text would stand. A redacted report
+ * holds only what its JSON form holds. A redacted cause is a plain {@code KubeException}. An event
+ * has no {@code object()} if that would hold the value, and a wait's event never has a Secret. What
+ * you derive from the value in other ways is not covered.
  */
 public final class Values {
   static final Values NONE = new Values(Map.of(), Map.of());
@@ -40,6 +47,7 @@ public final class Values {
     return value;
   }
 
+  /** The value with this name, if there is one. */
   public Optional<String> find(String name) {
     return Optional.ofNullable(values.get(name));
   }

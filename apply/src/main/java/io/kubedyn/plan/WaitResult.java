@@ -42,6 +42,7 @@ public final class WaitResult {
     return before;
   }
 
+  /** Whether the wait's condition was met. */
   public boolean isMet() {
     return met;
   }

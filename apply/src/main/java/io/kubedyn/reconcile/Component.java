@@ -246,6 +246,7 @@ public final class Component implements Handle {
     return fields.update == null ? object : fields.update.apply(object);
   }
 
+  /** False if a pass would remove it. */
   public boolean isEnabled() {
     return fields.enabled;
   }

@@ -68,6 +68,7 @@ public final class ComponentResult {
     return ref;
   }
 
+  /** What the pass did with it. */
   public Outcome outcome() {
     return outcome;
   }

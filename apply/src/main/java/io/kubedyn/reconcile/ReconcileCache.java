@@ -126,6 +126,7 @@ public final class ReconcileCache implements AutoCloseable {
                       Settings.plus(f.namespaces, Names.checkPathSegment("namespace", namespace))));
     }
 
+    /** Caches the whole cluster. */
     @CheckReturnValue
     public Builder inAllNamespaces() {
       return new Builder(fields.with(f -> f.namespaces = List.of("")));

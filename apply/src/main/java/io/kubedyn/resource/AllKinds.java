@@ -226,6 +226,15 @@ public final class AllKinds implements Handle {
    * that has many objects needs them for each namespace. Reads discovery at the start, and again at
    * intervals of up to 10 seconds.
    *
+   * <ul>
+   *   <li>A new CRD is included at once, or within 10 s if CRDs may not be watched. A removed
+   *       kind's objects are reported as deleted.
+   *   <li>A forbidden kind is a {@code GAP}, and is tried again every 30 s.
+   *   <li>A slow reader slows the streams down. The watch buffers at most 256 events and 16 MiB. It
+   *       also keeps the name and version of each object and, for each stream, a page of 100
+   *       objects and at most HTTP/2's 16 MiB window.
+   * </ul>
+   *
    * @return a watch that begins with the existing objects. The caller must close it.
    * @throws KindNotServedException if an included or excluded type is unknown
    * @throws KubeException if discovery fails at the start

@@ -91,6 +91,16 @@ public sealed class Resource implements Handle permits ObjectResource {
    * Gets and writes the status subresource, the only way to change a status where there is one. An
    * edit, update or patch that changes the status without it, or the spec through it, throws {@link
    * InvalidInputException}, because the server would drop the change.
+   *
+   * <ul>
+   *   <li>To check this, {@code update} and {@code patch} first read the object, if their body
+   *       holds a part that the server would drop.
+   *   <li>It is no error if that part is unchanged, or if it is in an object that was read and has
+   *       no {@code resourceVersion}.
+   *   <li>If {@code status()} did not store a change to the metadata, that is reported after the
+   *       write.
+   *   <li>{@code create} and {@code apply} ignore a status.
+   * </ul>
    */
   @CheckReturnValue
   public Resource status() {
@@ -423,6 +433,24 @@ public sealed class Resource implements Handle permits ObjectResource {
    *
    * <p>Costs discovery, a get, a delete, and a metadata list of every kind before and after the
    * delete. While something remains, it watches that and repeats the lists.
+   *
+   * <ul>
+   *   <li>It follows owners by UID. If the object is already absent, as on a second try, it waits
+   *       for two groups: objects that still name it as owner, and objects whose missing owner is
+   *       named {@code NAME-…}, where {@code NAME} is this object's name. It cannot trace other
+   *       links through owners that are gone. For those, wait for the first try's {@code
+   *       remaining()}.
+   *   <li>It lists the metadata of every kind in the owner's namespace, or in the cluster for a
+   *       cluster-scoped owner, before the delete and after it. While something remains it watches
+   *       that, and lists again at intervals that grow from 0.5 to 8 s.
+   *   <li>Kinds that it could not read are in {@code gaps()}. It then deletes in the foreground, so
+   *       that the server waits for the dependents that block their owner, as those of all built-in
+   *       workloads do.
+   *   <li>The garbage collector takes up to half a minute to notice a new CRD. So kubedyn itself
+   *       deletes a dependent that has lost all its owners and is not being deleted yet, by UID and
+   *       version. Before an orphaning delete, it removes the owner reference from custom
+   *       resources.
+   * </ul>
    *
    * @param options the propagation policy, grace period and preconditions
    * @param timeout the time limit for deleting and waiting

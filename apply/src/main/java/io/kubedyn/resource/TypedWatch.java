@@ -28,6 +28,7 @@ public final class TypedWatch<T> implements AutoCloseable, Iterable<TypedWatch.E
       this.model = model;
     }
 
+    /** What happened. */
     public WatchEvent.Type type() {
       return event.type();
     }

@@ -81,6 +81,7 @@ public final class Gap {
     return !subject.matches("(.*\\.)?metrics\\.k8s\\.io(/.*)?");
   }
 
+  /** Why it could not be read. */
   public String reason() {
     return reason;
   }

@@ -40,6 +40,7 @@ public final class WatchEvent {
     return new WatchEvent(type, object, null);
   }
 
+  /** What happened. */
   public Type type() {
     return type;
   }
@@ -49,6 +50,7 @@ public final class WatchEvent {
     return Optional.ofNullable(object);
   }
 
+  /** What could not be read, for an event about a gap. */
   public Optional<Gap> gap() {
     return Optional.ofNullable(gap);
   }

@@ -27,6 +27,7 @@ public final class ApiStatus {
     return reason;
   }
 
+  /** The server's own words, with a Secret's values masked. */
   public String message() {
     return message;
   }
@@ -64,6 +65,7 @@ public final class ApiStatus {
       return field;
     }
 
+    /** The server's own words, with a Secret's values masked. */
     public String message() {
       return message;
     }

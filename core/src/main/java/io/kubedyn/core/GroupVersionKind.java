@@ -55,10 +55,12 @@ public final class GroupVersionKind {
     return group;
   }
 
+  /** Such as {@code v1}, without the group. */
   public String version() {
     return version;
   }
 
+  /** Such as {@code Deployment}. */
   public String kind() {
     return kind;
   }

@@ -7,10 +7,12 @@ import javax.annotation.Nullable;
  * does not help.
  */
 public class InvalidInputException extends KubeException {
+  /** For a stub, or your own check, to throw. */
   public InvalidInputException(String message) {
     super(message);
   }
 
+  /** For a stub, or your own check, to throw. */
   public InvalidInputException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }

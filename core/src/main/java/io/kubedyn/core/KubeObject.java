@@ -147,14 +147,17 @@ public final class KubeObject {
     return mapper().toModel(this, model);
   }
 
+  /** Its group, version and kind. */
   public GroupVersionKind gvk() {
     return gvk;
   }
 
+  /** Such as {@code apps/v1}. */
   public String apiVersion() {
     return gvk.apiVersion();
   }
 
+  /** Such as {@code Deployment}. */
   public String kind() {
     return gvk.kind();
   }
@@ -164,38 +167,47 @@ public final class KubeObject {
     return Json.text(root, METADATA, "name");
   }
 
+  /** Empty if it names none. */
   public Optional<String> namespace() {
     return metadata("namespace");
   }
 
+  /** Its kind, namespace and name. */
   public ObjectRef ref() {
     return ObjectRef.of(gvk, Json.text(root, METADATA, "namespace"), name());
   }
 
+  /** Empty unless it was read from a server. */
   public Optional<String> uid() {
     return metadata("uid");
   }
 
+  /** Empty unless it was read from a server. */
   public Optional<String> resourceVersion() {
     return metadata("resourceVersion");
   }
 
+  /** Empty if its kind has none, or it was not read from a server. */
   public OptionalLong generation() {
     return Json.integer(root, METADATA, "generation");
   }
 
+  /** Unmodifiable; empty if it has none. */
   public Map<String, String> labels() {
     return Json.stringMap(root, METADATA, "labels");
   }
 
+  /** Unmodifiable; empty if it has none. */
   public Map<String, String> annotations() {
     return Json.stringMap(root, METADATA, "annotations");
   }
 
+  /** Unmodifiable; empty if it has none. */
   public List<String> finalizers() {
     return Json.strings(root, METADATA, "finalizers");
   }
 
+  /** Unmodifiable; empty if it has none. */
   public List<OwnerReference> ownerReferences() {
     return Json.objects(root, METADATA, "ownerReferences").stream()
         .map(OwnerReference::new)
@@ -295,21 +307,25 @@ public final class KubeObject {
                     path.find(before) == null ? before : path.replaced(before, null)));
   }
 
+  /** A variant with this name. */
   @CheckReturnValue
   public KubeObject withName(String name) {
     return with(FieldPath.of(METADATA, "name"), requireNonNull(name, "name"));
   }
 
+  /** A variant in this namespace. */
   @CheckReturnValue
   public KubeObject withNamespace(String namespace) {
     return with(FieldPath.of(METADATA, "namespace"), requireNonNull(namespace, "namespace"));
   }
 
+  /** A variant with this label, whose key is taken literally. */
   @CheckReturnValue
   public KubeObject withLabel(String key, String value) {
     return with(FieldPath.of(METADATA, "labels", key), requireNonNull(value, "value"));
   }
 
+  /** A variant with this annotation, whose key is taken literally. */
   @CheckReturnValue
   public KubeObject withAnnotation(String key, String value) {
     return with(FieldPath.of(METADATA, "annotations", key), requireNonNull(value, "value"));

@@ -28,14 +28,17 @@ public final class ObjectRef {
     return new ObjectRef(gvk, namespace, name);
   }
 
+  /** The object's group, version and kind. */
   public GroupVersionKind gvk() {
     return gvk;
   }
 
+  /** Empty if it names none. */
   public Optional<String> namespace() {
     return namespace.isEmpty() ? Optional.empty() : Optional.of(namespace);
   }
 
+  /** The object's name. */
   public String name() {
     return name;
   }

@@ -26,10 +26,12 @@ public final class Origin {
     return new Origin(file, line);
   }
 
+  /** The file's path, or the name that was given for a stream. */
   public String file() {
     return file;
   }
 
+  /** Where the object begins, counted from 1. */
   public int line() {
     return line;
   }

@@ -57,18 +57,22 @@ public final class OwnerReference {
                 .toList());
   }
 
+  /** The owner's group and version. */
   public String apiVersion() {
     return Json.text(json, "apiVersion");
   }
 
+  /** The owner's kind. */
   public String kind() {
     return Json.text(json, "kind");
   }
 
+  /** The owner's name. */
   public String name() {
     return Json.text(json, "name");
   }
 
+  /** The owner's UID. */
   public String uid() {
     return Json.text(json, "uid");
   }

@@ -81,6 +81,7 @@ public final class ResourceType {
     return new ResourceType(gvk, plural, namespaced, verbs, sorted(subresources));
   }
 
+  /** The group, version and kind that it serves. */
   public GroupVersionKind gvk() {
     return gvk;
   }
@@ -90,6 +91,7 @@ public final class ResourceType {
     return plural;
   }
 
+  /** False for a cluster-scoped kind. */
   public boolean isNamespaced() {
     return namespaced;
   }

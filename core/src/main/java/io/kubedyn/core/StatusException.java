@@ -13,6 +13,7 @@ public class StatusException extends KubeException {
     this.status = status;
   }
 
+  /** What the server said. */
   public final ApiStatus status() {
     return status;
   }

@@ -10,6 +10,7 @@ import javax.annotation.Nullable;
 public final class UnavailableException extends KubeException {
   @Nullable private final transient ApiStatus status;
 
+  /** For a stub to throw, or a probe that should be tried again. */
   public UnavailableException(String message, @Nullable Throwable cause) {
     super(message, cause);
     this.status = null;

@@ -42,6 +42,48 @@ import java.util.function.Predicate;
  * <p>A kind whose API group cannot be read is never reported as absent. The lookup throws {@link
  * UnavailableException} if the group is broken, and {@link ForbiddenException} if the user may not
  * read it.
+ *
+ * <p><b>CRDs that are being installed.</b>
+ *
+ * <p>The search lists the names of CRDs, without schemas. It then downloads only CRDs of the group
+ * that discovery does not show to be another kind, the likeliest plural first, so irregular plurals
+ * are found too. After four wrong guesses it leaves the rest to discovery, and gives up once none
+ * of them has appeared for 2 seconds. A name with no group considers only CRDs with the same first
+ * letter. A user who may get CRDs but not list them is helped only for regular plurals.
+ *
+ * <p>A wait polls, with pauses that grow from 50 to 500 ms. Waiting threads share the requests.
+ *
+ * <p>On a server without aggregated discovery, a failing group is retried once. One that hangs
+ * becomes a gap 3 seconds after the last answer from any group, and is left alone for the next 15
+ * seconds.
+ *
+ * <p><b>The cache.</b>
+ *
+ * <p>The cache lasts ten minutes ({@code withCacheTtl}), or until {@code invalidate()}. {@code
+ * types()} trusts a cache with gaps for a twentieth of that time. A group is also read again once a
+ * request on the same connection has written or deleted one of its CRDs, or found one of its types
+ * gone. So when someone else deletes a CRD, the first request to it fails with {@code
+ * KindNotServedException}, and the mapper then has the new state.
+ *
+ * <p>A server that is starting opens its port some seconds early, and its first answers leave
+ * groups out of discovery, with nothing to show it. So the mapper asks {@code /readyz}, and waits
+ * until the server has started. It does this:
+ *
+ * <ul>
+ *   <li>after a request that got no answer
+ *   <li>after a socket was replaced, as happens after an idle minute
+ *   <li>before a deletion or a prune concludes that a kind is gone
+ *   <li>before a list, watch or sweep of all kinds
+ *   <li>at its first miss of a kind, after which it reads discovery again
+ * </ul>
+ *
+ * <p>If an outage happens during a refresh, the refresh is repeated once. If the server is still
+ * starting when the request's time is up, the call fails.
+ *
+ * <p>Threads that miss together share a refresh, but never one that began before their call. The
+ * refresh runs on the connection's threads, within its request timeout, so an interrupt or a
+ * deadline ends only the caller's own wait. Listeners hear of the operations {@code discover} and
+ * {@code await served}.
  */
 public final class RestMapper implements TypeResolver {
   private final Connection connection;

@@ -83,12 +83,33 @@ class HostProjectsIT {
         """
             .formatted(version),
         dependency("org.springframework.boot:spring-boot-starter"),
-        kubedyn("apply"));
+        kubedyn("release"),
+        kubedyn("operator"));
+    project.write(
+        "src/main/java/Modules.java",
+        """
+    package host;
+    import io.kubedyn.Kube;
+    import io.kubedyn.core.*;
+    import java.util.List;
+    class Modules {
+      static Kube use(Kube kube) {
+        String namespace = kube.connection().defaultNamespace();
+        try (var operator = io.kubedyn.operator.Operator.on(kube.cluster()).leaderElection(namespace, "leader")
+            .reconciling(GroupVersionKind.of("v1", "ServiceAccount"),
+                owner -> List.of(io.kubedyn.reconcile.Component.of(KubeObject.of("v1", "ConfigMap", owner.name())))).start()) {
+          io.kubedyn.release.Releases.on(kube.cluster()).named("shop").deploy(List.of(KubeObject.of("v1", "ServiceAccount", "robot")));
+          kube.resources("cm").named("robot").await(io.kubedyn.wait.Conditions.exists(), java.time.Duration.ofMinutes(1));
+        }
+        return kube;
+      }
+    }
+    """);
     project.write(
         "src/main/java/KubeConfiguration.java", "package host;\n" + Manual.javaIn(MANUAL).get(0));
     writeMain(
         "@org.springframework.boot.autoconfigure.SpringBootApplication",
-        "org.springframework.boot.SpringApplication.run(Main.class).getBean(io.kubedyn.Kube.class)");
+        "Modules.use(org.springframework.boot.SpringApplication.run(Main.class).getBean(io.kubedyn.Kube.class))");
 
     project.build("package", "-Dmaven.test.skip");
 

@@ -24,4 +24,16 @@ final class Manual {
   static List<String> javaIn(Path page) throws IOException {
     return JAVA.matcher(Files.readString(page)).results().map(block -> block.group(1)).toList();
   }
+
+  /** From the record of the API, so that no example can use what is internal by name. */
+  static String importsOf(String... modules) throws IOException {
+    StringBuilder imports = new StringBuilder();
+    for (String module : modules) {
+      Pattern.compile("^([a-z.]+[A-Z]\\w*)[:<]", Pattern.MULTILINE)
+          .matcher(Files.readString(ROOT.resolve(module).resolve("api.txt")))
+          .results()
+          .forEach(type -> imports.append("import ").append(type.group(1)).append(";\n"));
+    }
+    return imports.toString();
+  }
 }

@@ -55,7 +55,10 @@ class ManualTest {
 
   @Test
   void everyJavaExampleCompiles(@TempDir Path folder) throws IOException {
-    String imports = OTHERS_IMPORTS + importsOfThePublicApi();
+    String imports =
+        OTHERS_IMPORTS
+            + Manual.importsOf(
+                "core", "discovery", "wait", "apply", "release", "operator", "testkit");
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -98,6 +101,18 @@ class ManualTest {
           .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
       assertThat(readme + "README.md").contains(page.getFileName().toString());
     }
+  }
+
+  @Test
+  void theTableOfTheAppliersSettingsIsComplete() throws IOException {
+    String table = Files.readString(Manual.ROOT.resolve("docs/apply.md")).split("### ", 2)[0];
+
+    assertThat(
+            Pattern.compile("\\.Applier#(\\w+)\\(.*\\): Applier")
+                .matcher(Files.readString(Manual.ROOT.resolve("apply/api.txt")))
+                .results())
+        .hasSizeGreaterThan(30)
+        .allSatisfy(setting -> assertThat(table).contains("`" + setting.group(1) + "`"));
   }
 
   @Test
@@ -144,18 +159,5 @@ class ManualTest {
                         .results())
             .map(call -> call.group(1) + ";\n")
             .collect(joining("", blocks.get(0), "")));
-  }
-
-  /** From the record of the API, so that no example can use what is internal by name. */
-  private static String importsOfThePublicApi() throws IOException {
-    StringBuilder imports = new StringBuilder();
-    for (String module :
-        List.of("core", "discovery", "wait", "apply", "release", "operator", "testkit")) {
-      Pattern.compile("^([a-z.]+[A-Z]\\w*)[:<]", Pattern.MULTILINE)
-          .matcher(Files.readString(Manual.ROOT.resolve(module).resolve("api.txt")))
-          .results()
-          .forEach(type -> imports.append("import ").append(type.group(1)).append(";\n"));
-    }
-    return imports.toString();
   }
 }

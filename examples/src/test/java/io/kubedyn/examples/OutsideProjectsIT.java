@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.testkit.PodRunner;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
@@ -31,18 +32,57 @@ class OutsideProjectsIT {
   @TempDir Path project;
 
   @Test
-  void theReadmesFirstExampleDeploys(ControlPlane plane) throws Exception {
-    Files.writeString(
-        Files.createDirectory(project.resolve("deploy")).resolve("shop.yaml"),
-        """
-        {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: shop}}
-        ---
-        {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
-        """);
+  void theReadmesExamplesRunEachWithOneDependency(ControlPlane plane) throws Exception {
+    List<String> examples = Manual.javaIn(Manual.ROOT.resolve("README.md"));
+    String guide = Files.readString(Manual.ROOT.resolve("docs/first-operator.md"));
+    plane.kubectlWithInput(guide.split("```yaml\n", 2)[1].split("```", 2)[0], "create", "-f", "-");
+    OutsideProject outside = new OutsideProject(project, plane.kubeconfig());
+    outside.write(
+        "deploy/settings.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}");
 
-    assertThat(runFirstProgram("README.md", "apply", plane))
-        .contains("ConfigMap shop/settings created");
-    assertThat(plane.kubectl("get", "cm", "-n", "shop")).contains("settings", "storefront");
+    assertThat(run(outside, "release", examples.get(1)))
+        .contains("ConfigMap default/settings created");
+    plane.kubectl("create", "deployment", "web", "--image=web");
+    try (PodRunner pods = plane.runPods("default")) {
+      run(outside, "apply", examples.get(0));
+    }
+    assertThat(plane.kubectl("get", "deployment", "web")).contains("3/3");
+    assertThat(
+            run(
+                outside,
+                "operator",
+                examples
+                    .get(2)
+                    .replace(
+                        "operator.awaitTermination();",
+                        """
+      kube.resource(KubeObject.of("example.com/v1", "Site", "page")).create();
+      System.out.println(kube.resources("cm").named("page").await(Conditions.exists(), Duration.ofMinutes(1)));
+      """)))
+        .contains("ConfigMap default/page");
+  }
+
+  /** With the module's version from the BOM. */
+  private static String run(OutsideProject outside, String module, String statements)
+      throws IOException, InterruptedException {
+    outside.pom(
+        "<dependencyManagement><dependencies>"
+            + OutsideProject.kubedyn("bom")
+                .replace("</dependency>", "<type>pom</type><scope>import</scope></dependency>")
+            + "</dependencies></dependencyManagement>",
+        OutsideProject.dependency("io.kubedyn:kubedyn-" + module));
+    outside.write(
+        "Program.java",
+        Manual.importsOf("core", "wait", "apply", module)
+            + """
+      import java.nio.file.Path;
+      import java.time.Duration;
+      import java.util.List;
+      class Program { public static void main(String[] args) { try (Kube kube = Kube.connect()) { %s } } }
+      """
+                .formatted(statements));
+    checkOurJars(outside.build());
+    return outside.java("-cp", outside.classPath(), "Program.java");
   }
 
   @Test

@@ -25,6 +25,7 @@ public final class ReleaseStatus {
     this.members = members;
   }
 
+  /** The latest revision. */
   public Revision revision() {
     return revision;
   }

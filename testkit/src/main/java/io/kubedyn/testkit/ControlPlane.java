@@ -28,6 +28,26 @@ import javax.annotation.Nullable;
  *
  * <p>Every method is thread-safe, takes bounded time and throws {@link ControlPlaneException} if a
  * server or program fails. No process outlives {@link #close()} or the JVM.
+ *
+ * <p><b>Isolation.</b>
+ *
+ * <ul>
+ *   <li>The servers and kubectl inherit only {@code PATH} and {@code TMPDIR}, and get a home folder
+ *       of their own. They never see your kubeconfig or proxies. The conda tool keeps your
+ *       environment, less {@code KUBECONFIG}, since it needs your network settings.
+ *   <li>Every port and node is on 127.0.0.1. Service IPs lie in 127.96.0.0/16, and load balancers
+ *       in 127.97.0.0/16. Kubernetes refuses a loopback address as an endpoint, so pods get theirs
+ *       from 198.18.0.0/16, which is reserved for tests. The kit never calls those. The API
+ *       server's HTTP proxy is set to a dead end, so that a webhook with a URL on another host
+ *       should fail; no test covers this. A webhook or APIService behind an {@code ExternalName}
+ *       Service, or an address that you write into Endpoints, can still lead elsewhere.
+ *   <li>etcd and the nodes' log port answer only the API server's client certificate. etcd does not
+ *       sync to disk.
+ *   <li>No process outlives {@code close()}, a failed start or the JVM, even after SIGKILL: each is
+ *       killed when a pipe from the JVM closes. Only SIGKILL leaves the {@code kubedyn-testkit-*}
+ *       folder in the temporary directory.
+ *   <li>The kit needs {@code /bin/sh}, so it does not run on Windows. It is tested on Linux.
+ * </ul>
  */
 public final class ControlPlane implements AutoCloseable {
   /** The user of {@link #kubeconfig()}. */

@@ -12,10 +12,12 @@ public final class RunningPod {
     this.log = log;
   }
 
+  /** The pod's namespace. */
   public String namespace() {
     return Trees.text(pod, "metadata", "namespace");
   }
 
+  /** The pod's name. */
   public String name() {
     return Trees.text(pod, "metadata", "name");
   }

@@ -25,6 +25,7 @@ public final class Conditions {
 
   private Conditions() {}
 
+  /** Met when there is an object. */
   public static Condition exists() {
     return onObject(object -> Verdict.met("it exists"));
   }
@@ -120,6 +121,11 @@ public final class Conditions {
   /**
    * What follows {@code jsonpath=} in {@code kubectl wait}: <code>{.status.phase}=Running</code>,
    * or a path alone for a field that must exist.
+   *
+   * <p>JSONPath takes kubectl's forms, filters and slices included. Several matches, or a list or
+   * mapping compared with a value, fail the wait. Unlike in kubectl, an index past the end of a
+   * list is pending, {@code !=}, {@code <=} and {@code >=} work in filters, a value may hold {@code
+   * =}, and {@code 3.0} equals {@code 3}.
    *
    * @throws InvalidInputException if the expression is malformed
    */

@@ -42,6 +42,7 @@ public final class Observation {
     this.explanations = List.copyOf(explanations);
   }
 
+  /** The object that was waited for. */
   public ObjectRef ref() {
     return ref;
   }

@@ -89,6 +89,25 @@ public final class Poller {
    * the deadline holds even if they block. Their unchecked exceptions propagate, except for a
    * probe's {@link UnavailableException}.
    *
+   * <table>
+   * <caption>Event and result</caption>
+   * <tr><th>Event</th><th>Result</th></tr>
+   * <tr><td>the probe says met</td><td>{@code await} returns that verdict</td></tr>
+   * <tr><td>the probe says failed</td><td>{@code WaitFailedException} with the reason</td></tr>
+   * <tr><td>the probe throws a checked exception or {@code UnavailableException}</td><td>pending, with the exception as the reason</td></tr>
+   * <tr><td>the step throws a checked exception</td><td>{@code WaitFailedException} with it as the cause; the step is not repeated</td></tr>
+   * <tr><td>either throws anything else</td><td>it propagates</td></tr>
+   * <tr><td>time runs out</td><td>{@code WaitTimeoutException} with the last reason and, if that was an exception, with it as the cause</td></tr>
+   * <tr><td>the waiting thread is interrupted</td><td>{@code CancelledException}; the thread's flag stays set</td></tr>
+   * </table>
+   *
+   * <p>The step and the probes run in turn on one daemon thread, which is interrupted when the wait
+   * ends. So the deadline holds even if they block, but they do not see the caller's thread-locals.
+   * Code that ignores interrupts, such as a read from a plain socket, keeps that thread until it
+   * returns: give it a timeout of its own.
+   *
+   * <p>A zero timeout runs the step and probes once, and allows the two 10 s together.
+   *
    * @param probe checks the subject once
    * @param timeout the limit for the whole wait. Zero probes once, and gives the step and that
    *     probe 10 s together.

@@ -39,10 +39,12 @@ public final class Selection {
     this.fields = fields;
   }
 
+  /** All objects of a kind, in the connection's default namespace. */
   public static Selection of(GroupVersionKind gvk) {
     return new Selection(requireNonNull(gvk, "gvk"), new Fields());
   }
 
+  /** Selects in this namespace only. */
   @CheckReturnValue
   public Selection inNamespace(String namespace) {
     Names.checkPathSegment("namespace", namespace);
@@ -53,6 +55,7 @@ public final class Selection {
         });
   }
 
+  /** Selects in the whole cluster. */
   @CheckReturnValue
   public Selection inAllNamespaces() {
     return with(

@@ -48,6 +48,7 @@ public final class Verdict {
     return new Verdict(Outcome.FAILED, reason);
   }
 
+  /** Whether the condition holds. */
   public boolean isMet() {
     return outcome == Outcome.MET;
   }
@@ -62,10 +63,12 @@ public final class Verdict {
     return outcome == Outcome.PENDING;
   }
 
+  /** Whether more waiting cannot help. */
   public boolean isFailed() {
     return outcome == Outcome.FAILED;
   }
 
+  /** Why, for people. */
   public String reason() {
     return reason;
   }

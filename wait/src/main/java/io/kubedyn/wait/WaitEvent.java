@@ -12,6 +12,7 @@ public final class WaitEvent {
     this.total = total;
   }
 
+  /** The object, and its new verdict. */
   public Observation observation() {
     return observation;
   }

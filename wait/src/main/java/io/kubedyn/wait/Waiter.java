@@ -56,6 +56,10 @@ import java.util.function.UnaryOperator;
  * StorageClass of a pending claim, and the autoscalers beside a ready workload. After a failure or
  * timeout, a wait spends up to three more seconds reading pods, owned objects and events to explain
  * it.
+ *
+ * <p>A wait is never judged on a state older than its start. Conditions never run on a stream's
+ * thread. A wait that falls 8 MB behind skips those events and reads again. Pending verdicts are
+ * renewed each second, for rules that look at the clock.
  */
 public final class Waiter implements Handle {
   private final WaitSettings settings;
@@ -120,6 +124,18 @@ public final class Waiter implements Handle {
    * after the grace period. This lists the pods of each pending workload every two seconds. It
    * needs permission to list Pods, ReplicaSets and ControllerRevisions.
    *
+   * <table>
+   * <caption>A container and counts as stuck once the wait has watched it for a third of {@code grace}, and</caption>
+   * <tr><th>a container</th><th>counts as stuck once the wait has watched it for a third of {@code grace}, and</th></tr>
+   * <tr><td>lacks its image or configuration</td><td>its pod is {@code grace} old</td></tr>
+   * <tr><td>is in {@code CrashLoopBackOff} after three restarts</td><td>it has crashed again during the wait, or no restart is due: its last crash has no time, or is older than five minutes plus {@code grace}</td></tr>
+   * </table>
+   *
+   * <p>So an apply that fixes only a ConfigMap is not failed by earlier crashes. A ReplicaSet has
+   * no revisions; a pod counts if it has all that the template asks for. The wait lists the pods of
+   * each pending workload every two seconds, and needs {@code list} on pods, ReplicaSets and
+   * ControllerRevisions.
+   *
    * @param grace how long an image or configuration may be missing
    */
   @CheckReturnValue
@@ -130,6 +146,9 @@ public final class Waiter implements Handle {
   /**
    * Adds the end of a crashed container's log to the explanations. A log can contain secrets, which
    * then appear in the exception and the report.
+   *
+   * <p>With {@code terminationMessagePolicy: FallbackToLogsOnError}, the termination message may be
+   * the log, so it is shown only with this setting.
    *
    * @param lines how many lines to show; at least 1
    */

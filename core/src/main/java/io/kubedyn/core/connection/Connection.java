@@ -61,6 +61,7 @@ public final class Connection implements AutoCloseable {
     this.view = view;
   }
 
+  /** Begins the settings of a connection. */
   public static Builder builder() {
     return new Builder();
   }
@@ -141,6 +142,17 @@ public final class Connection implements AutoCloseable {
   /**
    * Writes a kubeconfig that gives kubectl this connection's server, path prefix, credentials and
    * default namespace. Sends no request to the cluster.
+   *
+   * <p>An exported kubeconfig has one context, {@code kubedyn}. It replaces the target in one step,
+   * and has mode 0600 from its first byte. Certificates, keys and the present content of a token
+   * file are written into it, so export again after a rotation. A plugin stays a plugin, with a
+   * relative path made absolute. The proxy variables are not written.
+   *
+   * <p>An {@code ApiClient} is exported with its token or password, client certificate,
+   * impersonation headers and proxy. To find a token that an interceptor adds, one request is
+   * passed through the interceptors and stopped before the network. The export is refused, with the
+   * cause, for other headers, network interceptors, a proxy authenticator, a key that its store
+   * does not give out, or an {@code https} client in which no credential can be found.
    *
    * @param file the file to write. It contains credentials, so it gets mode 0600.
    * @throws ConfigException if a kubeconfig cannot express the credentials, or the file cannot be
@@ -261,6 +273,17 @@ public final class Connection implements AutoCloseable {
     /**
      * Uses the address, TLS settings and credentials of an official client. That client is never
      * changed.
+     *
+     * <p>An {@code ApiClient} is borrowed, and never changed or closed. Its token, default headers
+     * and cookies are read for each request, so a token that you set later is sent. Its address,
+     * TLS settings, interceptors and proxy are taken once; with no proxy of its own, the variables
+     * above apply. Its debug log is left out, as it would print credentials and Secrets. If it
+     * cannot get its token, the call throws a {@code ConfigException}.
+     *
+     * <p>A client at {@code http://localhost} or {@code http://localhost:8080}, the official
+     * client's defaults, counts as not configured. If you mean that address, write {@code
+     * 127.0.0.1}. The official client runs a plugin only once and ignores {@code as} and {@code
+     * proxy-url}, so give kubedyn the kubeconfig itself where you can.
      */
     @CheckReturnValue
     public Builder apiClient(ApiClient client) {

@@ -25,10 +25,12 @@ public final class ServerVersion {
     this.minor = Integer.parseInt(numbers.group(2));
   }
 
+  /** The 1 of {@code v1.34.3}. */
   public int major() {
     return major;
   }
 
+  /** The 34 of {@code v1.34.3}. */
   public int minor() {
     return minor;
   }

@@ -19,6 +19,8 @@ import javax.annotation.Nullable;
  * To make these limits possible, listeners run on separate threads by default. The start and end of
  * an operation, and the events of its thread in between, arrive in order on one thread. A
  * RuntimeException from a listener is logged. Any other Throwable fails the library call.
+ *
+ * <p>If a listener falls hundreds of events behind, events are dropped.
  */
 public interface ConnectionListener {
   /** An operation begins, on the thread that will also report its end. */

@@ -34,6 +34,7 @@ public final class RequestEvent {
     this.operation = operation;
   }
 
+  /** The HTTP method. */
   public String method() {
     return method;
   }

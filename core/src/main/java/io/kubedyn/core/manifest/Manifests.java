@@ -26,6 +26,38 @@ import java.util.List;
  *
  * <p>A read sends no request to a cluster. It returns all objects in order, in an unmodifiable
  * list, or throws a {@link ManifestException}. One file may hold 32 MiB, nested 256 levels deep.
+ *
+ * <p><b>Values.</b>
+ *
+ * <p>A value means what it means to kubectl 1.34. Quote it to keep it a string.
+ *
+ * <table>
+ * <caption>Written and read as</caption>
+ * <tr><th>written</th><th>read as</th></tr>
+ * <tr><td>{@code y}, {@code yes}, {@code on}; {@code n}, {@code no}, {@code off} (also {@code Yes}, {@code YES})</td><td>{@code true}; {@code false}</td></tr>
+ * <tr><td>{@code 0644}, {@code 0o644}, {@code 089}, {@code 0x1F}, {@code 1_000}</td><td>420, 420, 89, 31, 1000</td></tr>
+ * <tr><td>{@code 1.0}, {@code 1e3}</td><td>1, 1000</td></tr>
+ * <tr><td>an integer beyond 64 bits, signed</td><td>the nearest double</td></tr>
+ * <tr><td>{@code 2024-01-15}, {@code 12:30:45}</td><td>strings</td></tr>
+ * <tr><td>{@code .inf}, {@code .nan}</td><td>an error, since JSON has neither</td></tr>
+ * <tr><td>{@code !!binary aGk=}</td><td>{@code "hi"}</td></tr>
+ * <tr><td>the keys {@code on}, {@code 0644}</td><td>{@code "true"}, {@code "420"}</td></tr>
+ * <tr><td>a repeated key</td><td>the last value</td></tr>
+ * <tr><td>{@code <<: *defaults}</td><td>replaces the keys before it, and is replaced by those after it</td></tr>
+ * <tr><td><code>&#123;&#123; &#125;&#125;</code> in quotes, in a block, or after the start of a bare value</td><td>text</td></tr>
+ * </table>
+ *
+ * <p><b>Differences from kubectl.</b>
+ *
+ * <table>
+ * <caption>Input and kubectl and here</caption>
+ * <tr><th>input</th><th>kubectl</th><th>here</th></tr>
+ * <tr><td>two YAML objects with no {@code ---} between them</td><td>keeps only the second</td><td>an error</td></tr>
+ * <tr><td>a key indented with a no-break space</td><td>takes the space into the key</td><td>an error</td></tr>
+ * <tr><td>{@code items} in a kind that does not end in {@code List}, or in a named {@code …List} whose items have no {@code metadata}</td><td>a list</td><td>one object</td></tr>
+ * <tr><td>directives, content after {@code ---} on its line, <code>\/</code> or an escaped surrogate pair in YAML, a tab after {@code -}</td><td>an error</td><td>read</td></tr>
+ * <tr><td>a tab in the indentation of a bare value's second line; {@code |#} with no space before the comment</td><td>read</td><td>an error</td></tr>
+ * </table>
  */
 public final class Manifests {
   private Manifests() {}
@@ -109,6 +141,11 @@ public final class Manifests {
    * Writes one document for each object, with {@code ---} between them. They read back the same,
    * here and in kubectl. Keys are sorted, no line is folded, and text of several lines is a literal
    * block where that is safe. A Secret's values are included.
+   *
+   * <p>{@code toYaml} writes YAML that reads back the same, here and in kubectl. Keys are sorted
+   * and lines are never folded. Text of several lines is a literal block, unless it is blank or has
+   * a character that needs an escape. Comments and anchors are not kept, and a Secret's values are
+   * included.
    */
   public static String toYaml(Collection<KubeObject> objects) {
     return objects.stream()

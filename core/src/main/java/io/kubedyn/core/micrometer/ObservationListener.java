@@ -31,6 +31,7 @@ public final class ObservationListener implements ConnectionListener {
   /** A thread makes one request at a time. */
   private final Map<Thread, Observation> requests = new ConcurrentHashMap<>();
 
+  /** A listener that reports to this registry. */
   public ObservationListener(ObservationRegistry registry) {
     this.registry = requireNonNull(registry, "registry");
   }

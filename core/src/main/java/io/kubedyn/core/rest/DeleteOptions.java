@@ -43,6 +43,7 @@ public final class DeleteOptions {
     return of(Propagation.BACKGROUND);
   }
 
+  /** Options with this propagation, and no precondition. */
   public static DeleteOptions of(Propagation propagation) {
     return new DeleteOptions(requireNonNull(propagation, "propagation"), null, null, null);
   }

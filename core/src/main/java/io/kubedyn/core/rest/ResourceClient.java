@@ -58,6 +58,20 @@ import javax.annotation.Nullable;
  *   <li>{@link InvalidInputException} if a name is malformed, or the call does not fit this
  *       client's settings.
  * </ul>
+ *
+ * <ul>
+ *   <li>{@code get} is empty only when the server says that the object does not exist.
+ *   <li>{@code list} reads pages of 500 and starts again if its token expires. {@code stream} holds
+ *       one page at a time, and fails on an expired token, because going on would mix older and
+ *       newer states.
+ *   <li>{@code list} has a limit on its size. Any list is refused after 1,000 empty pages in a row.
+ *   <li>Writes refuse unknown fields, unless {@code fieldValidation} says otherwise.
+ *   <li>Deletes propagate in the background unless told otherwise. {@code deleteCollection} needs a
+ *       selector.
+ *   <li>Names that are empty, {@code .} or {@code ..}, or hold {@code /} or {@code %}, are refused
+ *       before anything is sent. So are a namespace for a cluster-scoped type, and writing back an
+ *       object read with {@code metadataOnly}.
+ * </ul>
  */
 public final class ResourceClient implements Handle {
   private static final String JSON = "application/json";

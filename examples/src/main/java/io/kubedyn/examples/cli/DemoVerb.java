@@ -23,7 +23,8 @@ final class DemoVerb implements Runnable {
         Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
       terminal.result(
           "A throwaway Kubernetes " + plane.version() + " is running at " + plane.server());
-      new Tour(kube, plane, terminal).run();
+      new ReleaseTour(kube, plane, terminal).run();
+      new Tour(kube, terminal).run();
     }
     terminal.result("");
     terminal.result(

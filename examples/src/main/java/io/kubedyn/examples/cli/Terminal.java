@@ -79,6 +79,13 @@ final class Terminal {
     }
   }
 
+  /** A heading on stdout, and indented lines below it. */
+  void section(String heading, Object lines) {
+    result("");
+    result(heading);
+    lines.toString().lines().forEach(line -> result("  " + line));
+  }
+
   /** A line on stderr. */
   void note(String text) {
     writeLine(err, escape(text));

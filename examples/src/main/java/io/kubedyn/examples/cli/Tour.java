@@ -11,43 +11,37 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.resource.Resource;
-import io.kubedyn.testkit.ControlPlane;
-import io.kubedyn.testkit.PodRule;
 import io.kubedyn.wait.Conditions;
-import io.kubedyn.wait.Selection;
-import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** The steps of the demo. Each is a use of the library that you can copy. */
+/** The second part of the demo. Each is a use of the library that you can copy. */
 final class Tour {
   private static final ObjectRef OVEN =
       ObjectRef.of(GroupVersionKind.of("apps/v1", "Deployment"), "bakery", "oven");
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private final Kube kube;
-  private final ControlPlane plane;
+
   private final Terminal terminal;
   private final List<KubeObject> bundle =
       Manifests.fromClasspath("io/kubedyn/examples/cli/bakery.yaml");
 
-  Tour(Kube kube, ControlPlane plane, Terminal terminal) {
-    this.plane = plane;
+  Tour(Kube kube, Terminal terminal) {
     this.kube = kube;
     this.terminal = terminal;
   }
 
   void run() {
-    // No container runs on the test kit's nodes. A rule says what a pod does.
-    plane.nodes().add(PodRule.forImage("example.com/oven:1").failingToPull());
+
     readTheBundle();
     applyIt();
     applyItAgain();
     resolveNames();
     previewAChange();
     meetAConflict();
-    explainATimeout();
+
     awaitTheRollout();
     deleteWithDependents();
     listAllKinds();
@@ -120,22 +114,8 @@ final class Tour {
     showReport(nightShift.force().apply(hotter));
   }
 
-  private void explainATimeout() {
-    heading("Wait for a Deployment whose image cannot be pulled");
-    kube.waiter()
-        .awaitAll(
-            Selection.of(GroupVersionKind.of("v1", "Pod")).inNamespace("bakery").atLeast(2),
-            Conditions.jsonPath("{.status.containerStatuses}"),
-            PATIENCE);
-    try {
-      kube.waiter().await(OVEN, Conditions.ready(), Duration.ofSeconds(1));
-    } catch (WaitTimeoutException e) {
-      String.valueOf(e.getMessage()).lines().forEach(this::show);
-    }
-  }
-
   private void awaitTheRollout() {
-    heading("Fix the image, and wait again");
+    heading("Change an image, and wait for the rollout");
     kube.resources("deploy")
         .inNamespace("bakery")
         .named("oven")
@@ -156,8 +136,7 @@ final class Tour {
   }
 
   private void heading(String text) {
-    terminal.result("");
-    terminal.result(text);
+    terminal.section(text, "");
   }
 
   private void showReport(ApplyReport report) {

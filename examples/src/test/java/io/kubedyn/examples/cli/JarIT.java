@@ -72,13 +72,18 @@ class JarIT {
     assertThat(run.exitCode()).as(run.err()).isZero();
     assertThat(run.out())
         .containsSubsequence(
+            "pre-install hook succeeded",
+            "cannot pull its image",
+            "rollback: complete",
+            "revision 2 failed",
+            "ImagePullBackOff",
+            "revision 3 deployed",
             "5 created",
             "5 unchanged",
             "rcp is Recipe",
             "conflict: bakery owns",
             "celsius",
             "1 configured",
-            "cannot pull its image",
             "bakery/oven met");
   }
 

@@ -99,6 +99,16 @@ public final class Cel {
   /**
    * Adds Flux's {@code healthCheckExprs} to readiness rules.
    *
+   * <p>Only the group of {@code apiVersion} counts. A rule without {@code kind} covers the group,
+   * and one with a kind goes first. {@code inProgress}, {@code failed} and {@code current} are
+   * tried in that order. If none holds, or a field is missing, the object is InProgress. A null
+   * counts as missing where the expression cannot use it, as in {@code
+   * status.conditions.exists(…)}. A bad expression or literal pattern is refused when it is loaded,
+   * with its line and column. An expression has at most 10,000 characters. An evaluation fails if
+   * it takes over a million steps, or builds a value of over ten million characters. Large values
+   * cost more steps, and a search costs the product of its operands' sizes. The standard macros,
+   * optionals, and the string and set extensions are there; Kubernetes' own CEL libraries are not.
+   *
    * @param base the rules for the kinds that the expressions do not cover
    * @param yaml the list itself, a mapping with the key {@code healthCheckExprs}, or a whole
    *     Kustomization or HelmRelease

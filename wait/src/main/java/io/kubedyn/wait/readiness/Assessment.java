@@ -28,6 +28,7 @@ public final class Assessment {
     this.restsOnStatus = restsOnStatus;
   }
 
+  /** The object is ready. */
   public static Assessment current(String reason) {
     return new Assessment(State.CURRENT, reason);
   }
@@ -37,6 +38,7 @@ public final class Assessment {
     return new Assessment(State.CURRENT, "unverified: " + reason, true, "", false);
   }
 
+  /** The object is not ready yet. */
   public static Assessment inProgress(String reason) {
     return new Assessment(State.IN_PROGRESS, reason);
   }
@@ -50,6 +52,7 @@ public final class Assessment {
     return new Assessment(State.TERMINATING, reason);
   }
 
+  /** Whether the object is ready, on its way, failed or going. */
   public State state() {
     return state;
   }

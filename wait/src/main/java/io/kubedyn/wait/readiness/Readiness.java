@@ -65,6 +65,64 @@ public final class Readiness {
   /**
    * What a person means by ready: a Job has completed, a failed Pod is Failed, and a custom
    * resource is read by the catalogue of kinds, or else by the conventions that controllers use.
+   *
+   * <p><b>What a CRD says.</b>
+   *
+   * <table>
+   * <caption>In the crd and meaning</caption>
+   * <tr><th>in the CRD</th><th>meaning</th></tr>
+   * <tr><td>a printer column for {@code Ready}, {@code Available}, {@code Healthy} or {@code Succeeded}</td><td>the first of these must be true</td></tr>
+   * <tr><td>else columns for good conditions, such as {@code Installed}</td><td>all must be true. {@code Denied}, {@code Paused} and {@code Active} decide nothing</td></tr>
+   * <tr><td>a column titled {@code Ready}, {@code Available} or {@code Healthy} for a condition of another name</td><td>it must be true too, unless the condition {@code Ready} is printed</td></tr>
+   * <tr><td>else columns for a phase, state, health or ready flag</td><td>each health and ready flag must be written, or else one phase. They are read as the phase</td></tr>
+   * <tr><td>else a column for a ready count</td><td>it must reach the total in the spec, such as {@code replicas}, or else the one beside it. Absent is zero, and zero is not ready unless the spec asks for none</td></tr>
+   * <tr><td>a column for a bad flag, such as {@code unavailable} or {@code degraded}</td><td>it must not be true</td></tr>
+   * <tr><td>a column for something else, such as {@code lastBackupStatus} or {@code pauseStatus}</td><td>it is not read as the phase. Where a condition decides, neither is one for a part, such as {@code backupStatus}</td></tr>
+   * <tr><td>an enum for a phase</td><td>an unknown value is InProgress if there is a good one. So is an early one, such as {@code Created}, {@code Scheduled} or {@code Accepted}, if there is a better one, and {@code Running}, if there is {@code Succeeded} or {@code Completed}</td></tr>
+   * <tr><td>a completion time in the status</td><td>it is a task, so {@code Running} is InProgress</td></tr>
+   * <tr><td>a ready count in a column, a scale subresource, a default for {@code observedGeneration}, a phase in the schema, or conditions beside {@code observedGeneration} or an assigned value such as an ID</td><td>a status is due. Defaults do not count as one. The schema counts only with a status subresource or a column</td></tr>
+   * <tr><td>none of these, in any version</td><td>the kind is only configuration, and is never waited for</td></tr>
+   * </table>
+   *
+   * <p>"A status is due" means that a controller is expected to write one. Until it does, the
+   * object is InProgress, and the reason says what is missing. Nothing is due while {@code
+   * spec.suspend}, {@code spec.suspended} or {@code spec.paused} is true.
+   *
+   * <p>A schema with only {@code conditions} and {@code observedGeneration} does not show whether a
+   * controller will write them, so a status is taken to be due. Istio's kinds have both and never
+   * get one. They are told apart only by a status field whose name begins with {@code validation}.
+   * A configuration kind with both and no such field never becomes ready; give it a rule. A schema
+   * with {@code conditions} alone counts as configuration.
+   *
+   * <p><b>What a status says.</b>
+   *
+   * <p>Phases, reasons and condition types are split into words, and a vocabulary sorts those into
+   * good ({@code Synced}), busy ({@code Upgrading}), unwell ({@code Degraded}) and failed ({@code
+   * Invalid}). A failed word decides, or else the last known one; {@code not}, {@code no} and
+   * {@code un-} reverse a word's meaning. The phase is {@code status.phase}, {@code state} or
+   * {@code status}, also inside a field such as {@code jobState}. A part is a map in the status, or
+   * in a list there. The first row that applies decides.
+   *
+   * <table>
+   * <caption>Evidence and state</caption>
+   * <tr><th>Evidence</th><th>State</th></tr>
+   * <tr><td>{@code Ready}, or every condition that names a generation, is of an earlier one; other such conditions are ignored</td><td>InProgress</td></tr>
+   * <tr><td>without a good phase or a true {@code Ready}, {@code Available} or {@code Healthy}: a failed phase, a true condition of a failed type (but not of a step that is retried, such as {@code FailedScale}), {@code Succeeded=False} or {@code Complete=True} with a failed reason, or {@code ProgressDeadlineExceeded}</td><td>Failed</td></tr>
+   * <tr><td>{@code Ready}, {@code Available}, {@code Healthy} or {@code Synced} is not true</td><td>InProgress</td></tr>
+   * <tr><td>a busy, unwell or failed condition is true, except {@code Progressing} with a good reason</td><td>InProgress</td></tr>
+   * <tr><td>the phase is busy, unwell, {@code New}, or an unknown word in -ing</td><td>InProgress</td></tr>
+   * <tr><td>{@code Ready}, {@code Succeeded}, {@code Complete} or {@code Completed} is true</td><td>Current</td></tr>
+   * <tr><td>a good condition is not true, or a neutral one has a failed reason, unless the reason says that it is disabled</td><td>InProgress</td></tr>
+   * <tr><td>{@code ready: false}, {@code ready: 1/3}, a bad {@code health} or {@code …Status}, too few ready, available or updated replicas, or fewer than an {@code expected…} count</td><td>InProgress</td></tr>
+   * <tr><td>without a good phase: such a condition or field in a part, or an error message</td><td>InProgress</td></tr>
+   * <tr><td>an empty list of conditions, and no good phase or condition; not {@code status.conditions} of a configuration kind</td><td>InProgress</td></tr>
+   * <tr><td>a good phase, condition, flag or count</td><td>Current</td></tr>
+   * <tr><td>anything else</td><td>Current, unverified</td></tr>
+   * </table>
+   *
+   * <p>{@code Ready=False} is never Failed by itself, since controllers retry. A task whose only
+   * sign is {@code phase: Running} reads as Current, unless its CRD has an enum or a completion
+   * time; give such a kind an entry.
    */
   public static Readiness standard() {
     return new Readiness(new Fields());
@@ -78,7 +136,30 @@ public final class Readiness {
     return standard().with(f -> f.strict = true);
   }
 
-  /** The rules of kstatus, to agree with Flux. A running Job and a failed Pod are both Current. */
+  /**
+   * The rules of kstatus, to agree with Flux. A running Job and a failed Pod are both Current.
+   *
+   * <p>It differs from the standard rules in these kinds.
+   *
+   * <table>
+   * <caption>Kind and difference</caption>
+   * <tr><th>kind</th><th>difference</th></tr>
+   * <tr><td>Deployment</td><td>a paused one stays InProgress; no new deadline</td></tr>
+   * <tr><td>StatefulSet, DaemonSet</td><td>{@code OnDelete} is Current at once for a StatefulSet, and ignored for a DaemonSet</td></tr>
+   * <tr><td>ReplicaSet, ReplicationController</td><td>no rule for the latter</td></tr>
+   * <tr><td>Pod</td><td>phase Failed is Current; init containers are ignored</td></tr>
+   * <tr><td>Job</td><td>Current once started or suspended</td></tr>
+   * <tr><td>PersistentVolumeClaim</td><td>never Failed</td></tr>
+   * <tr><td>PersistentVolume</td><td>Current</td></tr>
+   * <tr><td>Namespace</td><td>Current</td></tr>
+   * <tr><td>Service</td><td>a cluster IP is enough</td></tr>
+   * <tr><td>CustomResourceDefinition</td><td>the same</td></tr>
+   * <tr><td>APIService</td><td>Current</td></tr>
+   * <tr><td>HorizontalPodAutoscaler</td><td>Current</td></tr>
+   * <tr><td>StorageVersionMigration</td><td>Current</td></tr>
+   * <tr><td>others</td><td>the same, for custom resources too</td></tr>
+   * </table>
+   */
   public static Readiness kstatus() {
     return standard().with(f -> f.kstatus = true);
   }

@@ -12,6 +12,7 @@ import io.kubedyn.internal.store.Gzip;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -170,7 +171,14 @@ public final class ReleaseRecord {
           case UNINSTALLING -> "Uninstall";
           default -> "Upgrade";
         };
-    return with(FAILED, what + " failed: " + cause.lines().findFirst().orElse(""));
+    // A line that ends in a colon needs the next. Later ones may quote a pod's log.
+    List<String> lines = cause.lines().map(String::strip).limit(2).toList();
+    boolean goesOn = lines.size() > 1 && lines.get(0).endsWith(":");
+    return with(
+        FAILED,
+        what
+            + " failed: "
+            + (goesOn ? String.join(" ", lines) : lines.stream().findFirst().orElse("")));
   }
 
   public KubeObject secret() {
