@@ -62,7 +62,7 @@
     <!-- Linking string concatenation at run time adds about 50 ms to a cold start. -->
     <concat.flag>-XDstringConcat=inline</concat.flag>
     <!-- Test JVMs are short-lived and share their cores with a control plane. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -XX:+UseSerialGC</argLine>
     <!-- With more than one JVM each class is a test run of its own, and starts a control plane. -->
     <forkCount>1</forkCount>
     <!-- Tests spend much of their time waiting for servers, so several classes run at once. -->

@@ -82,6 +82,13 @@ public final class ClaimGrowth {
     return differing;
   }
 
+  /** The live sizes of the templates that would shrink. */
+  static Map<String, String> liveSizesAbove(KubeObject desired, KubeObject live) {
+    Map<String, String> sizes = sizes(live);
+    sizes.keySet().retainAll(sizesThatDiffer(desired, live, -1).keySet());
+    return sizes;
+  }
+
   /** With the live sizes in the templates that would grow, or shrink. */
   static KubeObject withLiveSizes(KubeObject desired, KubeObject live, int sign) {
     Map<String, String> sizes = sizes(live);

@@ -281,7 +281,7 @@ public final class ObjectApplier {
             repair);
       }
       if (replaced.containsKey(object.ref()) || !recreation.isCalledFor(e, desired)) {
-        Map<String, String> smaller = ClaimGrowth.sizesThatDiffer(live, desired, 1);
+        Map<String, String> smaller = ClaimGrowth.liveSizesAbove(desired, live);
         throw smaller.isEmpty() || !Replacement.isNeeded(e)
             ? Recreation.withRemedy(e)
             : Failures.reworded(
