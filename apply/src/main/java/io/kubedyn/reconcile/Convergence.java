@@ -118,7 +118,9 @@ final class Convergence {
     }
     if (!ours && !component.adopts) {
       return result(
-          Outcome.REFUSED, false, "it exists and nobody owns it; ask for adoption to take it over");
+          Outcome.REFUSED,
+          false,
+          "it exists and nobody owns it; mark the component as adopting() to take it over");
     }
     KubeObject live =
         rival.isEmpty() ? found : edit(found, owner.marks.mark(OwnerMarks.unmarked(found)));

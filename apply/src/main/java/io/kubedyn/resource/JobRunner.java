@@ -21,6 +21,7 @@ import io.kubedyn.internal.logs.PodLogs;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Verdict;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +88,11 @@ final class JobRunner {
             .waiter()
             .awaitAsync(
                 job,
-                Conditions.matching("the Job has ended", live -> JobOutcome.of(live).isPresent()),
+                Conditions.onObject(
+                    live ->
+                        JobOutcome.of(live).isPresent()
+                            ? Verdict.met("it has ended")
+                            : Verdict.pending("it has not ended")),
                 deadline.remaining());
     // The Job's controller deletes a pod that has failed too often, or has run too long.
     try (Watch pods =

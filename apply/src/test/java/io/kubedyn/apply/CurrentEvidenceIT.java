@@ -74,6 +74,21 @@ class CurrentEvidenceIT {
   }
 
   @Test
+  void aTimeoutSaysHowManyObjectsAreDone() {
+    KubeObject there = KubeObject.of("v1", "ConfigMap", "there");
+    kube.applier().apply(there);
+
+    assertThatThrownBy(
+            () ->
+                kube.waiter()
+                    .awaitAll(
+                        List.of(there, there.withName("missing")),
+                        Conditions.exists(),
+                        Duration.ZERO))
+        .hasMessageContaining("waiting for 2 objects, with 1 of 2 done:\nConfigMap missing");
+  }
+
+  @Test
   void aRolloutThatSomeoneUndoesIsAFailure() {
     kube.applier().awaitReady(Duration.ofMinutes(1)).apply(web());
     KubeObject unschedulable = web().with("spec.template.spec.nodeSelector.no", "such");

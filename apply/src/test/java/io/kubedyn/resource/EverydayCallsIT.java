@@ -104,7 +104,8 @@ class EverydayCallsIT extends OnCluster {
 
     assertThatThrownBy(
             () -> kube.resource(job("j", "typo")).runAndDelete(Duration.ofSeconds(4), line -> {}))
-        .isInstanceOf(WaitTimeoutException.class);
+        .isInstanceOf(WaitTimeoutException.class)
+        .hasMessageContaining("pending: it has not ended");
     assertThat(stored("jobs", "j")).isEmpty();
   }
 

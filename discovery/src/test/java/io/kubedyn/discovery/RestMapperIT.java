@@ -148,6 +148,8 @@ class RestMapperIT {
 
   @Test
   void downloadsNoCrdToLearnThatAKindHasNone() {
+    // Only a mapper's first miss also asks whether the server has started.
+    assertThatThrownBy(() -> mapper.resolve(mouse)).isInstanceOf(KindNotServedException.class);
     crds.create(crd("Mouse", "mice"));
     assertThat(mapper.resolve(mouse).plural()).isEqualTo("mice");
     RequestLog log = plane.requests();

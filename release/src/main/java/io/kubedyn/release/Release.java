@@ -86,6 +86,9 @@ public final class Release implements Handle {
    * applied first, and are never deleted. A deploy that changes nothing adds no revision and runs
    * no hook.
    *
+   * <p>If the chart is given any value, the release's earlier values are dropped, as in {@code helm
+   * upgrade}. What the chart then no longer renders is deleted.
+   *
    * @throws ConfigException if Helm cannot be run
    * @throws InvalidInputException if the chart cannot be rendered, or its record would not fit in a
    *     Secret
@@ -156,7 +159,8 @@ public final class Release implements Handle {
 
   /**
    * Goes back to the last good revision before the latest, as a new revision. It runs that
-   * revision's rollback hooks.
+   * revision's rollback hooks. A good revision is one that was deployed with success, so a second
+   * rollback undoes the first.
    *
    * @throws InvalidInputException if there is no such revision
    * @throws ApplyException with the report, if the rollback fails. Call it again to go on.

@@ -309,7 +309,10 @@ final class WaitRun {
             .filter(o -> !o.verdict().isMet())
             .sorted(Comparator.comparing(o -> !o.verdict().isFailed()))
             .toList();
-    StringBuilder text = new StringBuilder(":");
+    int done = report.observations().size() - unmet.size();
+    StringBuilder text =
+        new StringBuilder(
+            done == 0 ? ":" : ", with " + done + " of " + report.observations().size() + " done:");
     unsatisfied.forEach(
         feed -> feed.shortfall().ifPresent(shortfall -> text.append('\n').append(shortfall)));
     unmet.stream()

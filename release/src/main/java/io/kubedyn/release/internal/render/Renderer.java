@@ -75,7 +75,7 @@ public final class Renderer {
             .toList();
     Content content;
     try {
-      content = new Content(record(chart.assignments(), List.of()), chart.reference());
+      content = new Content(record(chart.assignments(), List.of()), source());
       if (misprints.stream().anyMatch(content::shows)) {
         content = withLargeNumbersAsText(Optional.of(content));
       }
@@ -108,13 +108,13 @@ public final class Renderer {
                         : set)
             .toList();
     try {
-      return new Content(record(asText, List.of()), chart.reference());
+      return new Content(record(asText, List.of()), source());
     } catch (InvalidInputException e) {
       // The chart's schema wants numbers, and has accepted them. So those are what is recorded.
       JsonObject values = asNumbers.orElseThrow(() -> e).values();
       JsonObject record = record(asText, List.of("--skip-schema-validation"));
       record.add("config", values);
-      return new Content(record, chart.reference());
+      return new Content(record, source());
     }
   }
 
@@ -232,5 +232,10 @@ public final class Renderer {
     BigDecimal shortest = BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros();
     int exponent = shortest.precision() - shortest.scale() - 1;
     return "%se+%02d".formatted(shortest.movePointLeft(exponent).toPlainString(), exponent);
+  }
+
+  /** The line numbers in errors are those of Helm's output, and not of a template. */
+  private String source() {
+    return chart.reference() + " as rendered";
   }
 }
