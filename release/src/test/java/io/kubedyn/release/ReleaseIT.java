@@ -419,6 +419,18 @@ class ReleaseIT {
         .hasMessageNotContaining("hunter2");
   }
 
+  @ParameterizedTest
+  @MethodSource("helms")
+  void aFaultInAChartNamesItsTemplate(Helm helm) {
+    Chart chart =
+        Chart.at(
+            chart("{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {version: 1}}}"));
+
+    assertThatThrownBy(
+            () -> Releases.on(kube.cluster()).helm(helm.program()).named("shop").deploy(chart))
+        .hasMessageContaining("rendered chart, shop/templates/all.yaml:1");
+  }
+
   private Release rendering() {
     return Releases.on(kube.cluster()).helm(Helm.version4().program()).named("shop");
   }

@@ -15,12 +15,15 @@ import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Annotations;
 import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +33,10 @@ import java.util.stream.Stream;
 public final class Content {
   /** These run no more once a release is installed, and charts often give them random content. */
   private static final Set<String> NOT_OF_UPGRADES = Set.of("pre-install", "post-install", "test");
+
+  /** What Helm writes before each document of a chart. */
+  private static final Pattern TEMPLATE_HEADER =
+      Pattern.compile("^---\n# Source: (.*)\n", Pattern.MULTILINE | Pattern.UNIX_LINES);
 
   private final JsonObject json;
   private final String source;
@@ -85,7 +92,7 @@ public final class Content {
    * hook.
    */
   public List<KubeObject> members() {
-    return parse(manifest(), source).stream()
+    return parseManifest().stream()
         .map(
             member ->
                 member.annotations().containsKey(Annotations.ARGO_HOOK)
@@ -103,7 +110,8 @@ public final class Content {
   public List<KubeObject> hooks(Predicate<List<String>> events) {
     return Json.objects(json, "hooks").stream()
         .filter(hook -> events.test(Json.strings(hook, "events")))
-        .flatMap(hook -> parse(Json.text(hook, "manifest"), Json.text(hook, "path")).stream())
+        .flatMap(
+            hook -> parse(Json.text(hook, "manifest"), origin(Json.text(hook, "path"))).stream())
         .toList();
   }
 
@@ -144,6 +152,24 @@ public final class Content {
     return Json.objects(json, "chart", "templates").stream()
         .map(template -> Json.text(template, "data"))
         .collect(toSet());
+  }
+
+  /** Reads each document by itself, so that its origin and its errors name its template. */
+  private List<KubeObject> parseManifest() {
+    String manifest = manifest();
+    List<KubeObject> objects = new ArrayList<>();
+    String name = source;
+    int start = 0;
+    for (Matcher header = TEMPLATE_HEADER.matcher(manifest); header.find(); start = header.end()) {
+      objects.addAll(parse(manifest.substring(start, header.start()), name));
+      name = origin(header.group(1));
+    }
+    objects.addAll(parse(manifest.substring(start), name));
+    return objects;
+  }
+
+  private String origin(String template) {
+    return source + ", " + template;
   }
 
   private static List<KubeObject> parse(String yaml, String name) {

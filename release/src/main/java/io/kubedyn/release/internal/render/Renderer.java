@@ -34,6 +34,11 @@ public final class Renderer {
   /** From here on, Go prints a number with an exponent. */
   private static final long LARGE = 1_000_000;
 
+  /**
+   * Errors say this, since their line numbers are those of Helm's output, and not of a template.
+   */
+  private static final String SOURCE = "rendered chart";
+
   private final HelmProcess helm;
   private final ChartSource chart;
   private final History history;
@@ -75,7 +80,7 @@ public final class Renderer {
             .toList();
     Content content;
     try {
-      content = new Content(record(chart.assignments(), List.of()), source());
+      content = new Content(record(chart.assignments(), List.of()), SOURCE);
       if (misprints.stream().anyMatch(content::shows)) {
         content = withLargeNumbersAsText(Optional.of(content));
       }
@@ -108,13 +113,13 @@ public final class Renderer {
                         : set)
             .toList();
     try {
-      return new Content(record(asText, List.of()), source());
+      return new Content(record(asText, List.of()), SOURCE);
     } catch (InvalidInputException e) {
       // The chart's schema wants numbers, and has accepted them. So those are what is recorded.
       JsonObject values = asNumbers.orElseThrow(() -> e).values();
       JsonObject record = record(asText, List.of("--skip-schema-validation"));
       record.add("config", values);
-      return new Content(record, source());
+      return new Content(record, SOURCE);
     }
   }
 
@@ -232,10 +237,5 @@ public final class Renderer {
     BigDecimal shortest = BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros();
     int exponent = shortest.precision() - shortest.scale() - 1;
     return "%se+%02d".formatted(shortest.movePointLeft(exponent).toPlainString(), exponent);
-  }
-
-  /** The line numbers in errors are those of Helm's output, and not of a template. */
-  private String source() {
-    return chart.reference() + " as rendered";
   }
 }
