@@ -1,8 +1,6 @@
 package io.kubedyn.testkit;
 
-import java.io.File;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -57,14 +55,6 @@ record Settings(Map<String, String> properties, Map<String, String> environment)
 
   String property(String name) {
     return properties.getOrDefault(name, "");
-  }
-
-  Optional<Path> onPath(String program) {
-    return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
-        .filter(folder -> !folder.isEmpty())
-        .map(folder -> Path.of(folder, program).toAbsolutePath())
-        .filter(Binaries::isProgram)
-        .findFirst();
   }
 
   /** A list of what may pass, so that no kubeconfig, proxy or etcd variable reaches a child. */

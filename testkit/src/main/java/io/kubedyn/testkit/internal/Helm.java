@@ -65,19 +65,11 @@ public final class Helm {
             StandardOpenOption.WRITE)) {
       turn.lock();
       if (!Files.isExecutable(prefix.resolve("bin/helm"))) {
+        Conda conda =
+            Conda.find(System.getenv())
+                .orElseThrow(() -> new IOException("no conda tool was found"));
         Result install =
-            run(
-                new ProcessBuilder(
-                    "micromamba",
-                    "create",
-                    "--yes",
-                    "--quiet",
-                    "--prefix",
-                    prefix.toString(),
-                    "--override-channels",
-                    "--channel",
-                    "conda-forge",
-                    "kubernetes-helm=" + version));
+            run(new ProcessBuilder(conda.create(prefix, "kubernetes-helm=" + version)));
         if (!install.succeeded()) {
           throw new IOException(install.output());
         }
@@ -87,7 +79,7 @@ public final class Helm {
       throw new IllegalStateException(
           "Cannot install Helm "
               + version
-              + "; put micromamba on PATH, or name the program with -D"
+              + "; put micromamba, mamba or conda on PATH, or name the program with -D"
               + property,
           e);
     }
