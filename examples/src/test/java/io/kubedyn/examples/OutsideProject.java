@@ -3,6 +3,7 @@ package io.kubedyn.examples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.kubedyn.testkit.internal.Helm;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +22,9 @@ import java.util.stream.Stream;
 record OutsideProject(Path folder, Path kubeconfig) {
   /** Maven 3.8 does not guard its local repository against two builds that download one file. */
   private static final Lock MAVEN = new ReentrantLock(true);
+
+  private static final Pattern SAVED_FILE =
+      Pattern.compile("(?s)`([\\w/.-]+)`:\n\n```\\w+\n(.*?)```");
 
   /** Writes the POM, with these elements before its dependencies. */
   void pom(String elements, String... dependencies) throws IOException {
@@ -53,6 +59,13 @@ record OutsideProject(Path folder, Path kubeconfig) {
   void write(String file, String content) throws IOException {
     Files.createDirectories(folder.resolve(file).getParent());
     Files.writeString(folder.resolve(file), content);
+  }
+
+  /** Writes each file that a guide tells its reader to save. */
+  void writeFilesOf(Path guide) throws IOException {
+    for (MatchResult file : SAVED_FILE.matcher(Files.readString(guide)).results().toList()) {
+      write(file.group(1), file.group(2));
+    }
   }
 
   /** Runs Maven with these arguments, and returns the project's dependencies. */
@@ -93,6 +106,12 @@ record OutsideProject(Path folder, Path kubeconfig) {
     ProcessBuilder builder =
         new ProcessBuilder(command.toList()).directory(folder.toFile()).redirectErrorStream(true);
     builder.environment().put("KUBECONFIG", kubeconfig.toString());
+    builder
+        .environment()
+        .merge(
+            "PATH",
+            Helm.version4().program().getParent().toString(),
+            (path, helm) -> helm + File.pathSeparator + path);
     builder
         .environment()
         .merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1 -XX:+UseSerialGC", String::concat);

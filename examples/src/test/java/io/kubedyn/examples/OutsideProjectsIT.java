@@ -10,8 +10,6 @@ import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -100,13 +98,7 @@ class OutsideProjectsIT {
   @Test
   void theOperatorGuideEndsInATestThatPasses(ControlPlane plane) throws Exception {
     OutsideProject outside = new OutsideProject(project, plane.kubeconfig());
-    for (MatchResult file :
-        Pattern.compile("(?s)`([\\w/.]+)`:\n\n```\\w+\n(.*?)```")
-            .matcher(Files.readString(Manual.ROOT.resolve("docs/first-operator.md")))
-            .results()
-            .toList()) {
-      outside.write(file.group(1), file.group(2));
-    }
+    outside.writeFilesOf(Manual.ROOT.resolve("docs/first-operator.md"));
 
     checkOurJars(outside.build("-DincludeScope=runtime", "test"));
 
