@@ -3,11 +3,13 @@ package io.kubedyn.resource;
 import com.google.gson.JsonObject;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Durations;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.JobOutcome;
@@ -22,6 +24,7 @@ import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.sweep.Watch;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Verdict;
+import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -73,6 +76,10 @@ final class JobRunner {
     }
     try (Ending ending = () -> finish(job, ttl, deletes)) {
       return follow(job, deadline, log);
+    } catch (ForbiddenException e) {
+      // A caller that took this for a refused create would run the Job twice.
+      throw Failures.reworded(
+          e, job.ref() + " was created, but its outcome is not known: " + e.getMessage());
     }
   }
 
@@ -92,7 +99,8 @@ final class JobRunner {
                     live ->
                         JobOutcome.of(live).isPresent()
                             ? Verdict.met("it has ended")
-                            : Verdict.pending("it has not ended")),
+                            : Verdict.pending(
+                                "it has not ended: " + Readiness.standard().assess(live).reason())),
                 deadline.remaining());
     // The Job's controller deletes a pod that has failed too often, or has run too long.
     try (Watch pods =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.WithNodes;
 import io.kubedyn.apply.Action;
@@ -12,6 +13,7 @@ import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.ApplyException;
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ModelMapper;
@@ -20,6 +22,7 @@ import io.kubedyn.core.rest.LogOptions;
 import io.kubedyn.delete.DeleteException;
 import io.kubedyn.delete.Deletion;
 import io.kubedyn.testkit.PodRule;
+import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
@@ -107,6 +110,38 @@ class EverydayCallsIT extends OnCluster {
         .isInstanceOf(WaitTimeoutException.class)
         .hasMessageContaining("pending: it has not ended");
     assertThat(stored("jobs", "j")).isEmpty();
+  }
+
+  @Test
+  void aJobThatIsStoppedBeforeItCouldStartHasFailedAndHasNoLog() {
+    plane.nodes().add(PodRule.forImage("typo").inNamespace(namespace).failingToPull());
+    ObjectResource job =
+        kube.resource(
+            job("j", "typo")
+                .with("spec.activeDeadlineSeconds", 2)
+                .with("spec.template.metadata.finalizers", List.of("example.com/hold")));
+
+    assertThat(job.run(MINUTE, line -> {}).reason()).contains("DeadlineExceeded");
+    try (Stream<String> log = job.logLines(LogOptions.defaults().follow())) {
+      assertThat(log).isEmpty();
+    }
+  }
+
+  @Test
+  void aRunThatCannotSeeItsJobEndSaysWhy() {
+    assertThatThrownBy(
+            () ->
+                kube.resource(job("suspended", "task").with("spec.suspend", true))
+                    .run(Duration.ofSeconds(4), line -> {}))
+        .hasMessageFindingMatch("ended: .*suspended");
+
+    TestUser user = plane.newUser("runner");
+    plane.grant(user.name(), namespace, "create,get,list,watch", "jobs.batch");
+    try (Kube limited = connect(user.kubeconfig())) {
+      assertThatThrownBy(() -> limited.resource(job("j", "task")).run(MINUTE, line -> {}))
+          .isInstanceOf(ForbiddenException.class)
+          .hasMessageContaining("j was created, but its outcome is not known");
+    }
   }
 
   @Test

@@ -6,6 +6,7 @@ import io.kubedyn.core.DeadlineException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.NotFoundException;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Deadline;
@@ -194,20 +195,29 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
             && (wasRestarted || !isOver);
     run = run.contains(" ") ? run : now;
     repeated = linesAtLastTime;
-    stream =
-        pods
-            .target()
-            .connection
-            .transport()
-            .send(
-                request
-                    .query("container", container)
-                    .query("timestamps", "true")
-                    .query("previous", previous ? "true" : "")
-                    .query("follow", isLastRead ? "" : "true")
-                    .header("Accept", "application/json, */*")
-                    .streaming(LONGEST_OUTAGE))
-            .stream();
+    try {
+      stream =
+          pods
+              .target()
+              .connection
+              .transport()
+              .send(
+                  request
+                      .query("container", container)
+                      .query("timestamps", "true")
+                      .query("previous", previous ? "true" : "")
+                      .query("follow", isLastRead ? "" : "true")
+                      .header("Accept", "application/json, */*")
+                      .streaming(LONGEST_OUTAGE))
+              .stream();
+    } catch (StatusException e) {
+      // A container that was stopped before it could start counts as terminated, and has no log.
+      if (e.status().code() != 400 || !options.follows() || runs || previous || wasOpened) {
+        throw e;
+      }
+      ended = isOver;
+      pause();
+    }
   }
 
   private void add(String stamped) {
