@@ -9,6 +9,7 @@ import io.kubedyn.apply.internal.run.WaitRules;
 import io.kubedyn.apply.internal.steps.Transition;
 import io.kubedyn.apply.internal.write.ClaimGrowth;
 import io.kubedyn.apply.internal.write.Ownership;
+import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.Settings;
@@ -87,6 +88,9 @@ public final class ReleaseApplier {
           s.inventories = inventories;
           s.transition = Transition.ROLLBACK;
           s.amenders = Settings.plus(s.amenders, ClaimGrowth::withoutShrinking);
+          if (!s.has(Option.ALLOW_DATA_LOSS)) {
+            s.amenders = Settings.plus(s.amenders, ScaleDown::withoutDeletingClaims);
+          }
         });
   }
 

@@ -37,6 +37,7 @@ final class ComponentRemoval {
   private final String why;
   private final boolean outlasted;
   private final DeleteOptions options;
+  @Nullable private KubeObject left;
 
   /**
    * {@code outlasted} is whether the removal of something else waits for it, in which case its pods
@@ -65,8 +66,13 @@ final class ComponentRemoval {
             : DeleteOptions.defaults();
   }
 
-  /** The result has the object only if the guard keeps it. */
-  ComponentResult remove(List<KubeObject> staying) {
+  /**
+   * The result has the object only if it is kept.
+   *
+   * @param objection a reason of the caller's to keep it
+   */
+  ComponentResult remove(
+      List<KubeObject> staying, Function<KubeObject, Optional<String>> objection) {
     Protection protection =
         settings.protection(
             owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
@@ -74,6 +80,7 @@ final class ComponentRemoval {
         live ->
             protection
                 .reason(live)
+                .or(() -> objection.apply(live))
                 .map(reason -> kept(live, reason))
                 .orElseGet(
                     () ->
@@ -84,6 +91,13 @@ final class ComponentRemoval {
                                 false,
                                 "its owner has changed since it was read",
                                 null)));
+  }
+
+  /**
+   * The object, if it was kept now, or is not this owner's. An earlier pass may have released it.
+   */
+  Optional<KubeObject> left() {
+    return Optional.ofNullable(left);
   }
 
   /** For an owner that is deleted without its dependents. */
@@ -127,6 +141,7 @@ final class ComponentRemoval {
         safe.equals(live)
             ? live
             : reads.writing(live.ref(), () -> Edits.write(client, live, safe), Optional::of);
+    left = stored;
     return result(Outcome.SKIPPED, true, why + ", but " + reason, stored);
   }
 
@@ -144,6 +159,7 @@ final class ComponentRemoval {
             return result(Outcome.UNCHANGED, true, why, null);
           }
           if (!owner.marks.owns(live)) {
+            left = live;
             return result(
                 Outcome.SKIPPED, true, why + ", and the live object is not this owner's", null);
           }

@@ -158,7 +158,10 @@ final class Convergence {
     boolean ended = JobOutcome.of(live).isPresent();
     if (!job.isOfThisVersion(live)) {
       if (!ended) {
-        return result(Outcome.BLOCKED, false, "an earlier version of it is still running");
+        return result(
+            Outcome.BLOCKED,
+            false,
+            "an earlier version of it is still running; if that is stuck, delete the Job");
       }
       ComponentResult removed =
           new ComponentRemoval(
@@ -169,7 +172,7 @@ final class Convergence {
                   client.type(),
                   "an earlier version of it is there",
                   false)
-              .remove(List.of());
+              .remove(List.of(), earlier -> Optional.empty());
       return removed.isReady() && removed.outcome() != Outcome.SKIPPED
           ? create()
           : result(Outcome.BLOCKED, false, removed.reason());

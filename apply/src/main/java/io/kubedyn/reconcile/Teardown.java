@@ -2,11 +2,14 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,8 +17,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,6 +44,9 @@ final class Teardown {
 
   private final Map<Integer, ComponentResult> removed = new ConcurrentHashMap<>();
   private final List<ComponentResult> former = new ArrayList<>();
+
+  /** The components that were to go, that stay, and that may run pods. */
+  private final Queue<KubeObject> keptWorkloads = new ConcurrentLinkedQueue<>();
 
   Teardown(
       ReconcileSettings settings,
@@ -105,19 +113,28 @@ final class Teardown {
       List<ComponentResult> deeperFormer = List.copyOf(former);
       List<ComponentResult> deeper =
           Stream.concat(deeperFormer.stream(), removed.values().stream()).toList();
-      settings
-          .cluster
-          .connection()
-          .operations()
-          .forEach(
-              declared.getOrDefault(depth, List.of()),
-              i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
-      for (ComponentRecord.Entry entry : undeclared.getOrDefault(depth, List.of())) {
-        ComponentResult result = removeFormer(entry.ref(), deeper, wanted);
-        former.add(result);
-        if (result.isReady() && result.object().isEmpty()) {
-          gone.add(Identity.of(entry.ref()));
-        }
+      // ConfigMaps and Secrets come last, since a workload that is kept may use them.
+      for (boolean config : List.of(false, true)) {
+        settings
+            .cluster
+            .connection()
+            .operations()
+            .forEach(
+                declared.getOrDefault(depth, List.of()).stream()
+                    .filter(i -> ConfigInUse.isConfig(components.get(i).ref()) == config)
+                    .toList(),
+                i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
+        undeclared.getOrDefault(depth, List.of()).stream()
+            .map(ComponentRecord.Entry::ref)
+            .filter(ref -> ConfigInUse.isConfig(ref) == config)
+            .forEach(
+                ref -> {
+                  ComponentResult result = removeFormer(ref, deeper, wanted);
+                  former.add(result);
+                  if (result.isReady() && result.object().isEmpty()) {
+                    gone.add(Identity.of(ref));
+                  }
+                });
       }
     }
     // A newer version of the owner may have declared them again.
@@ -150,7 +167,18 @@ final class Teardown {
         false,
         (placed, type) ->
             waitingFor(dependents, placed)
-                .orElseGet(() -> remove(placed, type, "it is disabled", outlasted, wanted)));
+                .orElseGet(
+                    () ->
+                        remove(
+                            placed,
+                            type,
+                            "it is disabled",
+                            outlasted,
+                            wanted,
+                            order.graph.dependentsOf(position).stream()
+                                .filter(this::removes)
+                                .map(i -> Identity.of(resultOf(i).ref()))
+                                .collect(toSet()))));
   }
 
   private ComponentResult removeFormer(
@@ -183,7 +211,9 @@ final class Teardown {
                                 + result.ref()
                                 + " is written"))
                 .or(() -> waitingFor(deeper, placed))
-                .orElseGet(() -> remove(placed, type, "it is no longer declared", true, wanted)));
+                .orElseGet(
+                    () ->
+                        remove(placed, type, "it is no longer declared", true, wanted, Set.of())));
   }
 
   private static Optional<ComponentResult> waitingFor(
@@ -199,7 +229,8 @@ final class Teardown {
       ResourceType type,
       String why,
       boolean outlasted,
-      List<ComponentResult> wanted) {
+      List<ComponentResult> wanted,
+      Set<Identity> dependents) {
     boolean isOrphaning = finalization.isOrphaning();
     ComponentRemoval removal =
         new ComponentRemoval(
@@ -210,9 +241,27 @@ final class Teardown {
             type,
             finalizing || isOrphaning ? "its owner is being deleted" : why,
             outlasted);
-    return isOrphaning
-        ? removal.release()
-        : removal.remove(wanted.stream().flatMap(result -> result.object().stream()).toList());
+    ComponentResult result =
+        isOrphaning
+            ? removal.release()
+            : removal.remove(
+                wanted.stream().flatMap(each -> each.object().stream()).toList(),
+                live -> whyNeeded(live, dependents));
+    removal.left().filter(live -> Stage.of(live.gvk()).mayRunPods()).ifPresent(keptWorkloads::add);
+    return result;
+  }
+
+  /** A workload that is kept must be able to go on running. */
+  private Optional<String> whyNeeded(KubeObject live, Set<Identity> dependents) {
+    List<KubeObject> kept = List.copyOf(keptWorkloads);
+    return kept.stream()
+        .filter(workload -> dependents.contains(Identity.of(workload.ref())))
+        .findFirst()
+        .map(workload -> workload.ref() + " stays, and depends on it")
+        .or(
+            () ->
+                ConfigInUse.byKept(settings.cluster, kept, List.of(live)).values().stream()
+                    .findFirst());
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

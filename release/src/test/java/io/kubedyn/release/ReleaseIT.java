@@ -431,6 +431,97 @@ class ReleaseIT {
         .hasMessageContaining("rendered chart, shop/templates/all.yaml:1");
   }
 
+  @Test
+  void onlyANumberThatWouldBeMisprintedBecomesTextAndNeverInJson() {
+    Chart chart =
+        Chart.at(
+            chart(
+                map("a", "{{ .Values.tag }} {{ toJson .Values.limits | replace `\"` `'` }}")
+                    .toJson()
+                    .replace("\\\"", "\"")));
+
+    rendering().deploy(chart.set("tag=20261232,limits.max=10485760"));
+    assertThat(value("a")).isEqualTo("20261232 {'max':10485760}");
+
+    assertThatThrownBy(() -> rendering().deploy(chart.set("tag=10485760,limits.max=10485760")))
+        .hasMessageContaining("keeps it as a number in another");
+  }
+
+  @ParameterizedTest
+  @MethodSource("helms")
+  void afterAnInstallThatFailedLateTheValuesAndWhatWasGeneratedStay(Helm helm) {
+    Path chart =
+        chart(
+            """
+        {{- $live := lookup "v1" "ConfigMap" .Release.Namespace "a" }}
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: "{{ if .Release.IsInstall }}{{ randAlpha 12 }}{{ else }}{{ $live.data.k }}{{ end }}"}}
+        ---
+        {apiVersion: v1, kind: ConfigMap, metadata: {name: b}, data: {k: "{{ .Values.k }}"}}
+        ---
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {a: b}},
+          template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: late}]}}}}
+        """);
+    plane.nodes().add(PodRule.forImage("late").inNamespace(namespace).neverReady());
+    assertThat(
+            helm.run(
+                    plane.kubeconfig(),
+                    "install",
+                    "shop",
+                    chart.toString(),
+                    "-n",
+                    namespace,
+                    "--set=k=given",
+                    "--wait",
+                    "--timeout=2s")
+                .succeeded())
+        .isFalse();
+    String generated = value("a");
+
+    rendering().withoutWaiting().deploy(Chart.at(chart));
+
+    assertThat(value("a")).isEqualTo(generated);
+    assertThat(value("b")).isEqualTo("given");
+    assertThat(helm(helm, "get", "values", "shop")).contains("k: given");
+  }
+
+  @Test
+  void aReleaseThatHelmKeepsInConfigMapsIsRefused() throws Exception {
+    Path chart = chart(map("a", "{{ .Values.k }}").toJson());
+    ProcessBuilder install =
+        Helm.version4()
+            .command(
+                plane.kubeconfig(),
+                List.of("install", "shop", chart.toString(), "-n", namespace, "--set=k=given"));
+    install.environment().put("HELM_DRIVER", "configmap");
+    assertThat(install.start().waitFor()).isZero();
+
+    assertThatThrownBy(() -> rendering().deploy(Chart.at(chart)))
+        .hasMessageContaining("HELM_DRIVER=configmap");
+    assertThat(value("a")).isEqualTo("given");
+  }
+
+  @Test
+  void aRollbackLeavesTheReplicasWhoseClaimsWouldGo() {
+    KubeObject db =
+        Manifests.parse(
+                """
+        {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {serviceName: db, selector: {matchLabels: {a: b}},
+          persistentVolumeClaimRetentionPolicy: {whenScaled: Delete},
+          template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: db}]}},
+          volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}
+        """)
+            .get(0);
+    Release shop = shop().withoutWaiting();
+    shop.deploy(List.of(db));
+    shop.deploy(List.of(db.with("spec.replicas", 2)));
+
+    assertThat(shop.rollback().toString()).contains("it keeps 2 replicas");
+    assertThat(kube.resource(db).get().orElseThrow().integer("spec.replicas")).hasValue(2);
+
+    shop.applier(Applier::allowDataLoss).rollback(1);
+    assertThat(kube.resource(db).get().orElseThrow().integer("spec.replicas")).hasValue(1);
+  }
+
   private Release rendering() {
     return Releases.on(kube.cluster()).helm(Helm.version4().program()).named("shop");
   }

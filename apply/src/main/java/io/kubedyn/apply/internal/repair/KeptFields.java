@@ -6,7 +6,6 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.FieldPath;
-import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
@@ -90,20 +89,9 @@ public final class KeptFields {
     return resets;
   }
 
-  /**
-   * Dropping the replicas would scale it to one, and its policy would then delete the other pods'
-   * claims.
-   */
-  public static void refuseIfClaimsWouldGo(KubeObject desired, KubeObject live, LocalApply apply) {
-    if (desired
-            .string("spec.persistentVolumeClaimRetentionPolicy.whenScaled")
-            .equals(Optional.of("Delete"))
-        && live.integer("spec.replicas").orElse(0) > 1
-        && apply.dropped().stream().anyMatch(field -> field.path().equals(REPLICAS))) {
-      throw new InvalidInputException(
-          desired
-              + ": dropping spec.replicas would scale it to 1 and delete claims; set the number, leave it to others, or use allowDataLoss()");
-    }
+  /** Whether the apply removes the number of replicas, which then gets its default. */
+  public static boolean dropsReplicas(LocalApply apply) {
+    return apply.dropped().stream().anyMatch(field -> field.path().equals(REPLICAS));
   }
 
   /** Whether it is worth a dry run to find out that the server would keep a dropped field. */

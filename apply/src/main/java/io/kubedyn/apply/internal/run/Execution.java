@@ -43,6 +43,9 @@ final class Execution {
   private final List<Hook> hooks;
   private Deadline deadline;
 
+  /** Whether some of the input's workloads existed before this call. */
+  boolean hasLiveWorkloads;
+
   /** {@code members} are where the input's objects go, and those of a plan's earlier phases. */
   Execution(
       RunSettings settings,

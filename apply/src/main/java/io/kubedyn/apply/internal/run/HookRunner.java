@@ -256,6 +256,13 @@ final class HookRunner {
           .withObject(live.get())
           .with(Entry.Flag.SETTLED);
     }
+    if (live.isPresent() && mayBeInUse(step, live.get())) {
+      return Entry.about(live.get(), Outcome.UNCHANGED)
+          .withObject(live.get())
+          .withMessage(
+              "kept from an earlier install, whose workloads may use its values; delete it to have it made again")
+          .with(Entry.Flag.SETTLED);
+    }
     if (live.isPresent()) {
       makeRoom(step, live.get());
     }
@@ -273,6 +280,18 @@ final class HookRunner {
               return desired;
             })
         .apply(object);
+  }
+
+  /**
+   * An install that failed late is repeated over workloads that have run. They may have set up
+   * their data with a key that the hook generated, and that is meant to be written only once.
+   */
+  private boolean mayBeInUse(RunHook step, KubeObject live) {
+    return run.hasLiveWorkloads
+        && step.event().equals(Event.PRE_INSTALL.toString())
+        && !step.hook().events().contains(Event.PRE_UPGRADE)
+        && live.gvk().groupKind().equals("Secret")
+        && Annotations.isHook(live);
   }
 
   /** Deals with what has the hook's name: its last run, or a member. */

@@ -15,6 +15,7 @@ import io.kubedyn.apply.internal.steps.StepGraph;
 import io.kubedyn.apply.internal.steps.Transition;
 import io.kubedyn.apply.internal.write.Membership;
 import io.kubedyn.apply.internal.write.Precondition;
+import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -172,6 +173,11 @@ final class Install {
         inventory
             .isInstall()
             .orElseGet(() -> found.installed().isEmpty() && !hasEarlierPhaseFoundMembers());
+    run.hasLiveWorkloads =
+        input.members().stream()
+            .anyMatch(
+                member ->
+                    member.stage().mayRunPods() && found.existing().contains(member.identity()));
     transition = settings.transition().orElse(isInstall ? Transition.INSTALL : Transition.UPGRADE);
   }
 
@@ -186,23 +192,22 @@ final class Install {
   private void apply(List<Member> batch) {
     writer.apply(batch);
     if (transition == Transition.ROLLBACK && !settings.dryRun()) {
-      run.within(
-          () ->
-              batch.forEach(
-                  member ->
-                      journal
-                          .get(Journal.Key.of(member.ref()))
-                          .ifPresent(
-                              entry ->
-                                  entry
-                                      .object()
-                                      .map(restored -> StuckPods.replace(run, restored))
-                                      .filter(notes -> !notes.isEmpty())
-                                      .ifPresent(
-                                          notes ->
-                                              journal.put(
-                                                  entry.withMessage(String.join("; ", notes)))))));
+      run.within(() -> batch.forEach(this::finishRollback));
     }
+  }
+
+  private void finishRollback(Member member) {
+    Optional<Entry> entry = journal.get(Journal.Key.of(member.ref()));
+    entry
+        .flatMap(Entry::object)
+        .map(
+            restored ->
+                Stream.concat(
+                        ScaleDown.note(restored, member.object()).stream(),
+                        StuckPods.replace(run, restored).stream())
+                    .toList())
+        .filter(notes -> !notes.isEmpty())
+        .ifPresent(notes -> journal.put(entry.orElseThrow().withMessage(String.join("; ", notes))));
   }
 
   private boolean mayRun(Step step) {

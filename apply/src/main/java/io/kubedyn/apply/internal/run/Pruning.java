@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.kubedyn.apply.internal.inventory.Inventory;
 import io.kubedyn.apply.internal.write.Autoscalers;
 import io.kubedyn.apply.internal.write.Entries;
+import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -12,6 +13,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
@@ -86,19 +88,11 @@ final class Pruning {
                 + ": the input holds only hooks and skipped objects");
       }
       inUse.putAll(
-          new ConfigInUse(
-                  settings.cluster(),
-                  applied,
-                  former,
-                  member ->
-                      settings
-                          .writes()
-                          .protection()
-                          .during(KeepMarks.Purpose.PRUNE)
-                          .reason(member)
-                          .isPresent(),
-                  journal.isDryRun() && settings.waits().readyTimeout().isPresent())
-              .among(former));
+          ConfigInUse.byApplied(
+              settings.cluster(),
+              applied,
+              former,
+              journal.isDryRun() && settings.waits().readyTimeout().isPresent()));
       Removal removal =
           plan(
               former,
@@ -149,6 +143,11 @@ final class Pruning {
           .unappliedReplicas()
           .filter(
               asked -> remaining.targets(entry.object().orElseThrow()).equals(Optional.of(false)))
+          .filter(
+              asked ->
+                  mayScale(
+                      entry.object().orElseThrow(),
+                      entry.object().orElseThrow().with(replicas, asked)))
           .ifPresent(
               asked -> {
                 ResourceClient client =
@@ -178,6 +177,14 @@ final class Pruning {
                             entry.diff()));
               });
     }
+  }
+
+  private boolean mayScale(KubeObject live, KubeObject scaled) {
+    Optional<String> refusal =
+        ScaleDown.note(live, scaled)
+            .filter(note -> !settings.writes().protection().allowDataLoss());
+    refusal.ifPresent(note -> journal.warn(live.ref() + ": " + note));
+    return refusal.isEmpty();
   }
 
   private Removal plan(List<KubeObject> former, List<KubeObject> staying) {

@@ -6,6 +6,7 @@ import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.apply.internal.write.MemoryBudget;
 import io.kubedyn.apply.internal.write.ObjectApplier;
 import io.kubedyn.apply.internal.write.ObjectRules;
+import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.apply.internal.write.WriteRules;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
@@ -62,6 +63,7 @@ final class Restoration {
     }
     try {
       Entry restored = room.spend(before, this::restore);
+      ScaleDown.note(restored.object().orElseThrow(), before).ifPresent(notes::add);
       notes.addAll(StuckPods.replace(run, restored.object().orElseThrow()));
       return Optional.of(restored.withMessage(String.join("; ", notes)))
           .filter(entry -> !wasRefused || entry.outcome() != Outcome.UNCHANGED);
@@ -116,7 +118,11 @@ final class Restoration {
         new ObjectRules(
             List.of(
                 (object, live) -> previousState(live, withAllocations),
-                ClaimGrowth::withoutShrinking),
+                ClaimGrowth::withoutShrinking,
+                (object, live) ->
+                    rules.protection().allowDataLoss()
+                        ? object
+                        : ScaleDown.withoutDeletingClaims(object, live)),
             rules.objects().leftToOthers(),
             List.of(),
             List.of(),

@@ -107,8 +107,9 @@ final class ObjectUpdate {
     }
     LocalApply local = prepare();
     KeptFields.refuseIfHeadlessIsDropped(desired, local);
-    if (!rules.protection().allowDataLoss()) {
-      KeptFields.refuseIfClaimsWouldGo(desired, live, local);
+    if (!rules.protection().allowDataLoss()
+        && (toSend.get("spec.replicas").isPresent() || KeptFields.dropsReplicas(local))) {
+      ScaleDown.refuseIfClaimsWouldGo(live, toSend);
     }
     if (!journal.isDryRun() && KeptFields.mayKeep(desired, local)) {
       // After the write the field would no longer be ours, and the next apply would not notice it.

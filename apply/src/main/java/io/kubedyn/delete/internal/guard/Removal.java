@@ -20,6 +20,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.order.Dependencies;
 import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.internal.request.NamedReads;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -84,6 +86,7 @@ public final class Removal {
     if (policy.protection.purpose() != KeepMarks.Purpose.RECREATION) {
       keepConversionWebhooks(Stream.concat(candidates.stream(), staying.stream()).toList());
     }
+    keepConfigOfKeptWorkloads(candidates);
     this.beforeControllers = plan.beforeControllers();
     this.deletes = new GuardedDeletes(run, policy, plan.going());
     absent.addAll(policy.fields.absent);
@@ -93,10 +96,31 @@ public final class Removal {
   private void keepConversionWebhooks(List<KubeObject> known) {
     Map<ObjectRef, String> needed =
         ConversionWebhooks.needs(run.cluster, plan.going(), known, this::withContent);
-    if (!needed.isEmpty()) {
-      plan.going().stream()
-          .filter(object -> needed.containsKey(object.ref()))
-          .forEach(object -> kept.put(uid(object), needed.get(object.ref())));
+    keep(ref -> Optional.ofNullable(needed.get(ref)));
+  }
+
+  private void keepConfigOfKeptWorkloads(List<KubeObject> candidates) {
+    if (plan.going().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+      List<KubeObject> workloads =
+          candidates.stream()
+              .filter(
+                  object ->
+                      Stage.of(object.gvk()).mayRunPods() && plan.whySpared(object).isPresent())
+              .toList();
+      Map<Identity, String> inUse =
+          ConfigInUse.byKept(run.cluster, withContent(workloads), plan.going());
+      keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
+    }
+  }
+
+  /** Spares the objects for which there is a reason. */
+  private void keep(Function<ObjectRef, Optional<String>> reasons) {
+    int before = kept.size();
+    plan.going()
+        .forEach(
+            object ->
+                reasons.apply(object.ref()).ifPresent(reason -> kept.put(uid(object), reason)));
+    if (kept.size() > before) {
       plan = replan();
     }
   }

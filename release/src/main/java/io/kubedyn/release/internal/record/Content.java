@@ -176,14 +176,18 @@ public final class Content {
     return Manifests.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), name);
   }
 
-  /** Whether a text is in the manifests or the hooks, or in the decoded data of their Secrets. */
-  public boolean shows(String text) {
+  /** How often a pattern is in the objects as JSON, and in the decoded data of the Secrets. */
+  public long count(String regex) {
+    Pattern pattern = Pattern.compile(regex);
     return objects().stream()
-        .anyMatch(
+        .flatMap(
             object ->
-                object.toJson().contains(text)
-                    || (object.kind().equals("Secret")
-                        && SecretMask.decodedValues(object.get("data").orElse(null))
-                            .anyMatch(value -> value.contains(text))));
+                Stream.concat(
+                    Stream.of(object.toJson()),
+                    object.kind().equals("Secret")
+                        ? SecretMask.decodedValues(object.get("data").orElse(null))
+                        : Stream.empty()))
+        .mapToLong(text -> pattern.matcher(text).results().count())
+        .sum();
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.release.internal.record;
 
 import static java.util.stream.Collectors.toCollection;
 
+import com.google.gson.JsonObject;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.NotFoundException;
@@ -55,6 +56,14 @@ public record History(ReleaseName release, List<ReleaseRecord> records) {
                 record.status().equals("pending-install")
                     || (record.status().equals(ReleaseRecord.FAILED)
                         && record.description().matches("(?s)(Install|Release) .*")));
+  }
+
+  /** The values of the last good revision. If there is none yet, those of the last try. */
+  public JsonObject values() {
+    return lastGood()
+        .or(() -> sinceUninstall().stream().reduce((earlier, later) -> later))
+        .map(record -> record.content().values())
+        .orElseGet(JsonObject::new);
   }
 
   /** Whether there were earlier installs, and each of them was to leave nothing if it failed. */

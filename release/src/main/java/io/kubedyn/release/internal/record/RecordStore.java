@@ -1,31 +1,59 @@
 package io.kubedyn.release.internal.record;
 
+import io.kubedyn.apply.internal.applyset.PruneSet;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.store.StateSecrets;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads records from the cluster. */
 public final class RecordStore {
+  private static final Selector OF_HELM = Selector.of("owner", "helm");
+
   private RecordStore() {}
 
   /** A client for the records' Secrets. */
   public static ResourceClient secrets(Connection connection) {
     return ResourceClient.of(connection, StateSecrets.SECRETS)
-        .selecting(Selector.of("owner", "helm"))
+        .selecting(OF_HELM)
         .fieldManager("kubedyn-release");
   }
 
-  /** Throws if a record is corrupt. */
+  /** Throws if a record is corrupt, or if Helm keeps the release's records in ConfigMaps. */
   public static History history(Connection connection, ReleaseName release) {
-    return new History(
-        release,
-        secrets(connection)
-            .inNamespace(release.namespace())
-            .selecting(Selector.of("name", release.name()))
-            .stream()
-            .filter(secret -> secret.name().startsWith(release.prefix() + ".v"))
-            .map(ReleaseRecord::read)
-            .toList());
+    List<ReleaseRecord> records =
+        recordsIn(secrets(connection), release).map(ReleaseRecord::read).toList();
+    if (records.isEmpty() && isInConfigMaps(connection, release)) {
+      throw new InvalidInputException(
+          release
+              + " was made with HELM_DRIVER=configmap, and kubedyn reads only records in Secrets; go on with Helm");
+    }
+    return new History(release, records);
+  }
+
+  /** Such a release would look new, and an install would replace its values. */
+  private static boolean isInConfigMaps(Connection connection, ReleaseName release) {
+    try {
+      return recordsIn(
+              ResourceClient.of(connection, PruneSet.CONFIG_MAPS).selecting(OF_HELM).metadataOnly(),
+              release)
+          .findAny()
+          .isPresent();
+    } catch (ForbiddenException e) {
+      return false; // A Role for releases need not grant this.
+    }
+  }
+
+  private static Stream<KubeObject> recordsIn(ResourceClient store, ReleaseName release) {
+    return store
+        .inNamespace(release.namespace())
+        .selecting(Selector.of("name", release.name()))
+        .stream()
+        .filter(record -> record.name().startsWith(release.prefix() + ".v"));
   }
 }

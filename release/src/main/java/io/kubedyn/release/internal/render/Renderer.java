@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Has Helm render a chart as the next revision of a release. For one use. */
@@ -42,8 +43,10 @@ public final class Renderer {
   private final HelmProcess helm;
   private final ChartSource chart;
   private final History history;
+  private final boolean asUpgrade;
 
-  private Renderer(HelmProcess helm, ChartSource chart, History history) {
+  private Renderer(HelmProcess helm, ChartSource chart, History history, boolean asUpgrade) {
+    this.asUpgrade = asUpgrade;
     this.helm = helm;
     this.chart = chart;
     this.history = history;
@@ -53,9 +56,13 @@ public final class Renderer {
   public record Result(Content content, List<KubeObject> crds) {}
 
   public static Result render(
-      Connection connection, String program, ChartSource chart, History history) {
+      Connection connection,
+      String program,
+      ChartSource chart,
+      History history,
+      boolean asUpgrade) {
     try (HelmProcess helm = new HelmProcess(connection, program)) {
-      Renderer renderer = new Renderer(helm, chart, history);
+      Renderer renderer = new Renderer(helm, chart, history, asUpgrade);
       Content content = renderer.content();
       return new Result(content, renderer.crds(content.values()));
     }
@@ -64,7 +71,7 @@ public final class Renderer {
   /**
    * Only {@code --set} gives Helm whole numbers, and its argument shows in the process list. A
    * file's numbers are floating point, so a template would print the tag 20240101 as 2.0240101e+07.
-   * If that happens, the large numbers that were set are given as text instead.
+   * A number to which that happens is given as text instead.
    */
   private Content content() {
     List<BigDecimal> whole =
@@ -73,28 +80,20 @@ public final class Renderer {
             .filter(value -> Json.integer(value).isPresent())
             .map(JsonElement::getAsBigDecimal)
             .toList();
-    List<String> misprints =
-        whole.stream()
-            .filter(number -> isLarge(new JsonPrimitive(number)))
-            .map(Renderer::withExponent)
-            .toList();
-    Content content;
+    List<BigDecimal> large =
+        whole.stream().filter(number -> number.abs().longValue() >= LARGE).toList();
+    Optional<Content> asNumbers;
     try {
-      content = new Content(record(chart.assignments(), List.of()), SOURCE);
-      if (misprints.stream().anyMatch(content::shows)) {
-        content = withLargeNumbersAsText(Optional.of(content));
-      }
+      asNumbers = Optional.of(new Content(record(chart.assignments(), List.of()), SOURCE));
     } catch (InvalidInputException e) {
-      if (misprints.isEmpty()) {
+      if (large.isEmpty()) {
         throw e;
       }
-      content = withLargeNumbersAsText(Optional.empty());
+      asNumbers = Optional.empty();
     }
-    if (!whole.isEmpty() && (content.shows("%!d(float64=") || content.shows("%!d(string="))) {
-      throw new InvalidInputException(
-          chart.reference()
-              + " prints a number with %d, which Helm can do only for a number on its command line, where kubedyn puts no values; "
-              + "pass the value through int in the template");
+    Content content = withoutMisprints(large, asNumbers);
+    if (!whole.isEmpty() && content.count("%!d\\((float64|string)=") > 0) {
+      throw notPrintable("prints a number with %d");
     }
     return content;
   }
@@ -102,12 +101,36 @@ public final class Renderer {
   /**
    * @param asNumbers the rendering with the values as they were given, if Helm accepted those
    */
-  private Content withLargeNumbersAsText(Optional<Content> asNumbers) {
+  private Content withoutMisprints(List<BigDecimal> large, Optional<Content> asNumbers) {
+    List<BigDecimal> misprinted =
+        large.stream()
+            .filter(
+                number ->
+                    asNumbers
+                        .map(content -> content.count(Pattern.quote(withExponent(number))) > 0)
+                        .orElse(true))
+            .toList();
+    if (misprinted.isEmpty()) {
+      return asNumbers.orElseThrow();
+    }
+    Content asText = withText(misprinted, asNumbers);
+    // A template that keeps a value's type, as toJson does, must not get a string for a number.
+    if (asNumbers.isPresent()
+        && misprinted.stream()
+            .anyMatch(
+                number -> asText.count(quoted(number)) > asNumbers.get().count(quoted(number)))) {
+      throw notPrintable("prints a large number in one place, and keeps it as a number in another");
+    }
+    return asText;
+  }
+
+  private Content withText(List<BigDecimal> numbers, Optional<Content> asNumbers) {
     List<ChartValues.Assignment> asText =
         chart.assignments().stream()
             .map(
                 set ->
-                    isLarge(set.value())
+                    Json.integer(set.value()).isPresent()
+                            && numbers.contains(set.value().getAsBigDecimal())
                         ? new ChartValues.Assignment(
                             set.path(), new JsonPrimitive(set.value().getAsString()))
                         : set)
@@ -123,17 +146,26 @@ public final class Renderer {
     }
   }
 
+  private InvalidInputException notPrintable(String use) {
+    return new InvalidInputException(
+        chart.reference()
+            + " "
+            + use
+            + ", which Helm can do only for a number on its command line, where kubedyn puts no values; "
+            + "pass the value through int in the template");
+  }
+
+  /** Matches a number as a string, in either form, also in JSON that is itself in a string. */
+  private static String quoted(BigDecimal number) {
+    return "[\"'](" + number + "|" + Pattern.quote(withExponent(number)) + ")\\\\*[\"']";
+  }
+
   private JsonObject record(List<ChartValues.Assignment> assignments, List<String> flags) {
-    JsonObject values = ChartValues.merge(chart.files(), assignments);
+    JsonObject given = ChartValues.merge(chart.files(), assignments);
+    // As in Helm, a chart that is given no values takes those of the release.
+    JsonObject values = given.isEmpty() ? history.values() : given;
     JsonArray releases = new JsonArray();
-    // As in Helm, an upgrade that is given no values takes those of the release.
-    JsonObject former =
-        history
-            .lastGood()
-            .or(history::latest)
-            .map(record -> record.content().values())
-            .orElseGet(JsonObject::new);
-    if (!history.isInstalling()) {
+    if (asUpgrade) {
       releases.add(
           Models.toTree(
               Map.of(
@@ -145,8 +177,6 @@ public final class Renderer {
                   history.requireLatest().revision(),
                   "info",
                   Map.of("status", ReleaseRecord.DEPLOYED),
-                  "config",
-                  former,
                   "chart",
                   Map.of("metadata", Map.of("name", "former")))));
     }
@@ -157,7 +187,7 @@ public final class Renderer {
                     .toList(),
                 values),
             releases,
-            values.isEmpty() ? former : values);
+            values);
     try {
       // Helm says on the same stream that it has pulled a chart.
       return Json.parse(printed.substring(Math.max(0, printed.indexOf("{\"")))).getAsJsonObject();
@@ -189,7 +219,7 @@ public final class Renderer {
                     "template",
                     "--include-crds",
                     "--output-dir=" + output,
-                    "--is-upgrade=" + !history.isInstalling()),
+                    "--is-upgrade=" + asUpgrade),
                 values),
             new JsonArray(),
             values);
@@ -227,10 +257,6 @@ public final class Renderer {
 
   private List<String> version() {
     return chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
-  }
-
-  private static boolean isLarge(JsonElement value) {
-    return Json.integer(value).stream().anyMatch(number -> number >= LARGE || number <= -LARGE);
   }
 
   private static String withExponent(BigDecimal number) {

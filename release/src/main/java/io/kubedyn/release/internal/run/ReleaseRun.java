@@ -23,6 +23,7 @@ import io.kubedyn.delete.DeleteReport;
 import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Annotations;
 import io.kubedyn.internal.order.Bundle;
+import io.kubedyn.internal.order.Stage;
 import io.kubedyn.internal.request.NamedReads;
 import io.kubedyn.release.internal.record.Content;
 import io.kubedyn.release.internal.record.History;
@@ -61,13 +62,18 @@ public final class ReleaseRun {
     this.abandonedAfter = abandonedAfter;
   }
 
-  public ApplyReport deploy(Function<History, Rendered> render) {
+  /** {@code render} is told whether a chart is to see an upgrade. */
+  public ApplyReport deploy(BiFunction<History, Boolean, Rendered> render) {
     Function<History, Rendered> inTime =
         history ->
             cluster
                 .connection()
                 .operations()
-                .within(Deadline.after(settings.timeout()), () -> render.apply(history));
+                .within(
+                    Deadline.after(settings.timeout()),
+                    () ->
+                        render.apply(
+                            history, !history.isInstalling() || hasLeftWorkloads(history)));
     return inTurn(
         (history, lock) -> {
           Rendered rendered = inTime.apply(history);
@@ -188,6 +194,20 @@ public final class ReleaseRun {
           ? afterRollback(e, history, good.get())
           : e;
     }
+  }
+
+  /**
+   * Whether an install that failed has left workloads. They may have set up their data with what
+   * the chart generates only in an install, so the chart must then see an upgrade, as in Helm.
+   */
+  private boolean hasLeftWorkloads(History history) {
+    Set<ObjectRef> workloads =
+        history.named().stream().filter(ref -> Stage.of(ref.gvk()).mayRunPods()).collect(toSet());
+    return history
+            .latest()
+            .filter(latest -> !latest.status().equals(ReleaseRecord.UNINSTALLED))
+            .isPresent()
+        && !readOnly(history, workloads, newLock()).apply(true).members().isEmpty();
   }
 
   private boolean changesNothing(

@@ -1,4 +1,4 @@
-package io.kubedyn.apply.internal.run;
+package io.kubedyn.delete.internal.guard;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
@@ -31,14 +31,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /**
- * Finds the ConfigMaps and Secrets that a bundle's pods still use. During a rollout those are the
- * old pods, which could not restart without them. For one prune.
+ * Finds the ConfigMaps and Secrets that must outlive a deletion, since pods that stay could not
+ * restart without them. For one use.
  */
-final class ConfigInUse {
+public final class ConfigInUse {
 
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
@@ -53,23 +52,17 @@ final class ConfigInUse {
   private final boolean rolloutsEnd;
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
-  /**
-   * A search for one prune.
-   *
-   * @param isKept whether the guard keeps a former member, and so its pods
-   * @param rolloutsEnd for a dry run, whose real run would wait for the new pods first
-   */
-  ConfigInUse(
+  private ConfigInUse(
       Cluster cluster,
       List<Entry> applied,
-      List<KubeObject> former,
-      Predicate<KubeObject> isKept,
+      List<KubeObject> kept,
+      List<KubeObject> going,
       boolean rolloutsEnd) {
     this.cluster = cluster;
     this.applied = applied;
     this.rolloutsEnd = rolloutsEnd;
-    this.kept = former.stream().filter(isKept).toList();
-    this.going = former.stream().filter(isKept.negate()).map(OwnerIndex::uid).collect(toSet());
+    this.kept = kept;
+    this.going = going.stream().map(OwnerIndex::uid).collect(toSet());
     kept.forEach(member -> stayingByUid.put(OwnerIndex.uid(member), member));
     applied.forEach(
         entry ->
@@ -77,23 +70,52 @@ final class ConfigInUse {
   }
 
   /**
-   * Why to keep some of these objects. Costs a list of the pods in each namespace that has a
-   * ConfigMap or Secret among them.
+   * Why to keep some of the objects that would go: the pods of what was just applied use them.
+   * During a rollout those are the old pods.
+   *
+   * @param rolloutsEnd for a dry run, whose real run would wait for the new pods first
    */
-  Map<Identity, String> among(List<KubeObject> former) {
+  public static Map<Identity, String> byApplied(
+      Cluster cluster, List<Entry> applied, List<KubeObject> going, boolean rolloutsEnd) {
+    return new ConfigInUse(cluster, applied, List.of(), going, rolloutsEnd).among(going);
+  }
+
+  /**
+   * Why to keep some of the objects that would go: a workload that is kept uses them, or its pods
+   * do.
+   */
+  public static Map<Identity, String> byKept(
+      Cluster cluster, List<KubeObject> kept, List<KubeObject> going) {
+    return new ConfigInUse(cluster, List.of(), kept, going, false).among(going);
+  }
+
+  /** Whether it is a ConfigMap or a Secret. */
+  public static boolean isConfig(ObjectRef ref) {
+    return Set.of("ConfigMap", "Secret").contains(ref.gvk().groupKind());
+  }
+
+  /** Costs a list of the pods in each namespace that has a ConfigMap or Secret among these. */
+  private Map<Identity, String> among(List<KubeObject> former) {
     Map<Identity, String> reasons = new HashMap<>();
     former.stream()
-        .map(object -> Identity.of(object.ref()))
-        .filter(name -> Set.of("ConfigMap", "Secret").contains(name.groupKind()))
+        .map(KubeObject::ref)
+        .filter(ConfigInUse::isConfig)
+        .map(Identity::of)
         .collect(groupingBy(Identity::namespace, toSet()))
         .forEach(
             (namespace, names) -> {
               List<Entry> users =
                   applied.stream().filter(entry -> mayRunPods(entry.ref(), namespace)).toList();
-              boolean keepsUsers =
-                  kept.stream().anyMatch(member -> mayRunPods(member.ref(), namespace));
+              List<KubeObject> keptUsers =
+                  kept.stream().filter(member -> mayRunPods(member.ref(), namespace)).toList();
+              // One with no pods, such as a CronJob, needs them for its next pod.
+              keptUsers.forEach(
+                  user ->
+                      namedBy(user).stream()
+                          .filter(names::contains)
+                          .forEach(name -> reasons.put(name, user.ref() + " stays, and uses it")));
               try {
-                if (keepsUsers || !users.isEmpty()) {
+                if (!keptUsers.isEmpty() || !users.isEmpty()) {
                   search(namespace, names, reasons);
                 }
               } catch (ForbiddenException e) {
@@ -101,12 +123,13 @@ final class ConfigInUse {
                 names.stream()
                     .filter(
                         name ->
-                            keepsUsers || users.stream().anyMatch(user -> mayStillUse(user, name)))
+                            keptUsers.stream().anyMatch(KubeObject::isMetadataOnly)
+                                || users.stream().anyMatch(user -> mayStillUse(user, name)))
                     .forEach(
                         name ->
-                            reasons.put(
+                            reasons.putIfAbsent(
                                 name,
-                                "pods may still use it; a later run prunes it, or one with the right to list pods in "
+                                "pods may still use it; a later run deletes it, or one with the right to list pods in "
                                     + namespace));
               } catch (KindNotServedException e) {
                 // This API runs no pods.
@@ -116,7 +139,7 @@ final class ConfigInUse {
   }
 
   /** The ConfigMaps and Secrets that a pod, or a workload's template, names. */
-  static Set<Identity> namedBy(KubeObject user) {
+  private static Set<Identity> namedBy(KubeObject user) {
     Set<Identity> named = new HashSet<>();
     user.get("spec")
         .ifPresent(
@@ -155,7 +178,11 @@ final class ConfigInUse {
                 if (names.contains(name)
                     && !reasons.containsKey(name)
                     && staysWithBundle(pod, name, 0)) {
-                  reasons.put(name, pod.ref() + " still uses it; a later run prunes it");
+                  reasons.put(
+                      name,
+                      pod.ref()
+                          + " still uses it"
+                          + (kept.isEmpty() ? "; a later run prunes it" : ""));
                 }
               }
             });

@@ -1,0 +1,156 @@
+package io.kubedyn.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.kubedyn.OnCluster;
+import io.kubedyn.WithNodes;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.reconcile.Component;
+import io.kubedyn.reconcile.Reconciler;
+import io.kubedyn.resource.Resource;
+import io.kubedyn.wait.Conditions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A StatefulSet that may delete its claims keeps them, and the Secret that opens them. */
+@WithNodes
+class StatefulDataIT extends OnCluster {
+  private static final Duration MINUTE = Duration.ofMinutes(1);
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPruneOrAnUninstallLeavesTheSecretOfAWorkloadThatIsKept(boolean prunes) {
+    Applier set = kube.applier().prune(namespace, "set");
+    set.awaitReady(MINUTE).apply(database(1), secret("1"), configMap("unused"));
+
+    String report = prunes ? set.apply(configMap("other")).toString() : set.deleteSet().toString();
+
+    assertThat(stored("secrets", "key")).isPresent();
+    assertThat(stored("configmaps", "unused")).isEmpty();
+    assertThat(report).contains("db stays, and uses it");
+    set.allowDataLoss().deleteSet();
+    assertThat(stored("secrets", "key")).isEmpty();
+  }
+
+  @Test
+  void anOwnersDeletionLeavesWhatAKeptComponentUsesOrDependsOn() {
+    Resource owner = kube.resource(configMap("owner"));
+    Reconciler reconciler = kube.reconciler().finalizer("example.com/cleanup");
+    Component needed = Component.of(configMap("needed"));
+    List<Component> components =
+        List.of(
+            Component.of(secret("1")),
+            needed,
+            Component.of(configMap("unused")),
+            Component.of(database(1)).dependsOn(needed),
+            Component.of(held(configMap("slow"))).dependsOn(needed));
+    reconciler.reconcile(kube.resource(configMap("owner")).create(), components);
+    kube.resource(database(1)).await(Conditions.ready(), MINUTE);
+    owner.delete();
+
+    // The first pass releases the StatefulSet, so the second no longer finds it to be the owner's.
+    reconciler.reconcile(owner.get().orElseThrow(), components);
+    kube.resource(configMap("slow")).edit(live -> live.without("metadata.finalizers"));
+    reconciler.reconcile(owner.get().orElseThrow(), components);
+
+    assertThat(owner.get()).isEmpty();
+    assertThat(stored("configmaps", "unused")).isEmpty();
+    assertThat(List.of(secret("1"), configMap("needed"), database(1)))
+        .allSatisfy(
+            kept ->
+                assertThat(kube.resource(kept).get().orElseThrow().ownerReferences()).isEmpty());
+  }
+
+  @Test
+  void fewerReplicasThatWouldDeleteClaimsNeedConsent() {
+    kube.applier().apply(database(3));
+
+    for (KubeObject smaller : List.of(database(2), database(1).without("spec.replicas"))) {
+      assertThatThrownBy(() -> kube.applier().apply(smaller))
+          .hasMessageContaining("would delete claims");
+    }
+    kube.applier().leaveToOthers(ObjectMatcher.any(), "spec.replicas").apply(database(1));
+    assertThat(replicas()).isEqualTo(3);
+
+    kube.applier().allowDataLoss().apply(database(2));
+    kube.applier()
+        .apply(database(1).with("spec.persistentVolumeClaimRetentionPolicy.whenScaled", "Retain"));
+    assertThat(replicas()).isOne();
+  }
+
+  @Test
+  void aRollbackRestoresAllButTheReplicas() {
+    kube.applier().apply(database(1));
+
+    ApplyException failure =
+        catchThrowableOfType(
+            ApplyException.class,
+            () ->
+                kube.applier()
+                    .rollbackOnFailure()
+                    .apply(
+                        database(2).withLabel("new", "yes"),
+                        hook(job("check", "fail"), "post-upgrade")));
+
+    assertThat(failure.report().toString()).contains("it keeps 2 replicas");
+    assertThat(replicas()).isEqualTo(2);
+    assertThat(kube.resource(database(1)).get().orElseThrow().labels()).isEmpty();
+  }
+
+  @Test
+  void aRepeatedInstallKeepsAGeneratedSecretOnceAWorkloadMayUseIt() {
+    Applier set = kube.applier().prune(namespace, "set");
+    for (Map.Entry<String, String> attempt :
+        List.of(Map.entry("1", "pre-install"), Map.entry("2", "post-install"))) {
+      assertThatThrownBy(
+              () ->
+                  set.apply(
+                      hook(secret(attempt.getKey()), "pre-install"),
+                      database(1),
+                      hook(job("seed", "fail"), attempt.getValue())))
+          .isInstanceOf(ApplyException.class);
+    }
+
+    ApplyReport report =
+        set.apply(
+            hook(secret("3"), "pre-install"), database(1), hook(job("seed", "ok"), "post-install"));
+
+    assertThat(report.toString())
+        .contains("kept from an earlier install", "seed post-install hook succeeded");
+    assertThat(stored("secrets", "key").orElseThrow().string("data.k"))
+        .as("2, in base64")
+        .contains("Mg==");
+  }
+
+  private long replicas() {
+    return kube.resource(database(1)).get().orElseThrow().integer("spec.replicas").orElseThrow();
+  }
+
+  private static KubeObject hook(KubeObject object, String event) {
+    return object.withAnnotation("helm.sh/hook", event);
+  }
+
+  private static KubeObject secret(String value) {
+    return KubeObject.of("v1", "Secret", "key").with("stringData.k", value);
+  }
+
+  private static KubeObject database(int replicas) {
+    return deployment("db")
+        .with("kind", "StatefulSet")
+        .with("spec.replicas", replicas)
+        .with("spec.serviceName", "db")
+        .with(
+            "spec.persistentVolumeClaimRetentionPolicy",
+            Map.of("whenDeleted", "Delete", "whenScaled", "Delete"))
+        .with(
+            "spec.template.spec.containers[0].envFrom",
+            List.of(Map.of("secretRef", Map.of("name", "key"))))
+        .with("spec.volumeClaimTemplates", List.of(claim("data")));
+  }
+}
