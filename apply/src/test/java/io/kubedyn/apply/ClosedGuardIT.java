@@ -29,11 +29,16 @@ class ClosedGuardIT extends OnCluster {
         user.name(), namespace, "get,list,create,patch,delete", "configmaps,widgets." + group());
     try (Kube tenant = connect(user.kubeconfig())) {
       Applier applier = tenant.applier().prune(namespace, "set");
-      applier.apply(KEPT, configMap("old"), custom("Widget", "w"));
+      applier.apply(
+          KEPT,
+          configMap("old"),
+          configMap("named"),
+          custom("Widget", "w").with("spec.settings", "named"));
 
       assertThat(applier.apply(KEPT).toString())
           .contains(
               "old pruned",
+              "named skipped",
               "/w skipped",
               "the right to list persistentvolumeclaims in " + namespace);
       assertThat(actions(applier.allowDataLoss().apply(KEPT))).contains("w pruned");

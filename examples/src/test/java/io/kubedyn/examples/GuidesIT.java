@@ -7,12 +7,15 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Follows the guides that run on the jar. Each program starts a control plane of its own. */
 @Order(1)
 @Timeout(300)
+@Execution(ExecutionMode.CONCURRENT)
 class GuidesIT {
   @ParameterizedTest
   @CsvSource(

@@ -123,7 +123,7 @@ public final class ConfigInUse {
                 names.stream()
                     .filter(
                         name ->
-                            keptUsers.stream().anyMatch(KubeObject::isMetadataOnly)
+                            keptUsers.stream().anyMatch(user -> mayName(user, name))
                                 || users.stream().anyMatch(user -> mayStillUse(user, name)))
                     .forEach(
                         name ->
@@ -228,6 +228,13 @@ public final class ConfigInUse {
   private static boolean mayRunPods(ObjectRef member, String namespace) {
     return Stage.of(member.gvk()).mayRunPods()
         && member.namespace().map(namespace::equals).orElse(true);
+  }
+
+  /** A custom resource may name a Secret in any field. One that could not be read may name any. */
+  private static boolean mayName(KubeObject user, Identity name) {
+    return user.isMetadataOnly()
+        || (Stage.of(user.gvk()) == Stage.CUSTOM_RESOURCES
+            && user.get("spec").map(Json::write).orElse("").contains('"' + name.name() + '"'));
   }
 
   private boolean mayStillUse(Entry user, Identity name) {

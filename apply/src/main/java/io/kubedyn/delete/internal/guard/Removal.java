@@ -108,7 +108,7 @@ public final class Removal {
                       Stage.of(object.gvk()).mayRunPods() && plan.whySpared(object).isPresent())
               .toList();
       Map<Identity, String> inUse =
-          ConfigInUse.byKept(run.cluster, withContent(workloads), plan.going());
+          ConfigInUse.byKept(run.cluster, withContent(workloads, object -> true), plan.going());
       keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
     }
   }
@@ -253,11 +253,16 @@ public final class Removal {
   }
 
   private List<KubeObject> withContent(Collection<KubeObject> objects) {
+    return withContent(objects, Prerequisites::needsContent);
+  }
+
+  private List<KubeObject> withContent(
+      Collection<KubeObject> objects, Predicate<KubeObject> isNeeded) {
     return operations.map(
         List.copyOf(objects),
         object -> {
           try {
-            return Prerequisites.needsContent(object)
+            return isNeeded.test(object)
                 ? NamedReads.again(run.client(object), object).orElse(object)
                 : object;
           } catch (ForbiddenException e) {
