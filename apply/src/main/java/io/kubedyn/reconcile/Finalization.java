@@ -119,7 +119,9 @@ final class Finalization {
     try {
       return reads
           .type(component.gvk())
-          .filter(type -> owner.marks.needsFinalizer(Attempts.placed(component, type, owner)))
+          .map(type -> Attempts.placed(component, type, owner))
+          .filter(
+              placed -> owner.marks.needsFinalizer(placed) || owner.marks.isKeptWorkload(placed))
           .isPresent();
     } catch (UnavailableException | StatusException e) {
       return true; // Its API may be back before its turn comes.

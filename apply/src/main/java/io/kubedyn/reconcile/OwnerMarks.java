@@ -12,6 +12,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.internal.order.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -105,6 +106,11 @@ final class OwnerMarks {
             .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
             .equals(Optional.of("Delete"));
     return (isOutOfReach(component) || (mayFinalize && ownsClaims)) && !isProtected.test(component);
+  }
+
+  /** Whether it will outlive its owner, and so must the ConfigMaps and Secrets that it uses. */
+  boolean isKeptWorkload(KubeObject component) {
+    return Stage.of(component.gvk()).mayRunPods() && isProtected.test(component);
   }
 
   /** Whether the garbage collector would take it with its owner, although it must stay. */

@@ -2,7 +2,6 @@ package io.kubedyn.reconcile;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
@@ -167,18 +166,7 @@ final class Teardown {
         false,
         (placed, type) ->
             waitingFor(dependents, placed)
-                .orElseGet(
-                    () ->
-                        remove(
-                            placed,
-                            type,
-                            "it is disabled",
-                            outlasted,
-                            wanted,
-                            order.graph.dependentsOf(position).stream()
-                                .filter(this::removes)
-                                .map(i -> Identity.of(resultOf(i).ref()))
-                                .collect(toSet()))));
+                .orElseGet(() -> remove(placed, type, "it is disabled", outlasted, wanted)));
   }
 
   private ComponentResult removeFormer(
@@ -211,9 +199,7 @@ final class Teardown {
                                 + result.ref()
                                 + " is written"))
                 .or(() -> waitingFor(deeper, placed))
-                .orElseGet(
-                    () ->
-                        remove(placed, type, "it is no longer declared", true, wanted, Set.of())));
+                .orElseGet(() -> remove(placed, type, "it is no longer declared", true, wanted)));
   }
 
   private static Optional<ComponentResult> waitingFor(
@@ -229,8 +215,7 @@ final class Teardown {
       ResourceType type,
       String why,
       boolean outlasted,
-      List<ComponentResult> wanted,
-      Set<Identity> dependents) {
+      List<ComponentResult> wanted) {
     boolean isOrphaning = finalization.isOrphaning();
     ComponentRemoval removal =
         new ComponentRemoval(
@@ -245,23 +230,20 @@ final class Teardown {
         isOrphaning
             ? removal.release()
             : removal.remove(
-                wanted.stream().flatMap(each -> each.object().stream()).toList(),
-                live -> whyNeeded(live, dependents));
+                wanted.stream().flatMap(each -> each.object().stream()).toList(), this::whyNeeded);
     removal.left().filter(live -> Stage.of(live.gvk()).mayRunPods()).ifPresent(keptWorkloads::add);
     return result;
   }
 
-  /** A workload that is kept must be able to go on running. */
-  private Optional<String> whyNeeded(KubeObject live, Set<Identity> dependents) {
-    List<KubeObject> kept = List.copyOf(keptWorkloads);
-    return kept.stream()
-        .filter(workload -> dependents.contains(Identity.of(workload.ref())))
-        .findFirst()
-        .map(workload -> workload.ref() + " stays, and depends on it")
-        .or(
-            () ->
-                ConfigInUse.byKept(settings.cluster, kept, List.of(live)).values().stream()
-                    .findFirst());
+  /**
+   * A workload that is kept needs its ConfigMaps and Secrets, which may be the only key to its
+   * data.
+   */
+  private Optional<String> whyNeeded(KubeObject live) {
+    return ConfigInUse.byKept(settings.cluster, List.copyOf(keptWorkloads), List.of(live))
+        .values()
+        .stream()
+        .findFirst();
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

@@ -39,17 +39,33 @@ class StatefulDataIT extends OnCluster {
   }
 
   @Test
-  void anOwnersDeletionLeavesWhatAKeptComponentUsesOrDependsOn() {
+  void aKeptCustomResourceKeepsTheSecretsThatAnyOfItsFieldsNames() {
+    kube.applier().apply(crd("Database"));
+    Applier set = kube.applier().prune(namespace, "set");
+    set.apply(
+        custom("Database", "db")
+            .withAnnotation("helm.sh/resource-policy", "keep")
+            .with("spec.backup.credentials", "key"),
+        secret("1"),
+        configMap("unused"));
+
+    set.deleteSet();
+
+    assertThat(stored("secrets", "key")).isPresent();
+    assertThat(stored("configmaps", "unused")).isEmpty();
+  }
+
+  @Test
+  void anOwnersDeletionLeavesTheSecretOfAKeptComponentInEveryPass() {
     Resource owner = kube.resource(configMap("owner"));
     Reconciler reconciler = kube.reconciler().finalizer("example.com/cleanup");
-    Component needed = Component.of(configMap("needed"));
+    Component key = Component.of(secret("1"));
     List<Component> components =
         List.of(
-            Component.of(secret("1")),
-            needed,
+            key,
             Component.of(configMap("unused")),
-            Component.of(database(1)).dependsOn(needed),
-            Component.of(held(configMap("slow"))).dependsOn(needed));
+            Component.of(database(1)).dependsOn(key),
+            Component.of(held(configMap("slow"))).dependsOn(key));
     reconciler.reconcile(kube.resource(configMap("owner")).create(), components);
     kube.resource(database(1)).await(Conditions.ready(), MINUTE);
     owner.delete();
@@ -61,7 +77,7 @@ class StatefulDataIT extends OnCluster {
 
     assertThat(owner.get()).isEmpty();
     assertThat(stored("configmaps", "unused")).isEmpty();
-    assertThat(List.of(secret("1"), configMap("needed"), database(1)))
+    assertThat(List.of(secret("1"), database(1)))
         .allSatisfy(
             kept ->
                 assertThat(kube.resource(kept).get().orElseThrow().ownerReferences()).isEmpty());
@@ -69,12 +85,20 @@ class StatefulDataIT extends OnCluster {
 
   @Test
   void fewerReplicasThatWouldDeleteClaimsNeedConsent() {
-    kube.applier().apply(database(3));
+    kube.applier().awaitReady(MINUTE).apply(database(3));
 
-    for (KubeObject smaller : List.of(database(2), database(1).without("spec.replicas"))) {
-      assertThatThrownBy(() -> kube.applier().apply(smaller))
+    for (KubeObject smaller :
+        List.of(
+            database(2),
+            database(1).without("spec.replicas"),
+            database(3).with("spec.ordinals.start", 1))) {
+      assertThatThrownBy(() -> kube.applier().apply(configMap("earlier"), smaller))
           .hasMessageContaining("would delete claims");
     }
+    assertThat(stored("configmaps", "earlier")).isEmpty();
+    assertThat(kube.applier().drift(List.of(database(2))).get(0).changed())
+        .map(change -> change.path().toString())
+        .containsExactly("spec.replicas");
     kube.applier().leaveToOthers(ObjectMatcher.any(), "spec.replicas").apply(database(1));
     assertThat(replicas()).isEqualTo(3);
 

@@ -54,6 +54,38 @@ class OperatorIT extends OperatorFixture {
   }
 
   @Test
+  void aWorkloadWithAKeepMarkOutlivesItsOwnerWithWhatItUses() {
+    KubeObject job =
+        KubeObject.of("batch/v1", "Job", "kept")
+            .withAnnotation("helm.sh/resource-policy", "keep")
+            .with("spec.suspend", true)
+            .with("spec.template.spec.restartPolicy", "Never")
+            .with(
+                "spec.template.spec.containers",
+                List.of(
+                    Map.of(
+                        "name",
+                        "c",
+                        "image",
+                        "c",
+                        "envFrom",
+                        List.of(Map.of("configMapRef", Map.of("name", "used"))))));
+    try (Operator operator =
+        Operator.on(kube.cluster())
+            .reconciling(
+                apps, app -> List.of(configMap("used"), configMap("unused"), Component.of(job)))
+            .start()) {
+      Resource app = create("a");
+      app.await(Conditions.status("Ready"), LONG);
+
+      app.deleteAndAwait(LONG);
+
+      assertThat(map("used").get().orElseThrow().ownerReferences()).isEmpty();
+      assertThat(map("unused").get()).isEmpty();
+    }
+  }
+
+  @Test
   void anOwnerWhoseCodeThrowsSaysSoAndCanBeDeleted() {
     AtomicInteger cleanUps = new AtomicInteger();
     Controller<KubeObject> controller =

@@ -33,7 +33,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the model test does not generate. Helm is the reference. */
 @Timeout(180)
@@ -448,6 +450,34 @@ class ReleaseIT {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          {{ .Values.n | toString | replace `+` `_` }} # 20240101 # 20240101
+          {{ .Values.n | toString | replace `+` `_` }} # 2000000 # 2000000
+          {{ .Values.n | toString | trunc 7 }} # 20240101 # 2024010
+          """)
+  void aMisprintThatATemplateHasChangedIsStillFound(String template, long number, String printed) {
+    rendering().deploy(Chart.at(chart(map("a", template).toJson())).set("n", number));
+
+    assertThat(value("a")).isEqualTo(printed);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{{ .Values.n | toJson | quote }}", "\"{{ gt .Values.n 1.0 }}\""})
+  void aNumberThatIsPrintedAndAlsoNeededAsOneIsRefused(String use) {
+    Path chart =
+        chart(
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: \"-n={{ .Values.n }}\", l: "
+                + use
+                + "}}");
+
+    assertThatThrownBy(() -> rendering().deploy(Chart.at(chart).set("n", 2000000)))
+        .hasMessageContaining("keeps it as a number in another");
+  }
+
+  @ParameterizedTest
   @MethodSource("helms")
   void afterAnInstallThatFailedLateTheValuesAndWhatWasGeneratedStay(Helm helm) {
     Path chart =
@@ -460,6 +490,9 @@ class ReleaseIT {
         ---
         {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {a: b}},
           template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: late}]}}}}
+        ---
+        {apiVersion: v1, kind: ConfigMap, data: {k: ran}, metadata: {name: seed,
+          annotations: {helm.sh/hook: {{ if .Release.IsInstall }}post-install{{ else }}pre-upgrade{{ end }} }}}
         """);
     plane.nodes().add(PodRule.forImage("late").inNamespace(namespace).neverReady());
     assertThat(
@@ -481,6 +514,7 @@ class ReleaseIT {
 
     assertThat(value("a")).isEqualTo(generated);
     assertThat(value("b")).isEqualTo("given");
+    assertThat(value("seed")).isEqualTo("ran");
     assertThat(helm(helm, "get", "values", "shop")).contains("k: given");
   }
 

@@ -89,11 +89,6 @@ public final class KeptFields {
     return resets;
   }
 
-  /** Whether the apply removes the number of replicas, which then gets its default. */
-  public static boolean dropsReplicas(LocalApply apply) {
-    return apply.dropped().stream().anyMatch(field -> field.path().equals(REPLICAS));
-  }
-
   /** Whether it is worth a dry run to find out that the server would keep a dropped field. */
   public static boolean mayKeep(KubeObject desired, LocalApply apply) {
     return KEEPING.contains(desired.gvk().groupKind()) && dropped(apply).findAny().isPresent();

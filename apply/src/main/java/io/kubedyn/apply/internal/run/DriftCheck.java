@@ -22,6 +22,7 @@ import io.kubedyn.internal.fields.FieldPattern;
 import io.kubedyn.internal.fields.IgnoredFields;
 import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.OwnedFields;
 import io.kubedyn.internal.fields.OwnedValue;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
@@ -29,6 +30,7 @@ import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.internal.normalize.EmptyValues;
 import io.kubedyn.internal.normalize.SemanticEquality;
+import io.kubedyn.internal.normalize.ServerDefaults;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.order.Stage;
 import java.util.LinkedHashMap;
@@ -146,7 +148,11 @@ public final class DriftCheck {
     Map<FieldPath, Set<String>> managers = new LinkedHashMap<>();
     new LocalApply(ServerSetFields.withoutServerFields(expected), live, rules.fieldManager(), type)
         .differences().stream()
-            .filter(difference -> entry.object().isPresent() || !isRespelt(live, difference))
+            .filter(
+                difference ->
+                    entry.object().isPresent()
+                        || !(isRespelt(live, difference)
+                            || lacksOnlyDefaults(live, difference, type)))
             .forEach(difference -> managers.put(difference.path(), difference.managers()));
     Set<FieldPath> differing = Set.copyOf(managers.keySet());
     KubeObject checked = IgnoredFields.blanked(live, desired, left);
@@ -184,6 +190,21 @@ public final class DriftCheck {
                         : null,
                     List.copyOf(field.getValue())))
         .toList();
+  }
+
+  /**
+   * A list that is owned as a whole, such as the claim templates, is stored with defaults in it.
+   */
+  private boolean lacksOnlyDefaults(
+      KubeObject live, LocalApply.Difference difference, ResourceType type) {
+    return difference.after().isJsonArray()
+        && OwnedFields.isAsAsked(
+            OwnedFields.ownedPart(live, rules.fieldManager())
+                .with(difference.path(), difference.after()),
+            live,
+            rules.fieldManager(),
+            type,
+            ServerDefaults.of(live.gvk(), Optional.empty()));
   }
 
   private static boolean isRespelt(KubeObject live, LocalApply.Difference difference) {

@@ -157,7 +157,8 @@ public final class ObjectApplier {
                 && live.labels().containsKey(SetMarks.PART_OF))
             || ManagedFields.managers(live).stream()
                 .anyMatch(manager -> !manager.equals(rules.fieldManager())));
-    if (!shared && !isCrd(placed)) {
+    boolean mayBeRefused = shared || ScaleDown.isDestructiveFor(placed);
+    if (!mayBeRefused && !isCrd(placed)) {
       return;
     }
     KubeObject desired = amended(placed, live);
@@ -168,7 +169,7 @@ public final class ObjectApplier {
     if (isCrd(desired)) {
       crds.refuseDataLoss(desired, live);
     }
-    if (shared) {
+    if (mayBeRefused) {
       new ObjectUpdate(context.preview(), rules, client, desired, live).refuseConflicts();
     }
   }

@@ -107,10 +107,7 @@ final class ObjectUpdate {
     }
     LocalApply local = prepare();
     KeptFields.refuseIfHeadlessIsDropped(desired, local);
-    if (!rules.protection().allowDataLoss()
-        && (toSend.get("spec.replicas").isPresent() || KeptFields.dropsReplicas(local))) {
-      ScaleDown.refuseIfClaimsWouldGo(live, toSend);
-    }
+    refuseLossOfClaims(local);
     if (!journal.isDryRun() && KeptFields.mayKeep(desired, local)) {
       // After the write the field would no longer be ours, and the next apply would not notice it.
       var unused =
@@ -131,11 +128,12 @@ final class ObjectUpdate {
   }
 
   /**
-   * In a dry run, throws if the update would conflict with another manager. The server is asked
-   * only if that seems so.
+   * In a dry run, throws if the update would conflict with another manager, or delete claims. The
+   * server is asked only if that seems so.
    */
   void refuseConflicts() {
     LocalApply local = prepare();
+    refuseLossOfClaims(local);
     List<Leftover> stale = stale(local);
     if (!rules.forces()
         && (!conflicts(local, stale).isEmpty()
@@ -148,6 +146,12 @@ final class ObjectUpdate {
           throw e;
         }
       }
+    }
+  }
+
+  private void refuseLossOfClaims(LocalApply local) {
+    if (!rules.protection().allowDataLoss() && live.gvk().groupKind().equals("StatefulSet.apps")) {
+      ScaleDown.refuseIfClaimsWouldGo(live, toSend(live), local);
     }
   }
 

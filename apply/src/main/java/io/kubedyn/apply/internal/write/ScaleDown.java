@@ -1,36 +1,58 @@
 package io.kubedyn.apply.internal.write;
 
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.internal.fields.LocalApply;
+import java.util.List;
 import java.util.Optional;
 
 /**
- * A StatefulSet with {@code whenScaled: Delete} deletes the claims of the pods that it loses. So a
- * lower number of replicas can destroy data. Does no I/O.
+ * A StatefulSet with {@code whenScaled: Delete} deletes the claims of the pods that it loses. So
+ * fewer replicas, or another first ordinal, can destroy data. Does no I/O.
  */
 public final class ScaleDown {
   private static final String REPLICAS = "spec.replicas";
+  private static final String START = "spec.ordinals.start";
+  private static final String POLICY = "spec.persistentVolumeClaimRetentionPolicy.whenScaled";
 
   private ScaleDown() {}
+
+  static boolean isDestructiveFor(KubeObject object) {
+    return object.gvk().groupKind().equals("StatefulSet.apps")
+        && object.string(POLICY).equals(Optional.of("Delete"));
+  }
 
   /**
    * Whether the live object would lose claims if it became the other, which has 1 replica unless it
    * says.
    */
   private static boolean deletesClaims(KubeObject live, KubeObject next) {
-    return live.gvk().groupKind().equals("StatefulSet.apps")
-        && next.string("spec.persistentVolumeClaimRetentionPolicy.whenScaled")
-            .equals(Optional.of("Delete"))
+    return isDestructiveFor(next)
         && !Json.isEmpty(live.get("spec.volumeClaimTemplates").orElse(null))
-        && replicas(next) < replicas(live);
+        && replicas(live) > 0
+        && (start(next) > start(live)
+            || start(next) + replicas(next) < start(live) + replicas(live));
   }
 
-  static void refuseIfClaimsWouldGo(KubeObject live, KubeObject next) {
+  /** The live values of what the object leaves to other managers count as its own. */
+  static void refuseIfClaimsWouldGo(KubeObject live, KubeObject sent, LocalApply apply) {
+    KubeObject next = sent;
+    for (FieldPath field :
+        List.of(FieldPath.parse(REPLICAS), FieldPath.parse(START), FieldPath.parse(POLICY))) {
+      if (sent.get(field).isEmpty()
+          && live.get(field).isPresent()
+          && apply.dropped().stream().noneMatch(dropped -> field.startsWith(dropped.path()))) {
+        next = next.with(field, live.get(field).get());
+      }
+    }
     if (deletesClaims(live, next)) {
       throw new InvalidInputException(
-          "%s: scaling it from %d to %d would delete claims, since whenScaled is Delete; keep the number, or use allowDataLoss()"
-              .formatted(next, replicas(live), replicas(next)));
+          next
+              + ": losing some of its "
+              + replicas(live)
+              + " pods would delete claims, since whenScaled is Delete; keep its replicas and ordinals, or use allowDataLoss()");
     }
   }
 
@@ -38,6 +60,7 @@ public final class ScaleDown {
   public static KubeObject withoutDeletingClaims(KubeObject desired, Optional<KubeObject> live) {
     return live.filter(found -> deletesClaims(found, desired))
         .map(found -> desired.with(REPLICAS, replicas(found)))
+        .map(kept -> start(kept) == start(live.get()) ? kept : kept.with(START, start(live.get())))
         .orElse(desired);
   }
 
@@ -45,11 +68,17 @@ public final class ScaleDown {
   public static Optional<String> note(KubeObject restored, KubeObject asked) {
     return deletesClaims(restored, asked)
         ? Optional.of(
-            "it keeps " + replicas(restored) + " replicas, since fewer would delete claims")
+            "it keeps "
+                + replicas(restored)
+                + " replicas, since claims would be deleted; allowDataLoss() permits that")
         : Optional.empty();
   }
 
   private static long replicas(KubeObject set) {
     return set.integer(REPLICAS).orElse(1);
+  }
+
+  private static long start(KubeObject set) {
+    return set.integer(START).orElse(0);
   }
 }

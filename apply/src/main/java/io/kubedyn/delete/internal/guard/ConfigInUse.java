@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Finds the ConfigMaps and Secrets that must outlive a deletion, since pods that stay could not
@@ -39,6 +40,7 @@ import java.util.regex.Pattern;
  */
 public final class ConfigInUse {
 
+  private static final Set<String> KINDS = Set.of("ConfigMap", "Secret");
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
       Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
@@ -91,7 +93,7 @@ public final class ConfigInUse {
 
   /** Whether it is a ConfigMap or a Secret. */
   public static boolean isConfig(ObjectRef ref) {
-    return Set.of("ConfigMap", "Secret").contains(ref.gvk().groupKind());
+    return KINDS.contains(ref.gvk().groupKind());
   }
 
   /** Costs a list of the pods in each namespace that has a ConfigMap or Secret among these. */
@@ -111,7 +113,7 @@ public final class ConfigInUse {
               // One with no pods, such as a CronJob, needs them for its next pod.
               keptUsers.forEach(
                   user ->
-                      namedBy(user).stream()
+                      Stream.concat(namedBy(user).stream(), quotedBy(user))
                           .filter(names::contains)
                           .forEach(name -> reasons.put(name, user.ref() + " stays, and uses it")));
               try {
@@ -123,7 +125,7 @@ public final class ConfigInUse {
                 names.stream()
                     .filter(
                         name ->
-                            keptUsers.stream().anyMatch(user -> mayName(user, name))
+                            keptUsers.stream().anyMatch(KubeObject::isMetadataOnly)
                                 || users.stream().anyMatch(user -> mayStillUse(user, name)))
                     .forEach(
                         name ->
@@ -230,11 +232,13 @@ public final class ConfigInUse {
         && member.namespace().map(namespace::equals).orElse(true);
   }
 
-  /** A custom resource may name a Secret in any field. One that could not be read may name any. */
-  private static boolean mayName(KubeObject user, Identity name) {
-    return user.isMetadataOnly()
-        || (Stage.of(user.gvk()) == Stage.CUSTOM_RESOURCES
-            && user.get("spec").map(Json::write).orElse("").contains('"' + name.name() + '"'));
+  /** A custom resource may name a ConfigMap or Secret in any field. */
+  private static Stream<Identity> quotedBy(KubeObject user) {
+    return user.get("spec").filter(spec -> Stage.of(user.gvk()) == Stage.CUSTOM_RESOURCES).stream()
+        .flatMap(spec -> Stream.of(Json.write(spec).split("\"", -1)))
+        .flatMap(
+            word ->
+                KINDS.stream().map(kind -> new Identity(kind, user.namespace().orElse(""), word)));
   }
 
   private boolean mayStillUse(Entry user, Identity name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
@@ -16,6 +17,7 @@ import io.kubedyn.internal.normalize.SetMarks;
 import io.kubedyn.internal.order.Annotations;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -113,6 +115,37 @@ public final class Content {
         .flatMap(
             hook -> parse(Json.text(hook, "manifest"), origin(Json.text(hook, "path"))).stream())
         .toList();
+  }
+
+  /**
+   * For each template and kind that has install hooks only in the other content, takes its hooks.
+   */
+  public Content withInstallHooksOf(Content install) {
+    Set<List<String>> missing = new HashSet<>(install.placesOfInstallHooks());
+    missing.removeAll(placesOfInstallHooks());
+    JsonArray hooks = new JsonArray();
+    Stream.concat(
+            Json.objects(json, "hooks").stream().filter(hook -> !missing.contains(placeOf(hook))),
+            Json.objects(install.json, "hooks").stream()
+                .filter(hook -> missing.contains(placeOf(hook))))
+        .forEach(hooks::add);
+    JsonObject merged = toJson();
+    merged.add("hooks", hooks);
+    return new Content(merged, source);
+  }
+
+  private Set<List<String>> placesOfInstallHooks() {
+    return Json.objects(json, "hooks").stream()
+        .filter(
+            hook ->
+                Json.strings(hook, "events").stream().anyMatch(event -> event.endsWith("-install")))
+        .map(Content::placeOf)
+        .collect(toSet());
+  }
+
+  /** Not its name, which often holds the revision. */
+  private static List<String> placeOf(JsonObject hook) {
+    return List.of(Json.text(hook, "path"), Json.text(hook, "kind"));
   }
 
   /** Whether an upgrade from this content to the other would have nothing to do or to record. */
