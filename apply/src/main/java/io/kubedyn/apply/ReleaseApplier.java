@@ -7,9 +7,8 @@ import io.kubedyn.apply.internal.run.DryRunState;
 import io.kubedyn.apply.internal.run.RunSettings;
 import io.kubedyn.apply.internal.run.WaitRules;
 import io.kubedyn.apply.internal.steps.Transition;
-import io.kubedyn.apply.internal.write.ClaimGrowth;
+import io.kubedyn.apply.internal.write.IrreversibleChanges;
 import io.kubedyn.apply.internal.write.Ownership;
-import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.core.Internal;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.Settings;
@@ -87,10 +86,12 @@ public final class ReleaseApplier {
         s -> {
           s.inventories = inventories;
           s.transition = Transition.ROLLBACK;
-          s.amenders = Settings.plus(s.amenders, ClaimGrowth::withoutShrinking);
-          if (!s.has(Option.ALLOW_DATA_LOSS)) {
-            s.amenders = Settings.plus(s.amenders, ScaleDown::withoutDeletingClaims);
-          }
+          s.amenders =
+              Settings.plus(
+                  s.amenders,
+                  (former, live) ->
+                      IrreversibleChanges.keptIn(
+                          former, live, options.has(Option.ALLOW_DATA_LOSS)));
         });
   }
 

@@ -95,19 +95,19 @@ public final class Release implements Handle {
    * @throws ApplyException with the report, if the deploy fails
    */
   public ApplyReport deploy(Chart chart) {
-    return run()
-        .deploy(
-            (history, asUpgrade) -> {
-              Renderer.Result result =
-                  Renderer.render(
-                      settings.cluster.connection(),
-                      settings.helm,
-                      chart.source,
-                      history,
-                      asUpgrade);
-              return new ReleaseRun.Rendered(
-                  result.content(), result.content().objects(), result.crds());
-            });
+    ReleaseRun run = run();
+    return run.deploy(
+        history -> {
+          Renderer.Result result =
+              Renderer.render(
+                  settings.cluster.connection(),
+                  settings.helm,
+                  chart.source,
+                  history,
+                  run.rendersAsUpgrade(history));
+          return new ReleaseRun.Rendered(
+              result.content(), result.content().objects(), result.crds());
+        });
   }
 
   /**
@@ -121,8 +121,7 @@ public final class Release implements Handle {
       throw new InvalidInputException("refusing to deploy no objects as " + name);
     }
     Content content = Content.of(name, objects);
-    return run()
-        .deploy((history, asUpgrade) -> new ReleaseRun.Rendered(content, objects, List.of()));
+    return run().deploy(history -> new ReleaseRun.Rendered(content, objects, List.of()));
   }
 
   /** The kept revisions, the oldest first: the last ten, and the last good one. */

@@ -246,21 +246,11 @@ final class HookRunner {
   private Entry write(RunHook step, KubeObject object) {
     run.progress.stage(step.event() + " hook " + object.ref());
     Optional<KubeObject> live = earlierRun(step.hook().object());
-    if (live.isPresent()
-        && !Annotations.isHook(live.get())
-        && rules.protection().holdsData(object.gvk())) {
-      // A namespace, CRD or claim that was there before serves the hook's purpose, and must not
-      // become
-      // deletable.
+    Optional<String> leftAsItIs = live.flatMap(found -> noteIfLeft(step, found));
+    if (leftAsItIs.isPresent()) {
       return Entry.about(live.get(), Outcome.UNCHANGED)
           .withObject(live.get())
-          .with(Entry.Flag.SETTLED);
-    }
-    if (live.isPresent() && mayBeInUse(step, live.get())) {
-      return Entry.about(live.get(), Outcome.UNCHANGED)
-          .withObject(live.get())
-          .withMessage(
-              "kept from an earlier install, whose workloads may use its values; delete it to have it made again")
+          .withMessage(leftAsItIs.get())
           .with(Entry.Flag.SETTLED);
     }
     if (live.isPresent()) {
@@ -280,6 +270,22 @@ final class HookRunner {
               return desired;
             })
         .apply(object);
+  }
+
+  /**
+   * Empty if the hook is to replace the object that has its name. Otherwise the text is for the
+   * report.
+   */
+  private Optional<String> noteIfLeft(RunHook step, KubeObject live) {
+    // A namespace, CRD or claim that was there before serves the hook's purpose, and must not
+    // become deletable.
+    if (!Annotations.isHook(live) && rules.protection().holdsData(live.gvk())) {
+      return Optional.of("");
+    }
+    return mayBeInUse(step, live)
+        ? Optional.of(
+            "kept from an earlier install, whose workloads may use its values; delete it to have it made again")
+        : Optional.empty();
   }
 
   /**

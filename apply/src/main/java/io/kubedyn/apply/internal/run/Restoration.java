@@ -1,7 +1,7 @@
 package io.kubedyn.apply.internal.run;
 
 import io.kubedyn.apply.internal.steps.Step;
-import io.kubedyn.apply.internal.write.ClaimGrowth;
+import io.kubedyn.apply.internal.write.IrreversibleChanges;
 import io.kubedyn.apply.internal.write.Match;
 import io.kubedyn.apply.internal.write.MemoryBudget;
 import io.kubedyn.apply.internal.write.ObjectApplier;
@@ -118,11 +118,8 @@ final class Restoration {
         new ObjectRules(
             List.of(
                 (object, live) -> previousState(live, withAllocations),
-                ClaimGrowth::withoutShrinking,
-                (object, live) ->
-                    rules.protection().allowDataLoss()
-                        ? object
-                        : ScaleDown.withoutDeletingClaims(object, live)),
+                (former, live) ->
+                    IrreversibleChanges.keptIn(former, live, rules.protection().allowDataLoss())),
             rules.objects().leftToOthers(),
             List.of(),
             List.of(),

@@ -97,7 +97,7 @@ public final class ClaimGrowth {
   }
 
   /** A claim cannot shrink, so a rollback leaves the templates that have grown. */
-  public static KubeObject withoutShrinking(KubeObject desired, Optional<KubeObject> live) {
+  static KubeObject withoutShrinking(KubeObject desired, Optional<KubeObject> live) {
     return live.map(found -> withLiveSizes(desired, found, -1)).orElse(desired);
   }
 

@@ -57,7 +57,7 @@ public final class ScaleDown {
   }
 
   /** For a rollback, which should restore all else and must not fail over this. */
-  public static KubeObject withoutDeletingClaims(KubeObject desired, Optional<KubeObject> live) {
+  static KubeObject withoutDeletingClaims(KubeObject desired, Optional<KubeObject> live) {
     return live.filter(found -> deletesClaims(found, desired))
         .map(found -> desired.with(REPLICAS, replicas(found)))
         .map(kept -> start(kept) == start(live.get()) ? kept : kept.with(START, start(live.get())))

@@ -12,9 +12,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * Only {@code --set} gives Helm whole numbers, and its argument shows in the process list. A file's
- * numbers are floating point, so a template would print the tag 20240101 as 2.0240101e+07. A number
- * to which that happens is given as text instead.
+ * Renders a chart so that the whole numbers which were set are printed whole.
+ *
+ * <p>Only {@code --set} gives Helm whole numbers, and its argument shows in the process list. A
+ * file's numbers are floating point, so a template would print the tag 20240101 as 2.0240101e+07. A
+ * number to which that happens is given as text instead.
  */
 final class WholeNumbers {
   /** From here on, Go prints a number with an exponent. */

@@ -62,18 +62,13 @@ public final class ReleaseRun {
     this.abandonedAfter = abandonedAfter;
   }
 
-  /** {@code render} is told whether a chart is to see an upgrade. */
-  public ApplyReport deploy(BiFunction<History, Boolean, Rendered> render) {
+  public ApplyReport deploy(Function<History, Rendered> render) {
     Function<History, Rendered> inTime =
         history ->
             cluster
                 .connection()
                 .operations()
-                .within(
-                    Deadline.after(settings.timeout()),
-                    () ->
-                        render.apply(
-                            history, !history.isInstalling() || hasLeftWorkloads(history)));
+                .within(Deadline.after(settings.timeout()), () -> render.apply(history));
     return inTurn(
         (history, lock) -> {
           Rendered rendered = inTime.apply(history);
@@ -98,6 +93,25 @@ public final class ReleaseRun {
             throw new ApplyException(ReleaseApplier.joined(ofCrds, e.report()), causeOf(e));
           }
         });
+  }
+
+  /**
+   * Whether a chart is to see an upgrade. As in Helm, it also does if a failed install has left
+   * workloads, which may have set up their data with what the chart generates only in an install.
+   */
+  public boolean rendersAsUpgrade(History history) {
+    if (!history.isInstalling()) {
+      return true;
+    }
+    if (history
+        .latest()
+        .filter(latest -> !latest.status().equals(ReleaseRecord.UNINSTALLED))
+        .isEmpty()) {
+      return false;
+    }
+    Set<ObjectRef> workloads =
+        history.named().stream().filter(ref -> Stage.of(ref.gvk()).mayRunPods()).collect(toSet());
+    return !readOnly(history, workloads, newLock()).apply(true).members().isEmpty();
   }
 
   public ApplyReport rollback(Function<History, ReleaseRecord> target) {
@@ -194,20 +208,6 @@ public final class ReleaseRun {
           ? afterRollback(e, history, good.get())
           : e;
     }
-  }
-
-  /**
-   * Whether an install that failed has left workloads. They may have set up their data with what
-   * the chart generates only in an install, so the chart must then see an upgrade, as in Helm.
-   */
-  private boolean hasLeftWorkloads(History history) {
-    Set<ObjectRef> workloads =
-        history.named().stream().filter(ref -> Stage.of(ref.gvk()).mayRunPods()).collect(toSet());
-    return history
-            .latest()
-            .filter(latest -> !latest.status().equals(ReleaseRecord.UNINSTALLED))
-            .isPresent()
-        && !readOnly(history, workloads, newLock()).apply(true).members().isEmpty();
   }
 
   private boolean changesNothing(
