@@ -37,7 +37,6 @@ final class ComponentRemoval {
   private final String why;
   private final boolean outlasted;
   private final DeleteOptions options;
-  @Nullable private KubeObject left;
 
   /**
    * {@code outlasted} is whether the removal of something else waits for it, in which case its pods
@@ -73,9 +72,7 @@ final class ComponentRemoval {
    */
   ComponentResult remove(
       List<KubeObject> staying, Function<KubeObject, Optional<String>> objection) {
-    Protection protection =
-        settings.protection(
-            owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
+    Protection protection = protection();
     return ifOurs(
         live ->
             protection
@@ -94,10 +91,30 @@ final class ComponentRemoval {
   }
 
   /**
-   * The object, if it was kept now, or is not this owner's. An earlier pass may have released it.
+   * The live object, if a removal would leave it. That includes one which an earlier pass has
+   * released. Writes nothing.
    */
-  Optional<KubeObject> left() {
-    return Optional.ofNullable(left);
+  Optional<KubeObject> ifKept(List<KubeObject> staying) {
+    return client
+        .liveStateOf(wanted)
+        .filter(live -> !live.isBeingDeleted())
+        .filter(
+            live ->
+                !owner.marks.owns(live)
+                    || Deleter.deleteOne(
+                                settings.cluster,
+                                options,
+                                new Journal(true),
+                                live,
+                                staying,
+                                DeletePolicy.of(protection()))
+                            .outcome()
+                        == io.kubedyn.internal.journal.Outcome.SKIPPED);
+  }
+
+  private Protection protection() {
+    return settings.protection(
+        owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
   }
 
   /** For an owner that is deleted without its dependents. */
@@ -141,7 +158,6 @@ final class ComponentRemoval {
         safe.equals(live)
             ? live
             : reads.writing(live.ref(), () -> Edits.write(client, live, safe), Optional::of);
-    left = stored;
     return result(Outcome.SKIPPED, true, why + ", but " + reason, stored);
   }
 
@@ -159,7 +175,6 @@ final class ComponentRemoval {
             return result(Outcome.UNCHANGED, true, why, null);
           }
           if (!owner.marks.owns(live)) {
-            left = live;
             return result(
                 Outcome.SKIPPED, true, why + ", and the live object is not this owner's", null);
           }

@@ -16,12 +16,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /**
  * Removes what is disabled, no longer declared, or of an owner that is being deleted. It goes from
@@ -43,9 +42,7 @@ final class Teardown {
 
   private final Map<Integer, ComponentResult> removed = new ConcurrentHashMap<>();
   private final List<ComponentResult> former = new ArrayList<>();
-
-  /** The components that were to go, that stay, and that may run pods. */
-  private final Queue<KubeObject> keptWorkloads = new ConcurrentLinkedQueue<>();
+  @Nullable private List<KubeObject> keptWorkloads;
 
   Teardown(
       ReconcileSettings settings,
@@ -112,28 +109,19 @@ final class Teardown {
       List<ComponentResult> deeperFormer = List.copyOf(former);
       List<ComponentResult> deeper =
           Stream.concat(deeperFormer.stream(), removed.values().stream()).toList();
-      // ConfigMaps and Secrets come last, since a workload that is kept may use them.
-      for (boolean config : List.of(false, true)) {
-        settings
-            .cluster
-            .connection()
-            .operations()
-            .forEach(
-                declared.getOrDefault(depth, List.of()).stream()
-                    .filter(i -> ConfigInUse.isConfig(components.get(i).ref()) == config)
-                    .toList(),
-                i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
-        undeclared.getOrDefault(depth, List.of()).stream()
-            .map(ComponentRecord.Entry::ref)
-            .filter(ref -> ConfigInUse.isConfig(ref) == config)
-            .forEach(
-                ref -> {
-                  ComponentResult result = removeFormer(ref, deeper, wanted);
-                  former.add(result);
-                  if (result.isReady() && result.object().isEmpty()) {
-                    gone.add(Identity.of(ref));
-                  }
-                });
+      settings
+          .cluster
+          .connection()
+          .operations()
+          .forEach(
+              declared.getOrDefault(depth, List.of()),
+              i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
+      for (ComponentRecord.Entry entry : undeclared.getOrDefault(depth, List.of())) {
+        ComponentResult result = removeFormer(entry.ref(), deeper, wanted);
+        former.add(result);
+        if (result.isReady() && result.object().isEmpty()) {
+          gone.add(Identity.of(entry.ref()));
+        }
       }
     }
     // A newer version of the owner may have declared them again.
@@ -226,24 +214,58 @@ final class Teardown {
             type,
             finalizing || isOrphaning ? "its owner is being deleted" : why,
             outlasted);
-    ComponentResult result =
-        isOrphaning
-            ? removal.release()
-            : removal.remove(
-                wanted.stream().flatMap(each -> each.object().stream()).toList(), this::whyNeeded);
-    removal.left().filter(live -> Stage.of(live.gvk()).mayRunPods()).ifPresent(keptWorkloads::add);
-    return result;
+    List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
+    return isOrphaning
+        ? removal.release()
+        : removal.remove(staying, live -> whyNeeded(live, staying));
   }
 
   /**
    * A workload that is kept needs its ConfigMaps and Secrets, which may be the only key to its
    * data.
    */
-  private Optional<String> whyNeeded(KubeObject live) {
-    return ConfigInUse.byKept(settings.cluster, List.copyOf(keptWorkloads), List.of(live))
-        .values()
-        .stream()
-        .findFirst();
+  private Optional<String> whyNeeded(KubeObject live, List<KubeObject> staying) {
+    return ConfigInUse.isConfig(live.ref())
+        ? ConfigInUse.byKept(settings.cluster, keptWorkloads(staying), List.of(live))
+            .values()
+            .stream()
+            .findFirst()
+        : Optional.empty();
+  }
+
+  /** The guard is asked, since their own turn may come later, or may have failed. */
+  private synchronized List<KubeObject> keptWorkloads(List<KubeObject> staying) {
+    if (keptWorkloads == null) {
+      keptWorkloads =
+          Stream.concat(
+                  IntStream.range(0, components.size())
+                      .filter(this::removes)
+                      .mapToObj(i -> components.get(i).ref()),
+                  record.entries().values().stream()
+                      .map(ComponentRecord.Entry::ref)
+                      .filter(ref -> !isDeclared(ref)))
+              .filter(ref -> Stage.of(ref.gvk()).mayRunPods())
+              .flatMap(ref -> ifKept(ref, staying).stream())
+              .toList();
+    }
+    return keptWorkloads;
+  }
+
+  private Optional<KubeObject> ifKept(ObjectRef ref, List<KubeObject> staying) {
+    return settings
+        .cluster
+        .typeInAnyVersion(ref.gvk())
+        .flatMap(
+            type ->
+                new ComponentRemoval(
+                        settings,
+                        reads,
+                        owner,
+                        Attempts.placed(ComponentRecord.stub(ref), type, owner),
+                        type,
+                        "",
+                        false)
+                    .ifKept(staying));
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

@@ -75,11 +75,13 @@ final class JobRunner {
       return new JobResult(job, OptionalInt.empty(), "not run (dry run)");
     }
     try (Ending ending = () -> finish(job, ttl, deletes)) {
-      return follow(job, deadline, log);
-    } catch (ForbiddenException e) {
-      // A caller that took this for a refused create would run the Job twice.
-      throw Failures.reworded(
-          e, job.ref() + " was created, but its outcome is not known: " + e.getMessage());
+      try {
+        return follow(job, deadline, log);
+      } catch (ForbiddenException e) {
+        // A caller that took this for a refused create would run the Job twice.
+        throw Failures.reworded(
+            e, job.ref() + " was created, but its outcome is not known: " + e.getMessage());
+      }
     }
   }
 

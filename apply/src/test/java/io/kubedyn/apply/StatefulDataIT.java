@@ -14,6 +14,7 @@ import io.kubedyn.wait.Conditions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -150,6 +151,69 @@ class StatefulDataIT extends OnCluster {
     assertThat(stored("secrets", "key").orElseThrow().string("data.k"))
         .as("2, in base64")
         .contains("Mg==");
+  }
+
+  @Test
+  void aRepeatedInstallKeepsWhatARenamedWorkloadMayUseAndCorrectsAScript() {
+    Applier set = kube.applier().prune(namespace, "set");
+    Function<String, List<KubeObject>> version =
+        number ->
+            List.of(
+                hook(configMap("id").with("data.k", number), "pre-install"),
+                hook(configMap("script").with("data.k", number), "pre-install"),
+                hook(secret(number), "post-install"),
+                hook(job("seed", number.equals("1") ? "fail" : "ok"), "post-install"),
+                deployment("web" + number)
+                    .with(
+                        "spec.template.spec.containers[0].envFrom",
+                        List.of(Map.of("configMapRef", Map.of("name", "id")))));
+    assertThatThrownBy(() -> set.apply(version.apply("1"))).isInstanceOf(ApplyException.class);
+
+    assertThat(set.dryRun().apply(version.apply("2")).toString())
+        .contains("kept from an earlier install");
+    set.apply(version.apply("2"));
+
+    assertThat(stored("configmaps", "id").orElseThrow().string("data.k")).contains("1");
+    assertThat(stored("configmaps", "script").orElseThrow().string("data.k")).contains("2");
+    assertThat(stored("secrets", "key").orElseThrow().string("data.k"))
+        .as("1, in base64")
+        .contains("MQ==");
+  }
+
+  @Test
+  void aWorkloadThatGetsAKeepMarkDuringAnUninstallKeepsItsSecret() {
+    KubeObject db = database(1).without("spec.persistentVolumeClaimRetentionPolicy");
+    Applier set = kube.applier().prune(namespace, "set");
+    set.awaitReady(MINUTE).apply(db, secret("1"));
+
+    set.onProgress(
+            event -> {
+              if (event.message().equals("workloads")) {
+                kube.resource(db)
+                    .edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
+              }
+            })
+        .deleteSet();
+
+    assertThat(kube.resource(db).get()).isPresent();
+    assertThat(stored("secrets", "key")).isPresent();
+  }
+
+  @Test
+  void aSecretWhoseTurnComesBeforeItsKeptWorkloadsStays() {
+    Resource owner = kube.resource(configMap("owner"));
+    Reconciler reconciler = kube.reconciler().finalizer("example.com/cleanup").pruning();
+    Component first = Component.of(configMap("first"));
+    List<Component> components =
+        List.of(first, Component.of(secret("1")).dependsOn(first), Component.of(database(1)));
+    reconciler.reconcile(kube.resource(configMap("owner")).create(), components);
+    kube.resource(database(1)).await(Conditions.ready(), MINUTE);
+    owner.delete();
+
+    reconciler.reconcile(owner.get().orElseThrow(), List.of());
+
+    assertThat(kube.resource(secret("1")).get().orElseThrow().ownerReferences()).isEmpty();
+    assertThat(stored("configmaps", "first")).isEmpty();
   }
 
   private long replicas() {

@@ -464,8 +464,23 @@ class ReleaseIT {
     assertThat(value("a")).isEqualTo(printed);
   }
 
+  @Test
+  void randomContentDoesNotKeepANumberFromBeingPrintedWhole() {
+    Path chart =
+        chart(map("a", "{{ .Values.n }}").with("data.password", "{{ randAlpha 12 }}").toJson());
+
+    rendering().deploy(Chart.at(chart).set("n", 20240101));
+
+    assertThat(value("a")).isEqualTo("20240101");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"{{ .Values.n | toJson | quote }}", "\"{{ gt .Values.n 1.0 }}\""})
+  @ValueSource(
+      strings = {
+        "{{ .Values.n | toJson | quote }}",
+        "\"{{ gt .Values.n 1.0 }}\"",
+        "{{ if kindIs `string` .Values.n }}text{{ else }}number{{ end }}"
+      })
   void aNumberThatIsPrintedAndAlsoNeededAsOneIsRefused(String use) {
     Path chart =
         chart(

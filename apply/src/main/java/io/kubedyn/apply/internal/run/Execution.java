@@ -43,8 +43,8 @@ final class Execution {
   private final List<Hook> hooks;
   private Deadline deadline;
 
-  /** Whether some of the input's workloads existed before this call. */
-  boolean hasLiveWorkloads;
+  /** The hooks whose objects are left as they are. See {@link HooksInUse}. */
+  Set<Identity> hooksInUse = Set.of();
 
   /** {@code members} are where the input's objects go, and those of a plan's earlier phases. */
   Execution(

@@ -100,7 +100,12 @@ final class HookRunner {
       run.within(
           () ->
               group.forEach(
-                  step -> finish(step, foreseen(step.hook()).with(Entry.Flag.UNVALIDATED))));
+                  step ->
+                      finish(
+                          step,
+                          foreseen(step.hook())
+                              .with(Entry.Flag.UNVALIDATED)
+                              .withMessage(noteIfInUse(step.hook().object()).orElse("")))));
       return;
     }
     Map<RunHook, Entry> started = new LinkedHashMap<>();
@@ -246,7 +251,7 @@ final class HookRunner {
   private Entry write(RunHook step, KubeObject object) {
     run.progress.stage(step.event() + " hook " + object.ref());
     Optional<KubeObject> live = earlierRun(step.hook().object());
-    Optional<String> leftAsItIs = live.flatMap(found -> noteIfLeft(step, found));
+    Optional<String> leftAsItIs = live.flatMap(this::noteIfLeft);
     if (leftAsItIs.isPresent()) {
       return Entry.about(live.get(), Outcome.UNCHANGED)
           .withObject(live.get())
@@ -276,28 +281,20 @@ final class HookRunner {
    * Empty if the hook is to replace the object that has its name. Otherwise the text is for the
    * report.
    */
-  private Optional<String> noteIfLeft(RunHook step, KubeObject live) {
+  private Optional<String> noteIfLeft(KubeObject live) {
     // A namespace, CRD or claim that was there before serves the hook's purpose, and must not
     // become deletable.
     if (!Annotations.isHook(live) && rules.protection().holdsData(live.gvk())) {
       return Optional.of("");
     }
-    return mayBeInUse(step, live)
+    return Annotations.isHook(live) ? noteIfInUse(live) : Optional.empty();
+  }
+
+  private Optional<String> noteIfInUse(KubeObject hook) {
+    return run.hooksInUse.contains(Identity.of(hook.ref()))
         ? Optional.of(
             "kept from an earlier install, whose workloads may use its values; delete it to have it made again")
         : Optional.empty();
-  }
-
-  /**
-   * An install that failed late is repeated over workloads that have run. They may have set up
-   * their data with a key that the hook generated, and that is meant to be written only once.
-   */
-  private boolean mayBeInUse(RunHook step, KubeObject live) {
-    return run.hasLiveWorkloads
-        && step.event().equals(Event.PRE_INSTALL.toString())
-        && !step.hook().events().contains(Event.PRE_UPGRADE)
-        && live.gvk().groupKind().equals("Secret")
-        && Annotations.isHook(live);
   }
 
   /** Deals with what has the hook's name: its last run, or a member. */

@@ -173,12 +173,10 @@ final class Install {
         inventory
             .isInstall()
             .orElseGet(() -> found.installed().isEmpty() && !hasEarlierPhaseFoundMembers());
-    run.hasLiveWorkloads =
-        input.members().stream()
-            .anyMatch(
-                member ->
-                    member.stage().mayRunPods() && found.existing().contains(member.identity()));
     transition = settings.transition().orElse(isInstall ? Transition.INSTALL : Transition.UPGRADE);
+    if (transition == Transition.INSTALL) {
+      run.hooksInUse = HooksInUse.find(run, input);
+    }
   }
 
   private boolean hasEarlierPhaseFoundMembers() {

@@ -56,6 +56,11 @@ public final class Removal {
   /** The candidates that have been neither sent nor spared, by UID. */
   private final Map<String, KubeObject> open = new LinkedHashMap<>();
 
+  /**
+   * The candidates that may run pods, and whose ConfigMaps and Secrets have not been looked for.
+   */
+  private final List<KubeObject> unexaminedWorkloads = new ArrayList<>();
+
   private final List<ObjectRef> absent = new ArrayList<>();
   private final Set<Identity> neededToTheEnd = new HashSet<>();
   private final Set<String> sent = new HashSet<>();
@@ -86,7 +91,10 @@ public final class Removal {
     if (policy.protection.purpose() != KeepMarks.Purpose.RECREATION) {
       keepConversionWebhooks(Stream.concat(candidates.stream(), staying.stream()).toList());
     }
-    keepConfigOfKeptWorkloads(candidates);
+    candidates.stream()
+        .filter(object -> Stage.of(object.gvk()).mayRunPods())
+        .forEach(unexaminedWorkloads::add);
+    keepConfigOfKeptWorkloads();
     this.beforeControllers = plan.beforeControllers();
     this.deletes = new GuardedDeletes(run, policy, plan.going());
     absent.addAll(policy.fields.absent);
@@ -99,16 +107,16 @@ public final class Removal {
     keep(ref -> Optional.ofNullable(needed.get(ref)));
   }
 
-  private void keepConfigOfKeptWorkloads(List<KubeObject> candidates) {
-    if (plan.going().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
-      List<KubeObject> workloads =
-          candidates.stream()
-              .filter(
-                  object ->
-                      Stage.of(object.gvk()).mayRunPods() && plan.whySpared(object).isPresent())
-              .toList();
+  /** It looks again whenever another workload has been kept. */
+  private void keepConfigOfKeptWorkloads() {
+    List<KubeObject> workloads =
+        unexaminedWorkloads.stream().filter(object -> kept.containsKey(uid(object))).toList();
+    if (!workloads.isEmpty()
+        && open.values().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+      unexaminedWorkloads.removeIf(object -> kept.containsKey(uid(object)));
       Map<Identity, String> inUse =
-          ConfigInUse.byKept(run.cluster, withContent(workloads, object -> true), plan.going());
+          ConfigInUse.byKept(
+              run.cluster, withContent(workloads, object -> true), List.copyOf(open.values()));
       keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
     }
   }
@@ -341,6 +349,7 @@ public final class Removal {
             facts.staying(),
             due);
     plan = replan();
+    keepConfigOfKeptWorkloads();
     return due.stream().filter(object -> open.containsKey(uid(object))).toList();
   }
 

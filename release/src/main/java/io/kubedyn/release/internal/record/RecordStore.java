@@ -6,9 +6,11 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.Selector;
 import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.internal.text.Printable;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.store.StateSecrets;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads records from the cluster. */
@@ -24,19 +26,32 @@ public final class RecordStore {
         .fieldManager("kubedyn-release");
   }
 
-  /** Throws if a record is corrupt, or if Helm keeps the release's records in ConfigMaps. */
+  /** Throws if a record is corrupt, or if Helm keeps the release's records elsewhere. */
   public static History history(Connection connection, ReleaseName release) {
     List<ReleaseRecord> records =
         recordsIn(secrets(connection), release).map(ReleaseRecord::read).toList();
-    if (records.isEmpty() && isInConfigMaps(connection, release)) {
-      throw new InvalidInputException(
-          release
-              + " was made with HELM_DRIVER=configmap, and kubedyn reads only records in Secrets; go on with Helm");
+    if (records.isEmpty()) {
+      refuseOtherDriver(
+          release,
+          isInConfigMaps(connection, release)
+              ? "configmap"
+              : System.getenv().getOrDefault("HELM_DRIVER", ""));
     }
     return new History(release, records);
   }
 
-  /** Such a release would look new, and an install would replace its values. */
+  /** A release of another driver would look new, and an install would replace its values. */
+  static void refuseOtherDriver(ReleaseName release, String driver) {
+    if (!Set.of("", "secret", "secrets").contains(driver)) {
+      throw new InvalidInputException(
+          "the records of "
+              + release
+              + " are those of HELM_DRIVER="
+              + Printable.line(driver)
+              + ", and kubedyn reads only records in Secrets; go on with Helm, or unset that variable if the release is new");
+    }
+  }
+
   private static boolean isInConfigMaps(Connection connection, ReleaseName release) {
     try {
       return recordsIn(

@@ -5,11 +5,15 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.release.internal.record.Content;
 import java.math.BigDecimal;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Renders a chart so that the whole numbers which were set are printed whole.
@@ -32,6 +36,8 @@ final class WholeNumbers {
 
   /** So many characters of a number are unlikely to be in a chart by chance. */
   private static final int DISTINCT_LENGTH = 7;
+
+  private static final List<String> NO_SCHEMA = List.of("--skip-schema-validation");
 
   private final ChartSource chart;
   private final BiFunction<List<ChartValues.Assignment>, List<String>, JsonObject> record;
@@ -85,9 +91,10 @@ final class WholeNumbers {
     Content asText = withText(misprinted, asNumbers);
     // A template that keeps a value's type, as toJson does, must not get a string for a number.
     if (asNumbers.isPresent()
-        && misprinted.stream()
-            .anyMatch(
-                number -> asText.count(quoted(number)) > asNumbers.get().count(quoted(number)))) {
+        && (misprinted.stream()
+                .anyMatch(
+                    number -> asText.count(quoted(number)) > asNumbers.get().count(quoted(number)))
+            || dependsOnType(misprinted))) {
       throw notPrintable(BOTH_WAYS);
     }
     return asText;
@@ -95,28 +102,63 @@ final class WholeNumbers {
 
   private Content withText(List<BigDecimal> numbers, Optional<Content> asNumbers) {
     List<ChartValues.Assignment> asText =
-        chart.assignments().stream()
-            .map(
-                set ->
-                    Json.integer(set.value()).isPresent()
-                            && numbers.contains(set.value().getAsBigDecimal())
-                        ? new ChartValues.Assignment(
-                            set.path(), new JsonPrimitive(set.value().getAsString()))
-                        : set)
-            .toList();
+        replacing(numbers, number -> new JsonPrimitive(number.toString()));
     try {
       return new Content(record.apply(asText, List.of()), SOURCE);
     } catch (InvalidInputException e) {
       // The chart's schema wants numbers, and has accepted them. So those are what is recorded.
       JsonObject values = asNumbers.orElseThrow(() -> e).values();
       try {
-        JsonObject unchecked = record.apply(asText, List.of("--skip-schema-validation"));
+        JsonObject unchecked = record.apply(asText, NO_SCHEMA);
         unchecked.add("config", values);
         return new Content(unchecked, SOURCE);
       } catch (InvalidInputException needsNumber) {
         throw notPrintable(BOTH_WAYS);
       }
     }
+  }
+
+  /**
+   * A small number prints the same as a number and as text, so any difference then comes from its
+   * type. Lines that differ between two equal renderings are random, and are not compared.
+   */
+  private boolean dependsOnType(List<BigDecimal> numbers) {
+    try {
+      List<String> asNumber = linesWith(numbers, new JsonPrimitive(LARGE - 1));
+      List<String> asText = linesWith(numbers, new JsonPrimitive(String.valueOf(LARGE - 1)));
+      if (asNumber.equals(asText)) {
+        return false;
+      }
+      Set<String> stable = new HashSet<>(asNumber);
+      stable.retainAll(new HashSet<>(linesWith(numbers, new JsonPrimitive(LARGE - 1))));
+      return asNumber.size() != asText.size() || !new HashSet<>(asText).containsAll(stable);
+    } catch (InvalidInputException e) {
+      return true; // Nothing shows that it does not.
+    }
+  }
+
+  private List<String> linesWith(List<BigDecimal> numbers, JsonPrimitive value) {
+    List<ChartValues.Assignment> assignments = replacing(numbers, number -> value);
+    JsonObject rendered;
+    try {
+      rendered = record.apply(assignments, List.of());
+    } catch (InvalidInputException e) {
+      rendered = record.apply(assignments, NO_SCHEMA);
+    }
+    return Manifests.toYaml(new Content(rendered, SOURCE).objects()).lines().toList();
+  }
+
+  private List<ChartValues.Assignment> replacing(
+      List<BigDecimal> numbers, Function<BigDecimal, JsonPrimitive> by) {
+    return chart.assignments().stream()
+        .map(
+            set ->
+                Json.integer(set.value()).isPresent()
+                        && numbers.contains(set.value().getAsBigDecimal())
+                    ? new ChartValues.Assignment(
+                        set.path(), by.apply(set.value().getAsBigDecimal()))
+                    : set)
+        .toList();
   }
 
   private InvalidInputException notPrintable(String use) {

@@ -47,6 +47,16 @@ class HistoryTest {
   }
 
   @Test
+  void onlyHelmsSecretDriverIsAccepted() {
+    List.of("", "secret", "secrets").forEach(driver -> RecordStore.refuseOtherDriver(SHOP, driver));
+
+    for (String driver : List.of("sql", "configmap", "configmaps")) {
+      assertThatThrownBy(() -> RecordStore.refuseOtherDriver(SHOP, driver))
+          .hasMessageContaining("HELM_DRIVER=" + driver);
+    }
+  }
+
+  @Test
   void tenRevisionsAreKeptWithTheLastGoodOneAndThoseThatAloneNameAnObject() {
     History history = history("superseded deployed failed " + "failed ".repeat(8) + "failed");
 
