@@ -117,9 +117,9 @@ final class ComponentRemoval {
         owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
   }
 
-  /** For an owner that is deleted without its dependents. */
+  /** Takes the owner's marks off a component that outlives it. */
   ComponentResult release() {
-    return ifOurs(live -> kept(live, "not with its dependents"));
+    return ifOurs(live -> left(live, OwnerMarks.unmarked(live), why));
   }
 
   private ComponentResult delete(KubeObject live, List<KubeObject> staying, Protection protection) {
@@ -150,15 +150,19 @@ final class ComponentRemoval {
    * then.
    */
   private ComponentResult kept(KubeObject live, String reason) {
-    KubeObject safe =
-        owner.object.isBeingDeleted()
-            ? OwnerMarks.unmarked(live)
-            : owner.marks.withoutReference(live);
+    boolean isLastChance = owner.object.isBeingDeleted() && !settings.isFinalizing(owner.object);
+    return left(
+        live,
+        isLastChance ? OwnerMarks.unmarked(live) : owner.marks.withoutReference(live),
+        why + ", but " + reason);
+  }
+
+  private ComponentResult left(KubeObject live, KubeObject safe, String reason) {
     KubeObject stored =
         safe.equals(live)
             ? live
             : reads.writing(live.ref(), () -> Edits.write(client, live, safe), Optional::of);
-    return result(Outcome.SKIPPED, true, why + ", but " + reason, stored);
+    return result(Outcome.SKIPPED, true, reason, stored);
   }
 
   private ComponentResult ifOurs(Function<KubeObject, ComponentResult> work) {

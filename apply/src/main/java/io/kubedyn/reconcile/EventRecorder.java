@@ -56,7 +56,13 @@ final class EventRecorder {
       case REFUSED ->
           Optional.of(event("Warning", "Refused", result.ref() + ": " + result.reason()));
       case FAILED -> Optional.of(event("Warning", "Failed", result.ref() + ": " + result.reason()));
-      case UNCHANGED, SKIPPED, BLOCKED -> Optional.empty();
+      // The owner's status, which names what is skipped, is about to go.
+      case SKIPPED ->
+          result
+              .object()
+              .filter(kept -> owner.isBeingDeleted() && OwnerMarks.unmarked(kept).equals(kept))
+              .map(kept -> event("Normal", "Kept", result.ref() + ": " + result.reason()));
+      case UNCHANGED, BLOCKED -> Optional.empty();
     };
   }
 

@@ -42,12 +42,13 @@ final class Finalization {
     if (finalizer == null || owner.object.isBeingDeleted()) {
       return UnaryOperator.identity();
     }
-    boolean isNeeded =
-        settings.cleanUp != null
-            || Stream.concat(wanted.stream(), all.stubs().stream()).anyMatch(this::needsFinalizer);
-    if (isNeeded) {
-      record().keep(reads, all);
+    List<KubeObject> known = Stream.concat(wanted.stream(), all.stubs().stream()).toList();
+    if ((settings.cleanUp != null || known.stream().anyMatch(this::needsRecord))
+        && record().keep(reads, all)) {
+      owner.noteRecord();
     }
+    // Any component may get a keep mark, or a protected dependent, while no pass can see that.
+    boolean isNeeded = settings.cleanUp != null || !known.isEmpty();
     return live ->
         (settings.finalizesOnDemand && !isNeeded)
                 || live.isBeingDeleted()
@@ -115,13 +116,12 @@ final class Finalization {
     return new OwnerRecord(settings, owner.object, owner.namespace());
   }
 
-  private boolean needsFinalizer(KubeObject component) {
+  private boolean needsRecord(KubeObject component) {
     try {
       return reads
           .type(component.gvk())
           .map(type -> Attempts.placed(component, type, owner))
-          .filter(
-              placed -> owner.marks.needsFinalizer(placed) || owner.marks.isKeptWorkload(placed))
+          .filter(owner.marks::needsRecord)
           .isPresent();
     } catch (UnavailableException | StatusException e) {
       return true; // Its API may be back before its turn comes.

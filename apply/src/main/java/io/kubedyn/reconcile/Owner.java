@@ -26,6 +26,8 @@ final class Owner {
   private final Cluster cluster;
   private final PassReads reads;
 
+  private volatile boolean hasRecord;
+
   // Guarded by this.
   private KubeObject latest;
   private boolean confirmed;
@@ -41,9 +43,24 @@ final class Owner {
         new OwnerMarks(
             object,
             settings.labels(),
-            settings.finalizer != null,
+            this::needsGuard,
             component ->
                 settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent());
+  }
+
+  /** Notes that this pass has seen or written the owner's record. */
+  void noteRecord() {
+    hasRecord = true;
+  }
+
+  /**
+   * A finalizer does not hold up the garbage collector in a foreground deletion, so a component
+   * that may own claims gets no reference. Only the record can then show an orphaning delete.
+   */
+  private boolean needsGuard(KubeObject component) {
+    return OwnerMarks.ownsClaims(component)
+        ? settings.finalizer != null || !settings.allowDataLoss
+        : OwnerMarks.mayOwnClaims(component) && hasRecord && !settings.allowDataLoss;
   }
 
   /** Where components go that name no namespace. */

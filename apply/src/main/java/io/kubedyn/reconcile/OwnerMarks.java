@@ -10,6 +10,7 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.internal.order.Stage;
@@ -38,16 +39,20 @@ final class OwnerMarks {
   private final KubeObject object;
   private final String uid;
   private final Map<String, String> labels;
-  private final boolean mayFinalize;
+  private final Predicate<KubeObject> needsGuard;
   private final Predicate<KubeObject> isProtected;
 
-  /** Every component also gets these labels. One that is protected must outlive its owner. */
+  /**
+   * @param labels what every component also gets
+   * @param needsGuard whether a component may go only through the guard
+   * @param isProtected whether a component must outlive its owner
+   */
   OwnerMarks(
       KubeObject owner,
       Map<String, String> labels,
-      boolean mayFinalize,
+      Predicate<KubeObject> needsGuard,
       Predicate<KubeObject> isProtected) {
-    this.mayFinalize = mayFinalize;
+    this.needsGuard = needsGuard;
     this.isProtected = isProtected;
     this.object = owner;
     this.uid = owner.uid().orElseThrow();
@@ -67,7 +72,7 @@ final class OwnerMarks {
     for (Map.Entry<String, String> label : labels.entrySet()) {
       component = component.withLabel(label.getKey(), label.getValue());
     }
-    if (needsFinalizer(component) || isProtected.test(component) || isProtected.test(live)) {
+    if (isOutOfReach(component) || mustNotBeCollected(component) || mustNotBeCollected(live)) {
       return withoutReference(component);
     }
     // They would still claim it once an orphaning delete has taken the reference.
@@ -97,25 +102,32 @@ final class OwnerMarks {
   }
 
   /**
-   * Whether only a finalizer can delete it with its owner, or may, since the guard must see its
-   * claims.
+   * Whether the operator will have to delete it, or what it uses, with no owner reference to go by.
    */
-  boolean needsFinalizer(KubeObject component) {
-    boolean ownsClaims =
-        component
-            .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
-            .equals(Optional.of("Delete"));
-    return (isOutOfReach(component) || (mayFinalize && ownsClaims)) && !isProtected.test(component);
+  boolean needsRecord(KubeObject component) {
+    return isProtected.test(component)
+        ? Stage.of(component.gvk()).mayRunPods()
+        : isOutOfReach(component) || mayOwnClaims(component);
   }
 
-  /** Whether it will outlive its owner, and so must the ConfigMaps and Secrets that it uses. */
-  boolean isKeptWorkload(KubeObject component) {
-    return Stage.of(component.gvk()).mayRunPods() && isProtected.test(component);
+  /** Any custom resource may, and a StatefulSet does if it says so. */
+  static boolean mayOwnClaims(KubeObject component) {
+    return !BuiltInKinds.isGroup(component.gvk().group()) || ownsClaims(component);
   }
 
-  /** Whether the garbage collector would take it with its owner, although it must stay. */
+  static boolean ownsClaims(KubeObject component) {
+    return component
+        .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
+        .equals(Optional.of("Delete"));
+  }
+
+  /** Whether the garbage collector would take it with its owner, although it must not. */
   boolean isEndangered(KubeObject live) {
-    return isReferredToBy(live) && isProtected.test(live);
+    return isReferredToBy(live) && mustNotBeCollected(live);
+  }
+
+  private boolean mustNotBeCollected(KubeObject component) {
+    return needsGuard.test(component) || isProtected.test(component);
   }
 
   /** Whether it has lost the reference that an owner's own component has. */

@@ -54,8 +54,11 @@ final class OwnerRecord {
     return ref.gvk().equals(CONFIG_MAPS.gvk()) && ref.name().startsWith(PREFIX);
   }
 
-  /** Creates it if it is missing, also after someone has deleted it. */
-  void keep(PassReads reads, ComponentRecord components) {
+  /**
+   * Creates it if it is missing, also after someone has deleted it. Returns false if that is
+   * forbidden.
+   */
+  boolean keep(PassReads reads, ComponentRecord components) {
     KubeObject placed = empty.withNamespace(namespace);
     UnaryOperator<KubeObject> change = live -> live.with(COMPONENTS, components.toText());
     try {
@@ -65,9 +68,10 @@ final class OwnerRecord {
           .isEmpty()) {
         var unused = reads.writing(placed.ref(), () -> write(change), Optional::of);
       }
-
+      return true;
     } catch (ForbiddenException e) {
       warn(e);
+      return false;
     }
   }
 

@@ -24,7 +24,7 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
   @Nullable ReconcileCache cache;
   @Nullable String finalizer;
 
-  /** Whether only those owners get the finalizer that need it. */
+  /** Whether an owner with nothing to remove or to clean up goes without the finalizer. */
   boolean finalizesOnDemand;
 
   @Nullable Consumer<KubeObject> cleanUp;

@@ -109,7 +109,9 @@ public final class Reconciler implements Handle {
   /**
    * Manages this finalizer on each owner. A pass adds it before it creates anything. Once the owner
    * is being deleted, passes remove its components in the reverse order of their dependencies, and
-   * then the finalizer. What the guard protects stays.
+   * then the finalizer. What the guard protects stays. A component that may own claims, as any
+   * custom resource may, gets no owner reference, so that the garbage collector cannot bypass the
+   * guard.
    *
    * @param name a qualified name, such as {@code example.com/cleanup}
    */
@@ -225,7 +227,8 @@ public final class Reconciler implements Handle {
   }
 
   /**
-   * With an operator's defaults: pruning, and a finalizer on the owners that need one.
+   * With an operator's defaults: pruning, and a finalizer on each owner that has a component or a
+   * clean-up step.
    *
    * @param cleanUp is given an owner that is being deleted; null if there is no such step
    * @hidden

@@ -124,6 +124,13 @@ final class Teardown {
         }
       }
     }
+    // Last, since a later pass would take a released component for a sign of an orphaning delete.
+    if (finalizing
+        && Stream.concat(removed.values().stream(), former.stream())
+            .allMatch(ComponentResult::isReady)) {
+      removed.replaceAll((position, result) -> releaseIfKept(result));
+      former.replaceAll(this::releaseIfKept);
+    }
     // A newer version of the owner may have declared them again.
     if (!gone.isEmpty() && !finalizing) {
       owner.edit(
@@ -204,20 +211,34 @@ final class Teardown {
       String why,
       boolean outlasted,
       List<ComponentResult> wanted) {
-    boolean isOrphaning = finalization.isOrphaning();
-    ComponentRemoval removal =
-        new ComponentRemoval(
+    if (finalization.isOrphaning()) {
+      return release(placed, type, "its owner is being deleted, but not with its dependents");
+    }
+    List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
+    return new ComponentRemoval(
             settings,
             reads,
             owner,
             placed,
             type,
-            finalizing || isOrphaning ? "its owner is being deleted" : why,
-            outlasted);
-    List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
-    return isOrphaning
-        ? removal.release()
-        : removal.remove(staying, live -> whyNeeded(live, staying));
+            finalizing ? "its owner is being deleted" : why,
+            outlasted)
+        .remove(staying, live -> whyNeeded(live, staying));
+  }
+
+  private ComponentResult releaseIfKept(ComponentResult result) {
+    return result
+        .object()
+        .filter(owner.marks::owns)
+        .map(
+            kept ->
+                attempts.attempt(
+                    kept, false, false, (placed, type) -> release(placed, type, result.reason())))
+        .orElse(result);
+  }
+
+  private ComponentResult release(KubeObject placed, ResourceType type, String why) {
+    return new ComponentRemoval(settings, reads, owner, placed, type, why, false).release();
   }
 
   /**

@@ -27,7 +27,7 @@ class DecisionsTest {
       new OwnerMarks(
           OWNER,
           Map.of("by", "us"),
-          false,
+          OwnerMarks::mayOwnClaims,
           object -> object.kind().equals("PersistentVolumeClaim"));
   private static final Instant NOW = Instant.parse("2026-01-02T03:04:05Z");
 
@@ -49,12 +49,34 @@ class DecisionsTest {
   @ValueSource(strings = {"shop", "other"})
   void aNewOwnerOfTheSameNameIsARival(String namespace) {
     KubeObject theirs =
-        new OwnerMarks(OWNER.with("metadata.uid", "earlier"), Map.of(), false, object -> false)
+        new OwnerMarks(
+                OWNER.with("metadata.uid", "earlier"), Map.of(), object -> false, object -> false)
             .mark(map("a").withNamespace(namespace));
 
     assertThat(MARKS.owns(theirs)).isFalse();
     assertThat(MARKS.rivalOf(theirs))
         .contains(new OwnerMarks.Rival("earlier", Optional.of(OWNER.ref())));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "v1, ConfigMap, Retain, true, false",
+    "v1, PersistentVolumeClaim, Retain, false, false",
+    "apps/v1, StatefulSet, Retain, true, false",
+    "apps/v1, StatefulSet, Delete, false, true",
+    "example.com/v1, Database, Retain, false, true"
+  })
+  void whatMayOwnClaimsIsLeftToTheGuard(
+      String apiVersion, String kind, String policy, boolean byReference, boolean needsRecord) {
+    KubeObject given =
+        KubeObject.of(apiVersion, kind, "a")
+            .withNamespace("shop")
+            .with("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", policy);
+
+    assertThat(MARKS.isReferredToBy(MARKS.mark(given))).isEqualTo(byReference);
+    assertThat(MARKS.isEndangered(Fixtures.ownedBy(given, OWNER))).isEqualTo(!byReference);
+    assertThat(MARKS.needsRecord(given)).isEqualTo(needsRecord);
+    assertThat(MARKS.owns(MARKS.mark(given))).isTrue();
   }
 
   @Test

@@ -25,10 +25,7 @@ class KilledPassIT extends OperatorFixture {
       String name = "a" + write;
       Resource app = create(name);
       RequestLog log = plane.requests();
-      KubeObject claim =
-          KubeObject.of("v1", "PersistentVolumeClaim", name)
-              .with("spec.accessModes", List.of("ReadWriteOnce"))
-              .with("spec.resources.requests.storage", "1Gi");
+      KubeObject claim = claim(name);
       Component kept = Component.of(claim);
       Component once = Component.of(job(name).with("spec.ttlSecondsAfterFinished", 0)).runOnce();
       AtomicInteger untilDeath = new AtomicInteger(write);

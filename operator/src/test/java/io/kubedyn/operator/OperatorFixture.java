@@ -79,6 +79,12 @@ abstract class OperatorFixture {
     return KubeObject.of("rbac.authorization.k8s.io/v1", "ClusterRole", namespace + "-" + name);
   }
 
+  static KubeObject claim(String name) {
+    return KubeObject.of("v1", "PersistentVolumeClaim", name)
+        .with("spec.accessModes", List.of("ReadWriteOnce"))
+        .with("spec.resources.requests.storage", "1Gi");
+  }
+
   static KubeObject job(String name) {
     return KubeObject.of("batch/v1", "Job", name)
         .with(

@@ -45,7 +45,8 @@ class OperatorIT extends OperatorFixture {
                   .with("spec.size", 1))
           .create();
 
-      assertThat(app.await(Conditions.status("Ready"), LONG).orElseThrow().finalizers()).isEmpty();
+      assertThat(app.await(Conditions.status("Ready"), LONG).orElseThrow().finalizers())
+          .containsExactly("kubedyn.io/components");
       kube.resources("cm").inNamespace(second).named("c0").await(Conditions.exists(), LONG);
       app.edit(live -> live.with("spec.size", 0));
       map("c0").await(Conditions.deleted(), LONG);
@@ -144,7 +145,9 @@ class OperatorIT extends OperatorFixture {
 
       kube.resource(KubeObject.of("v1", "Secret", "a")).create();
 
-      app.await(Conditions.status("Ready"), LONG);
+      assertThat(app.await(Conditions.status("Ready"), LONG).orElseThrow().finalizers())
+          .as("of an owner with no components")
+          .isEmpty();
       // One more follows the record of components.
       assertThat(passes).hasValueLessThanOrEqualTo(4);
     }
