@@ -189,7 +189,7 @@ final class Install {
 
   private void apply(List<Member> batch) {
     writer.apply(batch);
-    if (transition == Transition.ROLLBACK && !settings.dryRun()) {
+    if (transition == Transition.ROLLBACK) {
       run.within(() -> batch.forEach(this::finishRollback));
     }
   }
@@ -202,7 +202,9 @@ final class Install {
             restored ->
                 Stream.concat(
                         ScaleDown.note(restored, member.object()).stream(),
-                        StuckPods.replace(run, restored).stream())
+                        settings.dryRun()
+                            ? Stream.<String>empty()
+                            : StuckPods.replace(run, restored).stream())
                     .toList())
         .filter(notes -> !notes.isEmpty())
         .ifPresent(notes -> journal.put(entry.orElseThrow().withMessage(String.join("; ", notes))));
