@@ -72,7 +72,8 @@ public final class Chart implements Handle {
   }
 
   /**
-   * Sets one value, with its type as given.
+   * Sets one value, with its type as given. As with {@code helm --set}, the chart gets a whole
+   * number as an {@code int64}.
    *
    * @param key as in {@code image.tag} or {@code hosts[0].name}; a backslash escapes a dot
    * @param value a string, number, boolean, map or collection, or null to remove the chart's

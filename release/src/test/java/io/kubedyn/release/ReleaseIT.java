@@ -33,9 +33,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the model test does not generate. Helm is the reference. */
 @Timeout(180)
@@ -399,21 +397,19 @@ class ReleaseIT {
   }
 
   @Test
-  void aWholeNumberIsPrintedAsHelmPrintsItOrRefused() throws IOException {
-    Path chart = chart(map("a", "{{ .Values.max }}").toJson());
+  void aWholeNumberPassesASchemaAndIsPrintedWhole() throws IOException {
+    Path chart = chart(map("a", "{{ .Values.max }} {{ printf `%d` .Values.max }}").toJson());
     Files.writeString(
         chart.resolve("values.schema.json"),
-        "{\"properties\": {\"max\": {\"type\": \"integer\"}}}");
-    rendering().deploy(Chart.at(chart).set("max=10485760"));
-    assertThat(value("a")).isEqualTo("10485760");
+        "{\"properties\": {\"max\": {\"type\": \"integer\"}}, \"additionalProperties\": false}");
 
-    assertThatThrownBy(
-            () ->
-                rendering()
-                    .deploy(
-                        Chart.at(chart(map("a", "{{ printf `%d` .Values.max }}").toJson()))
-                            .set("max=80")))
-        .hasMessageContaining("prints a number with %d");
+    rendering().deploy(Chart.at(chart).set("max=10485760"));
+
+    assertThat(value("a")).isEqualTo("10485760 10485760");
+  }
+
+  @Test
+  void helmsErrorDoesNotShowAPassword() {
     assertThatThrownBy(
             () ->
                 rendering()
@@ -431,65 +427,6 @@ class ReleaseIT {
     assertThatThrownBy(
             () -> Releases.on(kube.cluster()).helm(helm.program()).named("shop").deploy(chart))
         .hasMessageContaining("rendered chart, shop/templates/all.yaml:1");
-  }
-
-  @Test
-  void onlyANumberThatWouldBeMisprintedBecomesTextAndNeverInJson() {
-    Chart chart =
-        Chart.at(
-            chart(
-                map("a", "{{ .Values.tag }} {{ toJson .Values.limits | replace `\"` `'` }}")
-                    .toJson()
-                    .replace("\\\"", "\"")));
-
-    rendering().deploy(chart.set("tag=20261232,limits.max=10485760"));
-    assertThat(value("a")).isEqualTo("20261232 {'max':10485760}");
-
-    assertThatThrownBy(() -> rendering().deploy(chart.set("tag=10485760,limits.max=10485760")))
-        .hasMessageContaining("keeps it as a number in another");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '#',
-      textBlock =
-          """
-          {{ .Values.n | toString | replace `+` `_` }} # 20240101 # 20240101
-          {{ .Values.n | toString | replace `+` `_` }} # 2000000 # 2000000
-          {{ .Values.n | toString | trunc 7 }} # 20240101 # 2024010
-          """)
-  void aMisprintThatATemplateHasChangedIsStillFound(String template, long number, String printed) {
-    rendering().deploy(Chart.at(chart(map("a", template).toJson())).set("n", number));
-
-    assertThat(value("a")).isEqualTo(printed);
-  }
-
-  @Test
-  void randomContentDoesNotKeepANumberFromBeingPrintedWhole() {
-    Path chart =
-        chart(map("a", "{{ .Values.n }}").with("data.password", "{{ randAlpha 12 }}").toJson());
-
-    rendering().deploy(Chart.at(chart).set("n", 20240101));
-
-    assertThat(value("a")).isEqualTo("20240101");
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{{ .Values.n | toJson | quote }}",
-        "\"{{ gt .Values.n 1.0 }}\"",
-        "{{ if kindIs `string` .Values.n }}text{{ else }}number{{ end }}"
-      })
-  void aNumberThatIsPrintedAndAlsoNeededAsOneIsRefused(String use) {
-    Path chart =
-        chart(
-            "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {k: \"-n={{ .Values.n }}\", l: "
-                + use
-                + "}}");
-
-    assertThatThrownBy(() -> rendering().deploy(Chart.at(chart).set("n", 2000000)))
-        .hasMessageContaining("keeps it as a number in another");
   }
 
   @ParameterizedTest
@@ -564,6 +501,7 @@ class ReleaseIT {
     shop.deploy(List.of(db));
     shop.deploy(List.of(db.with("spec.replicas", 2)));
 
+    assertThat(shop.applier(Applier::dryRun).rollback().toString()).contains("it keeps 2 replicas");
     assertThat(shop.rollback().toString()).contains("it keeps 2 replicas");
     assertThat(kube.resource(db).get().orElseThrow().integer("spec.replicas")).hasValue(2);
 

@@ -10,7 +10,6 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.normalize.SetMarks;
@@ -39,6 +38,9 @@ public final class Content {
   /** What Helm writes before each document of a chart. */
   private static final Pattern TEMPLATE_HEADER =
       Pattern.compile("^---\n# Source: (.*)\n", Pattern.MULTILINE | Pattern.UNIX_LINES);
+
+  /** Users store this field, so it never changes. Helm ignores it. */
+  private static final String WHOLE_NUMBERS = "kubedyn.io/whole-numbers";
 
   private final JsonObject json;
   private final String source;
@@ -167,9 +169,24 @@ public final class Content {
 
   /** The values that the user gave. */
   public JsonObject values() {
-    return Json.at(json, "config") instanceof JsonObject given
-        ? given.deepCopy()
-        : new JsonObject();
+    return part("config");
+  }
+
+  /** Those of the values that the chart got as whole numbers; none if Helm wrote the record. */
+  public JsonObject wholeNumbers() {
+    return part(WHOLE_NUMBERS);
+  }
+
+  /** With values that Helm has not rounded to floating point. */
+  public Content withValues(JsonObject values, JsonObject wholeNumbers) {
+    JsonObject changed = toJson();
+    changed.add("config", values.deepCopy());
+    changed.add(WHOLE_NUMBERS, wholeNumbers.deepCopy());
+    return new Content(changed, source);
+  }
+
+  private JsonObject part(String key) {
+    return Json.at(json, key) instanceof JsonObject part ? part.deepCopy() : new JsonObject();
   }
 
   String manifest() {
@@ -207,20 +224,5 @@ public final class Content {
 
   private static List<KubeObject> parse(String yaml, String name) {
     return Manifests.read(new ByteArrayInputStream(yaml.getBytes(UTF_8)), name);
-  }
-
-  /** How often a pattern is in the objects as JSON, and in the decoded data of the Secrets. */
-  public long count(String regex) {
-    Pattern pattern = Pattern.compile(regex);
-    return objects().stream()
-        .flatMap(
-            object ->
-                Stream.concat(
-                    Stream.of(object.toJson()),
-                    object.kind().equals("Secret")
-                        ? SecretMask.decodedValues(object.get("data").orElse(null))
-                        : Stream.empty()))
-        .mapToLong(text -> pattern.matcher(text).results().count())
-        .sum();
   }
 }

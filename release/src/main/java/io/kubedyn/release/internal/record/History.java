@@ -2,7 +2,6 @@ package io.kubedyn.release.internal.record;
 
 import static java.util.stream.Collectors.toCollection;
 
-import com.google.gson.JsonObject;
 import io.kubedyn.core.ApiStatus;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.NotFoundException;
@@ -58,12 +57,11 @@ public record History(ReleaseName release, List<ReleaseRecord> records) {
                         && record.description().matches("(?s)(Install|Release) .*")));
   }
 
-  /** The values of the last good revision. If there is none yet, those of the last try. */
-  public JsonObject values() {
+  /** Whose values a deploy without any takes: the last good revision, or else the last try. */
+  public Optional<Content> contentToReuse() {
     return lastGood()
         .or(() -> sinceUninstall().stream().reduce((earlier, later) -> later))
-        .map(record -> record.content().values())
-        .orElseGet(JsonObject::new);
+        .map(ReleaseRecord::content);
   }
 
   /** Whether there were earlier installs, and each of them was to leave nothing if it failed. */

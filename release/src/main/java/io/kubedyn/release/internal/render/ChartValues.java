@@ -112,11 +112,16 @@ public final class ChartValues {
     if (text.matches("(?i)true|false")) {
       return new JsonPrimitive(Boolean.parseBoolean(text));
     }
-    return text.equalsIgnoreCase("null")
-        ? JsonNull.INSTANCE
-        : text.matches("0|-?[1-9]\\d{0,17}")
-            ? new JsonPrimitive(Long.parseLong(text))
-            : new JsonPrimitive(text);
+    if (text.equalsIgnoreCase("null")) {
+      return JsonNull.INSTANCE;
+    }
+    try {
+      return text.matches("0|[-+1-9]\\d*")
+          ? new JsonPrimitive(Long.parseLong(text))
+          : new JsonPrimitive(text);
+    } catch (NumberFormatException notAnInt64) {
+      return new JsonPrimitive(text);
+    }
   }
 
   private static String unescaped(String text) {

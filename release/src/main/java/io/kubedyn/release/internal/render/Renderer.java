@@ -21,21 +21,34 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Has Helm render a chart as the next revision of a release. For one use. */
 public final class Renderer {
+  /**
+   * Errors say this, since their line numbers are those of Helm's output, and not of a template.
+   */
+  private static final String SOURCE = "rendered chart";
 
   private final HelmProcess helm;
-  private final ChartSource chart;
   private final History history;
-  private final boolean asUpgrade;
+  private final JsonObject values;
+  private final JsonObject wholeNumbers;
+  private String reference;
+  private List<String> version;
 
-  private Renderer(HelmProcess helm, ChartSource chart, History history, boolean asUpgrade) {
-    this.asUpgrade = asUpgrade;
+  private Renderer(HelmProcess helm, ChartSource chart, History history) {
     this.helm = helm;
-    this.chart = chart;
     this.history = history;
+    this.reference = chart.reference();
+    this.version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
+    JsonObject given = ChartValues.merge(chart.files(), chart.assignments());
+    // As in Helm, a chart that is given no values takes those of the release.
+    Optional<Content> reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
+    this.values = reused.map(Content::values).orElse(given);
+    this.wholeNumbers =
+        reused.map(Content::wholeNumbers).orElseGet(() -> WholeNumbers.of(chart.assignments()));
   }
 
   /** The record that Helm would store, and the objects in the chart's {@code crds} folders. */
@@ -48,24 +61,57 @@ public final class Renderer {
       History history,
       boolean asUpgrade) {
     try (HelmProcess helm = new HelmProcess(connection, program)) {
-      Renderer renderer = new Renderer(helm, chart, history, asUpgrade);
-      Content content = renderer.content();
-      if (asUpgrade && history.isInstalling()) {
-        // The install hooks are still due, and a chart may render those only in an install.
-        content = content.withInstallHooksOf(new Renderer(helm, chart, history, false).content());
-      }
-      return new Result(content, renderer.crds(content.values()));
+      return new Renderer(helm, chart, history).render(asUpgrade);
     }
   }
 
-  private Content content() {
-    return new WholeNumbers(chart, this::record).render();
+  private Result render(boolean asUpgrade) {
+    // It comes first, so that Helm names what is wrong with a chart that cannot be read.
+    boolean hasCrds = onChart("show", "crds").contains("apiVersion");
+    if (!wholeNumbers.isEmpty()) {
+      useCopyWithWholeNumbers();
+    }
+    Content content = content(asUpgrade);
+    if (asUpgrade && history.isInstalling()) {
+      // The install hooks are still due, and a chart may render those only in an install.
+      content = content.withInstallHooksOf(content(false));
+    }
+    return new Result(content, hasCrds ? crds(asUpgrade) : List.of());
   }
 
-  private JsonObject record(List<ChartValues.Assignment> assignments, List<String> flags) {
-    JsonObject given = ChartValues.merge(chart.files(), assignments);
-    // As in Helm, a chart that is given no values takes those of the release.
-    JsonObject values = given.isEmpty() ? history.values() : given;
+  private void useCopyWithWholeNumbers() {
+    Path copy = helm.path("chart");
+    try {
+      ChartCopy.write(
+          new File(reference).exists() ? Path.of(reference) : pull(),
+          copy,
+          WholeNumbers.TEMPLATE_PATH,
+          WholeNumbers.template(wholeNumbers));
+    } catch (IOException e) {
+      throw new KubeException("cannot copy the chart " + reference + ": " + e, e);
+    }
+    reference = copy.toString();
+    version = List.of();
+  }
+
+  private Path pull() throws IOException {
+    Path folder = Files.createDirectory(helm.path("pulled"));
+    var unused = onChart("pull", "--destination=" + folder);
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.findFirst().orElseThrow(() -> new IOException("Helm has pulled no archive"));
+    }
+  }
+
+  private Content content(boolean asUpgrade) {
+    JsonObject record = record(asUpgrade);
+    if (wholeNumbers.isEmpty()) {
+      return new Content(record, SOURCE);
+    }
+    WholeNumbers.removeTemplate(record);
+    return new Content(record, SOURCE).withValues(values, wholeNumbers);
+  }
+
+  private JsonObject record(boolean asUpgrade) {
     JsonArray releases = new JsonArray();
     if (asUpgrade) {
       releases.add(
@@ -82,14 +128,7 @@ public final class Renderer {
                   "chart",
                   Map.of("metadata", Map.of("name", "former")))));
     }
-    String printed =
-        helm.run(
-            command(
-                Stream.concat(Stream.of("upgrade", "--install", "--output=json"), flags.stream())
-                    .toList(),
-                values),
-            releases,
-            values);
+    String printed = dryRun(releases, "upgrade", "--install", "--output=json");
     try {
       // Helm says on the same stream that it has pulled a chart.
       return Json.parse(printed.substring(Math.max(0, printed.indexOf("{\"")))).getAsJsonObject();
@@ -99,32 +138,16 @@ public final class Renderer {
     }
   }
 
-  /**
-   * Only a rendering tells which subcharts are enabled. It is spared where the chart has no CRDs at
-   * all.
-   */
-  private List<KubeObject> crds(JsonObject values) {
-    if (!helm.run(
-            Stream.of(List.of("show", "crds"), version(), List.of("--", chart.reference()))
-                .flatMap(List::stream)
-                .toList(),
-            new JsonArray(),
-            values)
-        .contains("apiVersion")) {
-      return List.of();
-    }
+  /** Only a rendering tells which subcharts are enabled. */
+  private List<KubeObject> crds(boolean asUpgrade) {
     Path output = helm.path("rendered");
     var unused =
-        helm.run(
-            command(
-                List.of(
-                    "template",
-                    "--include-crds",
-                    "--output-dir=" + output,
-                    "--is-upgrade=" + asUpgrade),
-                values),
+        dryRun(
             new JsonArray(),
-            values);
+            "template",
+            "--include-crds",
+            "--output-dir=" + output,
+            "--is-upgrade=" + asUpgrade);
     if (!Files.exists(output)) {
       return List.of();
     }
@@ -144,20 +167,26 @@ public final class Renderer {
     }
   }
 
-  private List<String> command(List<String> verb, JsonObject values) {
-    return Stream.of(
-            verb,
-            List.of(
-                "--dry-run=server",
-                "--namespace=" + history.release().namespace(),
-                "--values=" + helm.file("values.json", values)),
-            version(),
-            List.of("--", history.release().name(), chart.reference()))
-        .flatMap(List::stream)
-        .toList();
+  private String onChart(String... verb) {
+    return run(new JsonArray(), List.of(verb), List.of(), List.of(reference));
   }
 
-  private List<String> version() {
-    return chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
+  private String dryRun(JsonArray releases, String... verb) {
+    return run(
+        releases,
+        List.of(verb),
+        List.of(
+            "--dry-run=server",
+            "--namespace=" + history.release().namespace(),
+            "--values=" + helm.file("values.json", values)),
+        List.of(history.release().name(), reference));
+  }
+
+  private String run(
+      JsonArray releases, List<String> verb, List<String> flags, List<String> operands) {
+    return helm.run(
+        Stream.of(verb, flags, version, List.of("--"), operands).flatMap(List::stream).toList(),
+        releases,
+        values);
   }
 }

@@ -1,202 +1,101 @@
 package io.kubedyn.release.internal.render;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.core.manifest.Manifests;
-import io.kubedyn.release.internal.record.Content;
-import java.math.BigDecimal;
-import java.util.HashSet;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /**
- * Renders a chart so that the whole numbers which were set are printed whole.
+ * Gives a chart the whole numbers that were set as {@code int64}, as {@code helm --set} does.
  *
- * <p>Only {@code --set} gives Helm whole numbers, and its argument shows in the process list. A
- * file's numbers are floating point, so a template would print the tag 20240101 as 2.0240101e+07. A
- * number to which that happens is given as text instead.
+ * <p>That option would show them in the process list, and Helm reads each number in a file as
+ * floating point, which prints 20240101 as 2.0240101e+07. So an added template converts them in
+ * {@code .Values} before the chart's own templates run.
  */
 final class WholeNumbers {
-  /** From here on, Go prints a number with an exponent. */
-  private static final long LARGE = 1_000_000;
+  /** Helm runs the template with the deepest path first, also before those of subcharts. */
+  static final String TEMPLATE_PATH = "templates/" + "k/".repeat(32) + "kubedyn.yaml";
+
+  /** A list cannot be changed, so it is replaced. Each subchart has its own copy of the globals. */
+  private static final String TEMPLATE =
+      """
+      {{- define "kubedyn.convertValue" }}
+        {{- $value := index .in .key }}
+        {{- if and (kindIs "float64" $value) (kindIs "string" .numbers) }}
+          {{- if eq $value (float64 .numbers) }}{{ $_ := set .in .key (int64 .numbers) }}{{ end }}
+        {{- else if and (kindIs "map" $value) (kindIs "map" .numbers) }}
+          {{- range $key, $numbers := .numbers }}
+            {{- template "kubedyn.convertValue" dict "in" $value "key" $key "numbers" $numbers }}
+          {{- end }}
+        {{- else if and (kindIs "slice" $value) (kindIs "map" .numbers) }}
+          {{- $items := list }}
+          {{- range $i, $item := $value }}
+            {{- $box := dict "item" $item }}
+            {{- template "kubedyn.convertValue" dict "in" $box "key" "item" "numbers" (get $.numbers (toString $i) | default dict) }}
+            {{- $items = append $items $box.item }}
+          {{- end }}
+          {{- $_ := set .in .key $items }}
+        {{- end }}
+      {{- end }}
+      {{- define "kubedyn.convertChart" }}
+        {{- template "kubedyn.convertValue" dict "in" .chart "key" "Values" "numbers" .numbers }}
+        {{- range $name, $subchart := .chart.Subcharts }}
+          {{- range $numbers := list (pick $.numbers "global") (get $.numbers $name | default dict) }}
+            {{- template "kubedyn.convertChart" dict "chart" $subchart "numbers" $numbers }}
+          {{- end }}
+        {{- end }}
+      {{- end }}
+      {{- template "kubedyn.convertChart" dict "chart" . "numbers" (b64dec "NUMBERS" | fromJson) -}}
+      """;
+
+  private WholeNumbers() {}
 
   /**
-   * Errors say this, since their line numbers are those of Helm's output, and not of a template.
+   * The whole numbers that the assignments leave, each as text in its place. A list becomes a map
+   * with its indexes as keys.
    */
-  private static final String SOURCE = "rendered chart";
-
-  private static final String BOTH_WAYS =
-      "prints a large number in one place, and keeps it as a number in another";
-
-  /** So many characters of a number are unlikely to be in a chart by chance. */
-  private static final int DISTINCT_LENGTH = 7;
-
-  private static final List<String> NO_SCHEMA = List.of("--skip-schema-validation");
-
-  private final ChartSource chart;
-  private final BiFunction<List<ChartValues.Assignment>, List<String>, JsonObject> record;
-
-  /** {@code record} renders the chart with these assignments, and these flags for Helm. */
-  WholeNumbers(
-      ChartSource chart,
-      BiFunction<List<ChartValues.Assignment>, List<String>, JsonObject> record) {
-    this.chart = chart;
-    this.record = record;
+  static JsonObject of(List<ChartValues.Assignment> assignments) {
+    return in(ChartValues.merge(List.of(), assignments))
+        .map(JsonElement::getAsJsonObject)
+        .orElseGet(JsonObject::new);
   }
 
-  Content render() {
-    List<BigDecimal> whole =
-        chart.assignments().stream()
-            .map(ChartValues.Assignment::value)
-            .filter(value -> Json.integer(value).isPresent())
-            .map(JsonElement::getAsBigDecimal)
-            .toList();
-    List<BigDecimal> large =
-        whole.stream().filter(number -> number.abs().longValue() >= LARGE).toList();
-    Optional<Content> asNumbers;
-    try {
-      asNumbers = Optional.of(new Content(record.apply(chart.assignments(), List.of()), SOURCE));
-    } catch (InvalidInputException e) {
-      if (large.isEmpty()) {
-        throw e;
+  /** In base64, no key can be taken for a part of the template. */
+  static String template(JsonObject numbers) {
+    return TEMPLATE.replace(
+        "NUMBERS", Base64.getEncoder().encodeToString(Json.write(numbers).getBytes(UTF_8)));
+  }
+
+  /** Takes the added template out of the record that Helm has printed. */
+  static void removeTemplate(JsonObject record) {
+    if (!(Json.at(record, "chart", "templates") instanceof JsonArray templates
+        && templates.asList().removeIf(each -> Json.text(each, "name").equals(TEMPLATE_PATH)))) {
+      throw new InvalidInputException(
+          "the chart's .helmignore leaves out "
+              + TEMPLATE_PATH
+              + ", which kubedyn adds to pass whole numbers; narrow its patterns, or give the numbers in a file");
+    }
+  }
+
+  private static Optional<JsonElement> in(JsonElement value) {
+    JsonObject numbers = new JsonObject();
+    if (value instanceof JsonObject fields) {
+      fields.asMap().forEach((key, field) -> in(field).ifPresent(some -> numbers.add(key, some)));
+    } else if (value instanceof JsonArray list) {
+      for (int i = 0; i < list.size(); i++) {
+        String index = String.valueOf(i);
+        in(list.get(i)).ifPresent(some -> numbers.add(index, some));
       }
-      asNumbers = Optional.empty();
+    } else if (Json.integer(value).isPresent() && value.getAsString().matches("-?\\d+")) {
+      return Optional.of(new JsonPrimitive(value.getAsString()));
     }
-    Content content = withoutMisprints(large, asNumbers);
-    if (!whole.isEmpty() && content.count("%!d\\((float64|string)=") > 0) {
-      throw notPrintable("prints a number with %d");
-    }
-    return content;
-  }
-
-  /**
-   * @param asNumbers the rendering with the values as they were given, if Helm accepted those
-   */
-  private Content withoutMisprints(List<BigDecimal> large, Optional<Content> asNumbers) {
-    List<BigDecimal> misprinted =
-        large.stream()
-            .filter(
-                number ->
-                    asNumbers.map(content -> content.count(misprint(number)) > 0).orElse(true))
-            .toList();
-    if (misprinted.isEmpty()) {
-      return asNumbers.orElseThrow();
-    }
-    Content asText = withText(misprinted, asNumbers);
-    // A template that keeps a value's type, as toJson does, must not get a string for a number.
-    if (asNumbers.isPresent()
-        && (misprinted.stream()
-                .anyMatch(
-                    number -> asText.count(quoted(number)) > asNumbers.get().count(quoted(number)))
-            || dependsOnType(misprinted))) {
-      throw notPrintable(BOTH_WAYS);
-    }
-    return asText;
-  }
-
-  private Content withText(List<BigDecimal> numbers, Optional<Content> asNumbers) {
-    List<ChartValues.Assignment> asText =
-        replacing(numbers, number -> new JsonPrimitive(number.toString()));
-    try {
-      return new Content(record.apply(asText, List.of()), SOURCE);
-    } catch (InvalidInputException e) {
-      // The chart's schema wants numbers, and has accepted them. So those are what is recorded.
-      JsonObject values = asNumbers.orElseThrow(() -> e).values();
-      try {
-        JsonObject unchecked = record.apply(asText, NO_SCHEMA);
-        unchecked.add("config", values);
-        return new Content(unchecked, SOURCE);
-      } catch (InvalidInputException needsNumber) {
-        throw notPrintable(BOTH_WAYS);
-      }
-    }
-  }
-
-  /**
-   * A small number prints the same as a number and as text, so any difference then comes from its
-   * type. Lines that differ between two equal renderings are random, and are not compared.
-   */
-  private boolean dependsOnType(List<BigDecimal> numbers) {
-    try {
-      List<String> asNumber = linesWith(numbers, new JsonPrimitive(LARGE - 1));
-      List<String> asText = linesWith(numbers, new JsonPrimitive(String.valueOf(LARGE - 1)));
-      if (asNumber.equals(asText)) {
-        return false;
-      }
-      Set<String> stable = new HashSet<>(asNumber);
-      stable.retainAll(new HashSet<>(linesWith(numbers, new JsonPrimitive(LARGE - 1))));
-      return asNumber.size() != asText.size() || !new HashSet<>(asText).containsAll(stable);
-    } catch (InvalidInputException e) {
-      return true; // Nothing shows that it does not.
-    }
-  }
-
-  private List<String> linesWith(List<BigDecimal> numbers, JsonPrimitive value) {
-    List<ChartValues.Assignment> assignments = replacing(numbers, number -> value);
-    JsonObject rendered;
-    try {
-      rendered = record.apply(assignments, List.of());
-    } catch (InvalidInputException e) {
-      rendered = record.apply(assignments, NO_SCHEMA);
-    }
-    return Manifests.toYaml(new Content(rendered, SOURCE).objects()).lines().toList();
-  }
-
-  private List<ChartValues.Assignment> replacing(
-      List<BigDecimal> numbers, Function<BigDecimal, JsonPrimitive> by) {
-    return chart.assignments().stream()
-        .map(
-            set ->
-                Json.integer(set.value()).isPresent()
-                        && numbers.contains(set.value().getAsBigDecimal())
-                    ? new ChartValues.Assignment(
-                        set.path(), by.apply(set.value().getAsBigDecimal()))
-                    : set)
-        .toList();
-  }
-
-  private InvalidInputException notPrintable(String use) {
-    return new InvalidInputException(
-        chart.reference()
-            + " "
-            + use
-            + ", which Helm can do only for a number on its command line, where kubedyn puts no values; "
-            + "pass the value through int in the template");
-  }
-
-  /** Matches each quote before a number, in either form. JSON inside a string has several. */
-  private static String quoted(BigDecimal number) {
-    return "[\"'](?=[\\\\\"']{0,16}("
-        + number
-        + "|"
-        + asPattern(withExponent(number))
-        + ")\\\\*[\"'])";
-  }
-
-  /** A template may cut the text, so the start of a long one is enough. */
-  private static String misprint(BigDecimal number) {
-    String printed = withExponent(number);
-    return "(?<![\\d.])"
-        + asPattern(
-            printed.indexOf('e') < DISTINCT_LENGTH
-                ? printed
-                : printed.substring(0, DISTINCT_LENGTH));
-  }
-
-  /** A template may replace the plus sign, which a label cannot hold. */
-  private static String asPattern(String printed) {
-    return printed.replace(".", "\\.").replace("+", "[-+_]");
-  }
-
-  private static String withExponent(BigDecimal number) {
-    BigDecimal shortest = BigDecimal.valueOf(number.doubleValue()).stripTrailingZeros();
-    int exponent = shortest.precision() - shortest.scale() - 1;
-    return "%se+%02d".formatted(shortest.movePointLeft(exponent).toPlainString(), exponent);
+    return numbers.isEmpty() ? Optional.empty() : Optional.of(numbers);
   }
 }

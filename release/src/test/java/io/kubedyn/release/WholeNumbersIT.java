@@ -1,0 +1,227 @@
+package io.kubedyn.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import io.kubedyn.Kube;
+import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.release.internal.record.ReleaseRecord;
+import io.kubedyn.testkit.ControlPlane;
+import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.testkit.internal.Helm;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What is set reaches a chart as it does with {@code helm --set}, which is the reference. */
+@Timeout(180)
+@ExtendWith(ControlPlaneExtension.class)
+class WholeNumbersIT {
+  /** Prints each value, and tells its type where it is a number, since %d fits only an integer. */
+  private static final String TEMPLATE =
+      """
+      apiVersion: v1
+      kind: ConfigMap
+      metadata: {name: {{ .Chart.Name }}}
+      data: {values: {{ printf "%v %d" .Values .Values | quote }}, version: {{ .Chart.Version }}}
+      """;
+
+  private static final String SET =
+      "tag=20240101,zero=0,id=9007199254740993,ports={80,x,-1},rows[1].n=2,grid[0][1]=3,"
+          + "global.deep.n=4,one.n=5,one.global.own=6,two.leaf.n=7,gone=null,a\\.\"}}=8";
+
+  private final ControlPlane plane;
+  private final String namespace;
+  private final Kube kube;
+
+  @TempDir Path folder;
+  private Path chart;
+
+  WholeNumbersIT(ControlPlane plane) {
+    this.plane = plane;
+    this.namespace = plane.newNamespace();
+    this.kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
+  }
+
+  static Stream<Helm> helms() {
+    return Stream.of(Helm.version3(), Helm.version4());
+  }
+
+  @BeforeEach
+  void writeChart() throws IOException {
+    chart = chart("shop", "shop", "1.0.0");
+    write("shop/values.yaml", "{gone: 1, byDefault: 3000000}");
+  }
+
+  @AfterEach
+  void disconnect() {
+    kube.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource("helms")
+  void inAFolderWithSubchartsAndInALaterDeployWithNoValues(Helm helm) throws IOException {
+    write(
+        "shop/Chart.yaml",
+        """
+        {apiVersion: v2, name: shop, version: 1.0.0, dependencies:
+          [{name: sub, version: 1.0.0, alias: one}, {name: sub, version: 2.0.0, alias: two}]}
+        """);
+    chart("shop/charts/old", "sub", "1.0.0");
+    chart("shop/charts/new", "sub", "2.0.0");
+    chart("shop/charts/old/charts/twig", "twig", "1.0.0");
+    Files.createSymbolicLink(
+        Files.createDirectory(chart.resolve("charts/new/charts")).resolve("leaf"),
+        chart("elsewhere", "leaf", "1.0.0"));
+    write("shop/.helmignore", ".git/\r\n*.bak\r\n");
+    write("shop/.git/HEAD", "");
+    write("shop/templates/old.bak", "{{");
+    Path file = write("values.yaml", "{fromFile: 2000000, rows: [{n: 1}, {m: 1}]}");
+    Release shop = release(helm);
+
+    shop.deploy(Chart.at(chart).values(file).set(SET));
+
+    assertThat(live())
+        .hasSize(5)
+        .isEqualTo(reference(helm, chart, "--values", file.toString(), "--set", SET));
+    assertThat(shop.deploy(Chart.at(chart)).changed()).isZero();
+    assertThat(shop.history()).hasSize(1);
+    ReleaseRecord record =
+        ReleaseRecord.read(
+            kube.resources("secrets").named("sh.helm.release.v1.shop.v1").get().orElseThrow());
+    assertThat(record.content().values().get("id").getAsLong()).isEqualTo(9007199254740993L);
+    assertThat(helm(helm, "status", "shop", "--output=json")).doesNotContain("kubedyn.yaml");
+  }
+
+  @ParameterizedTest
+  @MethodSource("helms")
+  void inAnArchiveOnDiskOrBehindAUrl(Helm helm) throws IOException {
+    write("shop/templates/all.yaml", TEMPLATE + "{{ if eq .Values.zero 0 }}{{ end }}");
+    write("shop/crds/none.yaml", "# apiVersion");
+    helm(helm, "package", chart.toString(), "--destination", folder.toString());
+    Path archive = folder.resolve("shop-1.0.0.tgz");
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            exchange.sendResponseHeaders(200, Files.size(archive));
+            Files.copy(archive, exchange.getResponseBody());
+          }
+        });
+    server.start();
+    try {
+      release(helm).deploy(Chart.at(archive).set(SET));
+
+      assertThat(live()).isEqualTo(reference(helm, archive, "--set", SET));
+      String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/shop-1.0.0.tgz";
+      assertThat(release(helm).deploy(Chart.of(url).set(SET)).summary()).isEqualTo("1 unchanged");
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
+  void aNumberKeepsItsJavaTypeAndIsNotAmongHelmsArguments() throws IOException {
+    Path arguments = folder.resolve("arguments");
+    Path program =
+        write(
+            "helm",
+            "#!/bin/sh\necho \"$@\" >>'%s'\nexec '%s' \"$@\"\n"
+                .formatted(arguments, Helm.version4().program()));
+    assertThat(program.toFile().setExecutable(true)).isTrue();
+
+    Releases.on(kube.cluster())
+        .helm(program)
+        .named("shop")
+        .deploy(Chart.at(chart).set("pin", 48151623).set("more", List.of(2.0, Map.of("n", 2L))));
+
+    assertThat(live().toString())
+        .contains("more):[%!d(float64=2) map[%!d(string=n):2]]", "pin):48151623");
+    assertThat(arguments).content().contains("upgrade").doesNotContain("48151623");
+  }
+
+  @Test
+  void aChartThatIsMissingOrIgnoresTheAddedTemplateIsRefused() throws IOException {
+    write("shop/.helmignore", "templates/*/*");
+    Release shop = release(Helm.version4());
+
+    assertThatThrownBy(() -> shop.deploy(Chart.at(chart).set("n", 1)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(".helmignore");
+    assertThatThrownBy(() -> shop.deploy(Chart.at(folder.resolve("typo")).set("n", 1)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContainingAll("typo", "not found");
+    assertThat(live()).isEmpty();
+  }
+
+  private Release release(Helm helm) {
+    return Releases.on(kube.cluster()).helm(helm.program()).named("shop");
+  }
+
+  private Map<String, String> live() {
+    return data(kube.resources("cm").selecting("app.kubernetes.io/managed-by=Helm").list());
+  }
+
+  private Map<String, String> reference(Helm helm, Path chart, String... values) {
+    Path output = folder.resolve("reference");
+    helm(
+        helm,
+        Stream.concat(
+                Stream.of("template", "shop", chart.toString(), "--output-dir=" + output),
+                Stream.of(values))
+            .toArray(String[]::new));
+    return data(Manifests.read(output));
+  }
+
+  private static Map<String, String> data(List<KubeObject> maps) {
+    return maps.stream()
+        .collect(
+            Collectors.toMap(
+                KubeObject::name,
+                map ->
+                    map.string("data.version").orElseThrow()
+                        + map.string("data.values").orElseThrow()));
+  }
+
+  private String helm(Helm helm, String... arguments) {
+    Helm.Result result =
+        helm.run(
+            plane.kubeconfig(),
+            Stream.concat(Stream.of(arguments), Stream.of("-n", namespace)).toArray(String[]::new));
+    assertThat(result.succeeded()).as(result.output()).isTrue();
+    return result.output();
+  }
+
+  private Path chart(String path, String name, String version) throws IOException {
+    write(path + "/templates/all.yaml", TEMPLATE);
+    return write(
+            path + "/Chart.yaml",
+            "{apiVersion: v2, name: %s, version: %s}".formatted(name, version))
+        .getParent();
+  }
+
+  private Path write(String path, String text) throws IOException {
+    Path file = folder.resolve(path);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+}
