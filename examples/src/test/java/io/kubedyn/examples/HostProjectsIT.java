@@ -86,34 +86,47 @@ class HostProjectsIT {
         kubedyn("release"),
         kubedyn("operator"));
     project.write(
-        "src/main/java/Modules.java",
-        """
-    package host;
-    import io.kubedyn.Kube;
-    import io.kubedyn.core.*;
-    import java.util.List;
-    class Modules {
-      static Kube use(Kube kube) {
-        String namespace = kube.connection().defaultNamespace();
-        try (var operator = io.kubedyn.operator.Operator.on(kube.cluster()).leaderElection(namespace, "leader")
-            .reconciling(GroupVersionKind.of("v1", "ServiceAccount"),
-                owner -> List.of(io.kubedyn.reconcile.Component.of(KubeObject.of("v1", "ConfigMap", owner.name())))).start()) {
-          io.kubedyn.release.Releases.on(kube.cluster()).named("shop").deploy(List.of(KubeObject.of("v1", "ServiceAccount", "robot")));
-          kube.resources("cm").named("robot").await(io.kubedyn.wait.Conditions.exists(), java.time.Duration.ofMinutes(1));
-        }
-        return kube;
-      }
-    }
-    """);
-    project.write(
         "src/main/java/KubeConfiguration.java", "package host;\n" + Manual.javaIn(MANUAL).get(0));
-    writeMain(
-        "@org.springframework.boot.autoconfigure.SpringBootApplication",
-        "Modules.use(org.springframework.boot.SpringApplication.run(Main.class).getBean(io.kubedyn.Kube.class))");
+    project.write(
+        "src/main/java/Main.java",
+        """
+        package host;
+        import io.kubedyn.Kube;
+        import io.kubedyn.core.*;
+        import io.kubedyn.operator.Operator;
+        import java.util.List;
+        @org.springframework.boot.autoconfigure.SpringBootApplication
+        public class Main {
+          @org.springframework.context.annotation.Bean
+          Operator operator(Kube kube) {
+            return Operator.on(kube.cluster()).leaderElection(kube.connection().defaultNamespace(), "leader")
+                .reconciling(GroupVersionKind.of("v1", "ServiceAccount"),
+                    owner -> List.of(io.kubedyn.reconcile.Component.of(KubeObject.of("v1", "ConfigMap", owner.name())))).start();
+          }
+
+          public static void main(String[] args) throws Exception {
+            Operator operator;
+            try (var spring = org.springframework.boot.SpringApplication.run(Main.class)) {
+              operator = spring.getBean(Operator.class);
+              Kube kube = spring.getBean(Kube.class);
+              io.kubedyn.release.Releases.on(kube.cluster()).named("shop").deploy(List.of(KubeObject.of("v1", "ServiceAccount", "robot")));
+              kube.resources("cm").named("robot").await(io.kubedyn.wait.Conditions.exists(), java.time.Duration.ofMinutes(1));
+              %s.run(kube);
+            }
+            operator.awaitTermination();
+            try (Kube kube = Kube.connect()) {
+              System.out.println("leader: [" + kube.resources("leases").named("leader").get().orElseThrow().string("spec.holderIdentity").orElse("") + "]");
+            }
+          }
+        }
+        """
+            .formatted(Scenario.class.getName()));
 
     project.build("package", "-Dmaven.test.skip");
 
-    assertAllStepsRan(project.java("-jar", "target/outside-1.jar"));
+    String output = project.java("-jar", "target/outside-1.jar");
+    assertAllStepsRan(output);
+    assertThat(output).as("Spring has closed the operator").contains("leader: []");
   }
 
   static Stream<String> quarkusVersions() {
@@ -166,7 +179,6 @@ class HostProjectsIT {
     String client = dependency("io.kubernetes:client-java:" + version);
     project.pom("", first ? client + kubedyn("apply") : kubedyn("apply") + client);
     writeMain(
-        "",
         """
         io.kubedyn.Kube.builder().namespace(io.kubedyn.Kube.connect().connection().defaultNamespace())
             .connection(c -> { try { return c.apiClient(io.kubernetes.client.util.Config.fromConfig("kubeconfig")); }
@@ -189,7 +201,7 @@ class HostProjectsIT {
     assertThat(exclusions.find()).isTrue();
     project.pom(
         "", kubedyn("apply").replace("</dependency>", exclusions.group() + "</dependency>"));
-    writeMain("", CONNECT);
+    writeMain(CONNECT);
 
     assertThat(size(project.build(COMPILE))).isLessThan(whole / 2);
 
@@ -215,18 +227,18 @@ class HostProjectsIT {
         .startsWith("kubedyn needs " + needed + " or newer");
   }
 
-  private void writeMain(String annotation, String kube) throws IOException {
+  private void writeMain(String kube) throws IOException {
     project.write(
         "src/main/java/Main.java",
         """
         package host;
-        %s public class Main {
+        public class Main {
           public static void main(String[] args) throws Exception {
             try (var kube = %s) { %s.run(kube); }
           }
         }
         """
-            .formatted(annotation, kube, Scenario.class.getName()));
+            .formatted(kube, Scenario.class.getName()));
   }
 
   private String runMain() throws IOException, InterruptedException {
