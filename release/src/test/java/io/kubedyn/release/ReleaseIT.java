@@ -26,41 +26,19 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What the model test does not generate. Helm is the reference. */
-@Timeout(180)
-class ReleaseIT {
+class ReleaseIT extends ReleaseFixture {
   @RegisterExtension
   static final ControlPlaneExtension PLANE =
       ControlPlaneExtension.fresh(ControlPlane.builder().nodes(1));
 
-  private final ControlPlane plane;
-  private final String namespace;
-  private final Kube kube;
-
-  @TempDir Path folder;
-
   ReleaseIT(ControlPlane plane) {
-    this.plane = plane;
-    this.namespace = plane.newNamespace();
-    this.kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
-  }
-
-  static Stream<Helm> helms() {
-    return Stream.of(Helm.version3(), Helm.version4());
-  }
-
-  @AfterEach
-  void disconnect() {
-    kube.close();
+    super(plane);
   }
 
   @ParameterizedTest
@@ -317,15 +295,6 @@ class ReleaseIT {
         """
                 .replace("NS", namespace))
         .get(0);
-  }
-
-  private String helm(Helm helm, String... arguments) {
-    Helm.Result result =
-        helm.run(
-            plane.kubeconfig(),
-            Stream.concat(Stream.of(arguments), Stream.of("-n", namespace)).toArray(String[]::new));
-    assertThat(result.succeeded()).as(result.output()).isTrue();
-    return result.output();
   }
 
   private String value(String name) {

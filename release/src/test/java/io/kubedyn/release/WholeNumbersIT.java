@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import io.kubedyn.Kube;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
@@ -21,19 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What is set reaches a chart as it does with {@code helm --set}, which is the reference. */
-@Timeout(180)
 @ExtendWith(ControlPlaneExtension.class)
-class WholeNumbersIT {
+class WholeNumbersIT extends ReleaseFixture {
   /** Prints each value, and tells its type where it is a number, since %d fits only an integer. */
   private static final String TEMPLATE =
       """
@@ -44,35 +39,19 @@ class WholeNumbersIT {
       """;
 
   private static final String SET =
-      "tag=20240101,zero=0,id=9007199254740993,ports={80,x,-1},rows[1].n=2,grid[0][1]=3,"
+      "tag=20240101,zero=0,id=9007199254740993,ports={80,x,,-1},none={},rows[1].n=2,grid[0][1]=3,"
           + "global.deep.n=4,one.n=5,one.global.own=6,two.leaf.n=7,gone=null,a\\.\"}}=8";
 
-  private final ControlPlane plane;
-  private final String namespace;
-  private final Kube kube;
-
-  @TempDir Path folder;
   private Path chart;
 
   WholeNumbersIT(ControlPlane plane) {
-    this.plane = plane;
-    this.namespace = plane.newNamespace();
-    this.kube = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
-  }
-
-  static Stream<Helm> helms() {
-    return Stream.of(Helm.version3(), Helm.version4());
+    super(plane);
   }
 
   @BeforeEach
   void writeChart() throws IOException {
     chart = chart("shop", "shop", "1.0.0");
     write("shop/values.yaml", "{gone: 1, byDefault: 3000000}");
-  }
-
-  @AfterEach
-  void disconnect() {
-    kube.close();
   }
 
   @ParameterizedTest
@@ -90,7 +69,8 @@ class WholeNumbersIT {
     Files.createSymbolicLink(
         Files.createDirectory(chart.resolve("charts/new/charts")).resolve("leaf"),
         chart("elsewhere", "leaf", "1.0.0"));
-    write("shop/.helmignore", ".git/\r\n*.bak\r\n");
+    write("shop/.helmignore", ".*\r\n*.ba[k]\r\nloo?\r\n");
+    Files.createSymbolicLink(Files.createDirectory(chart.resolve("loop")).resolve("up"), chart);
     write("shop/.git/HEAD", "");
     write("shop/templates/old.bak", "{{");
     Path file = write("values.yaml", "{fromFile: 2000000, rows: [{n: 1}, {m: 1}]}");
@@ -137,6 +117,41 @@ class WholeNumbersIT {
     } finally {
       server.stop(0);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("helms")
+  void whatHelmHasPrintedStaysInADeployWithNoValues(Helm helm) throws IOException {
+    write(
+        "shop/templates/all.yaml",
+        """
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: a}
+        data: {pin: {{ toString .Values.pin | b64enc }}}
+        stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }}"}
+        """);
+    Path file = write("values.yaml", "size: 2500000");
+    helm(
+        helm,
+        "install",
+        "shop",
+        chart.toString(),
+        "--values=" + file,
+        "--set=tag=20240101,pin=48151623");
+
+    assertThat(release(helm).deploy(Chart.at(chart)).summary()).isEqualTo("1 unchanged");
+    assertThat(release(helm).history()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("helms")
+  void aSchemasErrorDoesNotShowTheNumber(Helm helm) throws IOException {
+    write("shop/values.schema.json", "{\"additionalProperties\": {\"maximum\": 5}}");
+
+    assertThatThrownBy(() -> release(helm).deploy(Chart.at(chart).set("pin=87654321,short=4321")))
+        .hasMessageContainingAll("pin", "want 5")
+        .hasMessageNotContaining("321");
   }
 
   @Test
@@ -200,15 +215,6 @@ class WholeNumbersIT {
                 map ->
                     map.string("data.version").orElseThrow()
                         + map.string("data.values").orElseThrow()));
-  }
-
-  private String helm(Helm helm, String... arguments) {
-    Helm.Result result =
-        helm.run(
-            plane.kubeconfig(),
-            Stream.concat(Stream.of(arguments), Stream.of("-n", namespace)).toArray(String[]::new));
-    assertThat(result.succeeded()).as(result.output()).isTrue();
-    return result.output();
   }
 
   private Path chart(String path, String name, String version) throws IOException {

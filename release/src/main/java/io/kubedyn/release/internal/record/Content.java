@@ -2,6 +2,7 @@ package io.kubedyn.release.internal.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +11,7 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
+import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.normalize.SetMarks;
@@ -169,24 +171,37 @@ public final class Content {
 
   /** The values that the user gave. */
   public JsonObject values() {
-    return part("config");
+    return part("config").orElseGet(JsonObject::new);
   }
 
-  /** Those of the values that the chart got as whole numbers; none if Helm wrote the record. */
-  public JsonObject wholeNumbers() {
+  /** Those of the values that the chart got as integers; empty if Helm has written the record. */
+  public Optional<JsonObject> wholeNumbers() {
     return part(WHOLE_NUMBERS);
   }
 
-  /** With values that Helm has not rounded to floating point. */
-  public Content withValues(JsonObject values, JsonObject wholeNumbers) {
+  public Content withWholeNumbers(JsonObject wholeNumbers) {
     JsonObject changed = toJson();
-    changed.add("config", values.deepCopy());
     changed.add(WHOLE_NUMBERS, wholeNumbers.deepCopy());
     return new Content(changed, source);
   }
 
-  private JsonObject part(String key) {
-    return Json.at(json, key) instanceof JsonObject part ? part.deepCopy() : new JsonObject();
+  /** The objects as JSON, and the decoded data of the Secrets. */
+  public String text() {
+    return objects().stream()
+        .flatMap(
+            object ->
+                Stream.concat(
+                    Stream.of(object.toJson()),
+                    object.kind().equals("Secret")
+                        ? SecretMask.decodedValues(object.get("data").orElse(null))
+                        : Stream.empty()))
+        .collect(joining("\n"));
+  }
+
+  private Optional<JsonObject> part(String key) {
+    return Json.at(json, key) instanceof JsonObject part
+        ? Optional.of(part.deepCopy())
+        : Optional.empty();
   }
 
   String manifest() {

@@ -1,11 +1,12 @@
 package io.kubedyn.release.internal.render;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.internal.store.Gzip;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.util.Set;
  * since {@code helm package} would merge two versions of one subchart.
  */
 final class ChartCopy {
+  private static final String IGNORE_FILE = ".helmignore";
   private static final int TAR_BLOCK = 512;
 
   private ChartCopy() {}
@@ -44,9 +46,11 @@ final class ChartCopy {
     }
   }
 
-  /** Helm has read the chart, so it ignores whatever cannot be read here. */
+  /** Helm has read the chart, so it ignores whatever loops, or cannot be read here. */
   private static void copyFolder(Path chart, Path copy) throws IOException {
-    Set<String> ignored = ignoredNames(chart);
+    Path rules = chart.resolve(IGNORE_FILE);
+    HelmIgnore ignore =
+        new HelmIgnore(Files.isRegularFile(rules) ? Files.readString(rules, ISO_8859_1) : "");
     Files.walkFileTree(
         chart,
         Set.of(FileVisitOption.FOLLOW_LINKS),
@@ -55,18 +59,22 @@ final class ChartCopy {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes unused)
               throws IOException {
-            if (!folder.equals(chart) && ignored.contains(folder.getFileName().toString())) {
+            if ((!folder.equals(chart) && ignore.ignores(nameOf(folder), true))
+                || Files.isSameFile(folder, copy.getParent())) {
               return FileVisitResult.SKIP_SUBTREE;
             }
-            Files.createDirectories(copy.resolve(chart.relativize(folder)));
+            Files.createDirectories(copy.resolve(nameOf(folder)));
             return FileVisitResult.CONTINUE;
           }
 
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
               throws IOException {
-            if (attributes.isRegularFile() && Files.isReadable(file)) {
-              Files.copy(file, copy.resolve(chart.relativize(file)));
+            String name = nameOf(file);
+            if (attributes.isRegularFile()
+                && Files.isReadable(file)
+                && (name.equals(IGNORE_FILE) || !ignore.ignores(name, false))) {
+              Files.copy(file, copy.resolve(name));
             }
             return FileVisitResult.CONTINUE;
           }
@@ -74,23 +82,16 @@ final class ChartCopy {
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException failure)
               throws IOException {
-            if (Files.isReadable(file)) {
+            if (Files.isReadable(file) && !(failure instanceof FileSystemLoopException)) {
               throw failure;
             }
             return FileVisitResult.CONTINUE;
           }
-        });
-  }
 
-  /** This only spares the copying of folders such as {@code .git}. Helm applies the full rules. */
-  private static Set<String> ignoredNames(Path chart) throws IOException {
-    Path rules = chart.resolve(".helmignore");
-    return Files.isRegularFile(rules)
-        ? Files.readAllLines(rules, ISO_8859_1).stream()
-            .map(rule -> rule.strip().replaceFirst("/$", ""))
-            .filter(rule -> rule.matches("[\\w.-]+"))
-            .collect(toSet())
-        : Set.of();
+          private String nameOf(Path file) {
+            return chart.relativize(file).toString().replace(File.separatorChar, '/');
+          }
+        });
   }
 
   /** Written here, since users may exclude the official client's tar library. */

@@ -27,7 +27,7 @@ public final class ChartValues {
 
   private static final Pattern VALUE =
       Pattern.compile("(?s)\\G(?:\\{((?:[^}\\\\]|\\\\.)*+)}|((?:[^,\\\\]|\\\\.)*+))(?:,|$)");
-  private static final Pattern ITEM = Pattern.compile("(?s)(?:[^,\\\\]|\\\\.)++");
+  private static final Pattern ITEM = Pattern.compile("(?s),((?:[^,\\\\]|\\\\.)*+)");
 
   /** A value, and the names and indexes that lead to it. */
   public record Assignment(List<JsonPrimitive> path, JsonElement value) {
@@ -98,9 +98,9 @@ public final class ChartValues {
               value.group(1) == null
                   ? typed(value.group(2))
                   : Models.toTree(
-                      ITEM.matcher(value.group(1))
+                      ITEM.matcher("," + value.group(1))
                           .results()
-                          .map(item -> typed(item.group()))
+                          .map(item -> typed(item.group(1)))
                           .toList())));
       at = value.end();
     } while (at < text.length());

@@ -144,7 +144,10 @@ final class HelmProcess implements AutoCloseable {
     all.add(values);
     SecretMask likely = new SecretMask("[redacted]", 8);
     addSecretsOf(values, likely);
-    return likely.applyToShortWords(all.apply(text));
+    // A schema's error has a number in a form of its own, such as 87,654.
+    return likely.applyToShortWords(
+        all.apply(
+            text.replaceAll("(?i)(imum|multipleOf): got \\S+, want", "$1: got [redacted], want")));
   }
 
   private static void addSecretsOf(JsonElement values, SecretMask mask) {

@@ -48,7 +48,7 @@ public final class Renderer {
     Optional<Content> reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
     this.values = reused.map(Content::values).orElse(given);
     this.wholeNumbers =
-        reused.map(Content::wholeNumbers).orElseGet(() -> WholeNumbers.of(chart.assignments()));
+        reused.map(WholeNumbers::of).orElseGet(() -> WholeNumbers.of(chart.assignments()));
   }
 
   /** The record that Helm would store, and the objects in the chart's {@code crds} folders. */
@@ -104,11 +104,11 @@ public final class Renderer {
 
   private Content content(boolean asUpgrade) {
     JsonObject record = record(asUpgrade);
-    if (wholeNumbers.isEmpty()) {
-      return new Content(record, SOURCE);
+    if (!wholeNumbers.isEmpty()) {
+      WholeNumbers.removeTemplate(record);
+      record.add("config", values); // Helm has rounded the longest numbers.
     }
-    WholeNumbers.removeTemplate(record);
-    return new Content(record, SOURCE).withValues(values, wholeNumbers);
+    return new Content(record, SOURCE).withWholeNumbers(wholeNumbers);
   }
 
   private JsonObject record(boolean asUpgrade) {

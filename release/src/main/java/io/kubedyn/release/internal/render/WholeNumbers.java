@@ -8,9 +8,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.release.internal.record.Content;
+import java.math.BigDecimal;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Gives a chart the whole numbers that were set as {@code int64}, as {@code helm --set} does.
@@ -62,9 +65,26 @@ final class WholeNumbers {
    * with its indexes as keys.
    */
   static JsonObject of(List<ChartValues.Assignment> assignments) {
-    return in(ChartValues.merge(List.of(), assignments))
-        .map(JsonElement::getAsJsonObject)
-        .orElseGet(JsonObject::new);
+    return in(ChartValues.merge(List.of(), assignments), digits -> true);
+  }
+
+  /**
+   * The whole numbers among a revision's values. A record that Helm wrote does not tell them.
+   * There, a large number counts if the objects have it in full, and never with an exponent.
+   */
+  static JsonObject of(Content revision) {
+    return revision
+        .wholeNumbers()
+        .orElseGet(
+            () -> {
+              String text = revision.text();
+              return in(
+                  revision.values(),
+                  digits ->
+                      digits.matches("-?\\d{7,}")
+                          && text.contains(digits)
+                          && !text.contains(startWithExponent(digits)));
+            });
   }
 
   /** In base64, no key can be taken for a part of the template. */
@@ -78,22 +98,35 @@ final class WholeNumbers {
     if (!(Json.at(record, "chart", "templates") instanceof JsonArray templates
         && templates.asList().removeIf(each -> Json.text(each, "name").equals(TEMPLATE_PATH)))) {
       throw new InvalidInputException(
-          "the chart's .helmignore leaves out "
-              + TEMPLATE_PATH
-              + ", which kubedyn adds to pass whole numbers; narrow its patterns, or give the numbers in a file");
+          "the chart's .helmignore leaves out all folders in templates, where kubedyn adds one to pass whole numbers; name the folders to ignore instead");
     }
   }
 
-  private static Optional<JsonElement> in(JsonElement value) {
+  /** As Go prints a float of a million or more, up to the exponent's sign. */
+  private static String startWithExponent(String digits) {
+    BigDecimal shortest = BigDecimal.valueOf(Double.parseDouble(digits)).stripTrailingZeros();
+    return shortest.movePointLeft(shortest.precision() - shortest.scale() - 1).toPlainString()
+        + "e+";
+  }
+
+  private static JsonObject in(JsonObject values, Predicate<String> isWhole) {
+    return find(values, isWhole).map(JsonElement::getAsJsonObject).orElseGet(JsonObject::new);
+  }
+
+  private static Optional<JsonElement> find(JsonElement value, Predicate<String> isWhole) {
     JsonObject numbers = new JsonObject();
     if (value instanceof JsonObject fields) {
-      fields.asMap().forEach((key, field) -> in(field).ifPresent(some -> numbers.add(key, some)));
+      fields
+          .asMap()
+          .forEach((key, field) -> find(field, isWhole).ifPresent(some -> numbers.add(key, some)));
     } else if (value instanceof JsonArray list) {
       for (int i = 0; i < list.size(); i++) {
         String index = String.valueOf(i);
-        in(list.get(i)).ifPresent(some -> numbers.add(index, some));
+        find(list.get(i), isWhole).ifPresent(some -> numbers.add(index, some));
       }
-    } else if (Json.integer(value).isPresent() && value.getAsString().matches("-?\\d+")) {
+    } else if (Json.integer(value).isPresent()
+        && value.getAsString().matches("-?\\d+")
+        && isWhole.test(value.getAsString())) {
       return Optional.of(new JsonPrimitive(value.getAsString()));
     }
     return numbers.isEmpty() ? Optional.empty() : Optional.of(numbers);
