@@ -6,8 +6,11 @@ import io.kubedyn.apply.internal.input.Hook;
 import io.kubedyn.apply.internal.input.Hook.Event;
 import io.kubedyn.apply.internal.input.Input;
 import io.kubedyn.apply.internal.input.Member;
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.internal.order.Identity;
@@ -22,11 +25,14 @@ import java.util.stream.Stream;
  * may have set up their data with what such a hook generated.
  */
 final class HooksInUse {
+  private static final GroupVersionKind CLAIM = GroupVersionKind.of("v1", "PersistentVolumeClaim");
+
   private HooksInUse() {}
 
   /**
-   * Any Secret counts once there is a workload. A ConfigMap often holds a hook's script, which a
-   * retry must be able to correct, so it counts only if a workload uses it. Throws if a read fails.
+   * Any Secret counts once there is a workload, or a claim that one has left. A ConfigMap often
+   * holds a hook's script, which a retry must be able to correct, so it counts only if a workload
+   * uses it. Throws if a read fails.
    */
   static Set<Identity> find(Execution run, Input input) {
     List<KubeObject> left =
@@ -47,13 +53,34 @@ final class HooksInUse {
                     run.inventory.members().stream().map(KubeObject::ref))
                 .filter(ref -> Stage.of(ref.gvk()).mayRunPods())
                 .distinct());
+    boolean mayHaveData = !workloads.isEmpty() || hasClaims(run, input);
     Stream<Identity> secrets =
         left.stream()
-            .filter(hook -> hook.kind().equals("Secret") && !workloads.isEmpty())
+            .filter(hook -> hook.kind().equals("Secret") && mayHaveData)
             .map(hook -> Identity.of(hook.ref()));
     return Stream.concat(
             secrets, ConfigInUse.byKept(run.cluster, workloads, left).keySet().stream())
         .collect(toSet());
+  }
+
+  private static boolean hasClaims(Execution run, Input input) {
+    try {
+      return !live(run, input.members().stream().flatMap(HooksInUse::firstClaims)).isEmpty();
+    } catch (ForbiddenException e) {
+      return true;
+    }
+  }
+
+  /** The member if it is a claim, and those of a StatefulSet's first pod. */
+  private static Stream<ObjectRef> firstClaims(Member member) {
+    ObjectRef ref = member.ref();
+    String pod = ref.name() + "-" + member.object().integer("spec.ordinals.start").orElse(0);
+    return ref.gvk().equals(CLAIM)
+        ? Stream.of(ref)
+        : Json.objects(member.object().get("spec.volumeClaimTemplates").orElse(null)).stream()
+            .filter(template -> ref.gvk().groupKind().equals("StatefulSet.apps"))
+            .map(template -> Json.text(template, "metadata", "name") + "-" + pod)
+            .map(name -> ObjectRef.of(CLAIM, ref.namespace().orElse(""), name));
   }
 
   private static boolean isWrittenOnce(Hook hook) {
