@@ -11,6 +11,7 @@ import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.delete.internal.guard.Protection;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
@@ -18,7 +19,6 @@ import io.kubedyn.internal.order.Stage;
 import io.kubedyn.internal.retry.Races;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import io.kubedyn.sweep.Gap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -36,7 +36,6 @@ final class ComponentRemoval {
   private final ResourceClient client;
   private final String why;
   private final boolean outlasted;
-  private final DeleteOptions options;
 
   /**
    * {@code outlasted} is whether the removal of something else waits for it, in which case its pods
@@ -57,12 +56,6 @@ final class ComponentRemoval {
     this.why = why;
     this.outlasted = outlasted;
     this.client = ResourceClient.of(settings.cluster.connection(), type).beside(placed.ref());
-    boolean mayRunPods =
-        EnumSet.of(Stage.WORKLOADS, Stage.CUSTOM_RESOURCES).contains(Stage.of(type.gvk()));
-    this.options =
-        outlasted && mayRunPods
-            ? DeleteOptions.of(Propagation.FOREGROUND)
-            : DeleteOptions.defaults();
   }
 
   /**
@@ -71,7 +64,9 @@ final class ComponentRemoval {
    * @param objection a reason of the caller's to keep it
    */
   ComponentResult remove(
-      List<KubeObject> staying, Function<KubeObject, Optional<String>> objection) {
+      List<KubeObject> staying,
+      SharedLists lists,
+      Function<KubeObject, Optional<String>> objection) {
     Protection protection = protection();
     return ifOurs(
         live ->
@@ -82,7 +77,7 @@ final class ComponentRemoval {
                 .orElseGet(
                     () ->
                         owner.isCurrent()
-                            ? delete(live, staying, protection)
+                            ? delete(live, staying, DeletePolicy.of(protection).sharing(lists))
                             : result(
                                 Outcome.BLOCKED,
                                 false,
@@ -94,7 +89,7 @@ final class ComponentRemoval {
    * The live object, if a removal would leave it. That includes one which an earlier pass has
    * released. Writes nothing.
    */
-  Optional<KubeObject> ifKept(List<KubeObject> staying) {
+  Optional<KubeObject> ifKept(List<KubeObject> staying, SharedLists lists) {
     return client
         .liveStateOf(wanted)
         .filter(live -> !live.isBeingDeleted())
@@ -103,13 +98,26 @@ final class ComponentRemoval {
                 !owner.marks.owns(live)
                     || Deleter.deleteOne(
                                 settings.cluster,
-                                options,
+                                optionsFor(live),
                                 new Journal(true),
                                 live,
                                 staying,
-                                DeletePolicy.of(protection()))
+                                DeletePolicy.of(protection()).sharing(lists))
                             .outcome()
                         == io.kubedyn.internal.journal.Outcome.SKIPPED);
+  }
+
+  /**
+   * The controller of a custom resource with a finalizer takes it down in its own order. A
+   * foreground deletion would take the dependents away under that controller.
+   */
+  private DeleteOptions optionsFor(KubeObject live) {
+    Stage stage = Stage.of(live.gvk());
+    return outlasted
+            && (stage == Stage.WORKLOADS
+                || (stage == Stage.CUSTOM_RESOURCES && live.finalizers().isEmpty()))
+        ? DeleteOptions.of(Propagation.FOREGROUND)
+        : DeleteOptions.defaults();
   }
 
   private Protection protection() {
@@ -122,19 +130,20 @@ final class ComponentRemoval {
     return ifOurs(live -> left(live, OwnerMarks.unmarked(live), why));
   }
 
-  private ComponentResult delete(KubeObject live, List<KubeObject> staying, Protection protection) {
+  private ComponentResult delete(KubeObject live, List<KubeObject> staying, DeletePolicy guard) {
     Journal journal = new Journal(false);
     DeletePolicy policy =
-        DeletePolicy.of(protection)
-            .unless(
-                object ->
-                    owner.marks.owns(object)
-                        ? Optional.empty()
-                        : Optional.of("it is no longer this owner's"));
+        guard.unless(
+            object ->
+                owner.marks.owns(object)
+                    ? Optional.empty()
+                    : Optional.of("it is no longer this owner's"));
     Entry entry =
         reads.writing(
             live.ref(),
-            () -> Deleter.deleteOne(settings.cluster, options, journal, live, staying, policy),
+            () ->
+                Deleter.deleteOne(
+                    settings.cluster, optionsFor(live), journal, live, staying, policy),
             done -> Optional.empty());
     String gaps = Gap.describe(journal.gaps()).stream().map(gap -> "; " + gap).collect(joining());
     return switch (entry.outcome()) {

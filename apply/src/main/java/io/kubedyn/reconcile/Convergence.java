@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.toSet;
 import io.kubedyn.apply.Action;
 import io.kubedyn.apply.Applier;
 import io.kubedyn.apply.Change;
+import io.kubedyn.apply.internal.write.ScaleDown;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.retry.Races;
@@ -145,6 +147,9 @@ final class Convergence {
     if (reads.wasSent(PassReads.content(next), live)) {
       return assessed(atLeast, live);
     }
+    if (!settings.allowDataLoss) {
+      ScaleDown.refuseIfClaimsWouldGo(live, next);
+    }
     // The server may only put back the defaults that the function took out, and then stores
     // nothing.
     KubeObject written = edit(live, next);
@@ -172,7 +177,7 @@ final class Convergence {
                   client.type(),
                   "an earlier version of it is there",
                   false)
-              .remove(List.of(), earlier -> Optional.empty());
+              .remove(List.of(), new SharedLists(), earlier -> Optional.empty());
       return removed.isReady() && removed.outcome() != Outcome.SKIPPED
           ? create()
           : result(Outcome.BLOCKED, false, removed.reason());
@@ -196,7 +201,8 @@ final class Convergence {
     if (live != null && reads.wasSent(marked, live)) {
       return assessed(Outcome.UNCHANGED, live);
     }
-    Applier applier = component.applier(Applier.on(settings.cluster).fieldManager(manager).force());
+    Applier forced = Applier.on(settings.cluster).fieldManager(manager).force();
+    Applier applier = component.applier(settings.allowDataLoss ? forced.allowDataLoss() : forced);
     Change change =
         reads.writing(
             wanted.ref(),

@@ -14,6 +14,7 @@ import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import javax.annotation.Nullable;
 
 /** The owner in one pass: its latest state, and the writes to it. */
 final class Owner {
@@ -26,7 +27,7 @@ final class Owner {
   private final Cluster cluster;
   private final PassReads reads;
 
-  private volatile boolean hasRecord;
+  @Nullable private volatile GuardedComponents guarded;
 
   // Guarded by this.
   private KubeObject latest;
@@ -39,28 +40,22 @@ final class Owner {
     this.reads = reads;
     this.object = object;
     this.latest = object;
-    this.marks =
-        new OwnerMarks(
-            object,
-            settings.labels(),
-            this::needsGuard,
-            component ->
-                settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent());
+    this.marks = new OwnerMarks(object, settings.labels(), this::needsGuard, this::isProtected);
   }
 
-  /** Notes that this pass has seen or written the owner's record. */
-  void noteRecord() {
-    hasRecord = true;
+  /** Whether a component must outlive the owner for its own sake. */
+  boolean isProtected(KubeObject component) {
+    return settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent();
   }
 
-  /**
-   * A finalizer does not hold up the garbage collector in a foreground deletion, so a component
-   * that may own claims gets no reference. Only the record can then show an orphaning delete.
-   */
+  /** From now on, the marks give these components no reference. */
+  void guard(GuardedComponents components) {
+    guarded = components;
+  }
+
   private boolean needsGuard(KubeObject component) {
-    return OwnerMarks.ownsClaims(component)
-        ? settings.finalizer != null || !settings.allowDataLoss
-        : OwnerMarks.mayOwnClaims(component) && hasRecord && !settings.allowDataLoss;
+    GuardedComponents known = guarded;
+    return known != null && known.contains(component);
   }
 
   /** Where components go that name no namespace. */

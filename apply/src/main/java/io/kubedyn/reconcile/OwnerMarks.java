@@ -10,10 +10,8 @@ import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
-import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.internal.order.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,24 +99,9 @@ final class OwnerMarks {
     return component.with("metadata.ownerReferences", references);
   }
 
-  /**
-   * Whether the operator will have to delete it, or what it uses, with no owner reference to go by.
-   */
-  boolean needsRecord(KubeObject component) {
-    return isProtected.test(component)
-        ? Stage.of(component.gvk()).mayRunPods()
-        : isOutOfReach(component) || mayOwnClaims(component);
-  }
-
-  /** Any custom resource may, and a StatefulSet does if it says so. */
-  static boolean mayOwnClaims(KubeObject component) {
-    return !BuiltInKinds.isGroup(component.gvk().group()) || ownsClaims(component);
-  }
-
-  static boolean ownsClaims(KubeObject component) {
-    return component
-        .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
-        .equals(Optional.of("Delete"));
+  /** Whether only a finalizer can delete it with its owner. */
+  boolean needsFinalizer(KubeObject component) {
+    return isOutOfReach(component) && !isProtected.test(component);
   }
 
   /** Whether the garbage collector would take it with its owner, although it must not. */
@@ -130,9 +113,21 @@ final class OwnerMarks {
     return needsGuard.test(component) || isProtected.test(component);
   }
 
-  /** Whether it has lost the reference that an owner's own component has. */
+  /**
+   * Whether it has lost the reference that an owner's own component has. One that is older than the
+   * owner may be left from an earlier owner.
+   */
   boolean hasLostItsReference(KubeObject live) {
-    return !isOutOfReach(live) && !isProtected.test(live) && !owns(live) && rivalOf(live).isEmpty();
+    return !isOutOfReach(live)
+        && !isProtected.test(live)
+        && !owns(live)
+        && rivalOf(live).isEmpty()
+        && creationOf(live).compareTo(creationOf(object)) >= 0;
+  }
+
+  /** The server's form of a time sorts as text. */
+  private static String creationOf(KubeObject object) {
+    return object.string("metadata.creationTimestamp").orElse("");
   }
 
   /** Still the owner's, by the annotations, but safe from the garbage collector. */

@@ -7,11 +7,13 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -20,7 +22,7 @@ import java.util.function.UnaryOperator;
  * replace of the owner. Its owner reference is lost if the owner is deleted without its dependents,
  * which nothing else shows for long.
  *
- * <p>An operator that may not use ConfigMaps does without it.
+ * <p>An operator that may not use ConfigMaps does without it, unless a deletion depends on it.
  */
 final class OwnerRecord {
   private static final ResourceType CONFIG_MAPS =
@@ -30,6 +32,7 @@ final class OwnerRecord {
   private static final String COMPONENTS = "data.components";
 
   private final Connection connection;
+  private final boolean hasNamespacedOwner;
   private final String namespace;
   private final ResourceClient client;
   private final KubeObject empty;
@@ -38,6 +41,7 @@ final class OwnerRecord {
   OwnerRecord(ReconcileSettings settings, KubeObject owner, String namespace) {
     String uid = owner.uid().orElseThrow();
     this.connection = settings.cluster.connection();
+    this.hasNamespacedOwner = owner.namespace().isPresent();
     this.namespace = owner.namespace().orElse(namespace);
     this.client =
         ResourceClient.of(connection, CONFIG_MAPS)
@@ -54,11 +58,8 @@ final class OwnerRecord {
     return ref.gvk().equals(CONFIG_MAPS.gvk()) && ref.name().startsWith(PREFIX);
   }
 
-  /**
-   * Creates it if it is missing, also after someone has deleted it. Returns false if that is
-   * forbidden.
-   */
-  boolean keep(PassReads reads, ComponentRecord components) {
+  /** Creates it if it is missing, also after someone has deleted it. Throws if that is refused. */
+  void keep(PassReads reads, ComponentRecord components) {
     KubeObject placed = empty.withNamespace(namespace);
     UnaryOperator<KubeObject> change = live -> live.with(COMPONENTS, components.toText());
     try {
@@ -68,10 +69,9 @@ final class OwnerRecord {
           .isEmpty()) {
         var unused = reads.writing(placed.ref(), () -> write(change), Optional::of);
       }
-      return true;
     } catch (ForbiddenException e) {
-      warn(e);
-      return false;
+      throw Failures.reworded(
+          e, "cannot write the owner's record, which its deletion needs: " + e.getMessage());
     }
   }
 
@@ -88,6 +88,21 @@ final class OwnerRecord {
     }
   }
 
+  /** A cluster-scoped owner has one in each namespace from which an operator has run. */
+  List<KubeObject> readAll() {
+    try {
+      return hasNamespacedOwner
+          ? read().stream().toList()
+          : client
+              .inAllNamespaces()
+              .selectingFields("metadata.name=" + empty.name())
+              .list()
+              .items();
+    } catch (ForbiddenException e) {
+      return read().stream().toList();
+    }
+  }
+
   /** Creates it if need be. */
   void edit(UnaryOperator<KubeObject> change) {
     try {
@@ -100,7 +115,11 @@ final class OwnerRecord {
   /** For one that the garbage collector will not delete. */
   void delete() {
     try {
-      read().ifPresent(live -> ConditionalDelete.byUid(client, live, DeleteOptions.defaults()));
+      readAll()
+          .forEach(
+              live ->
+                  ConditionalDelete.byUid(
+                      client.beside(live.ref()), live, DeleteOptions.defaults()));
     } catch (ForbiddenException e) {
       warn(e);
     }

@@ -137,7 +137,7 @@ public final class Reconciler implements Handle {
 
   /**
    * Lets PersistentVolumeClaims and the other protected kinds be deleted: when they are disabled or
-   * pruned, and with their owner. An object with a {@linkplain
+   * pruned, with their owner, and when a StatefulSet is scaled down. An object with a {@linkplain
    * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
    */
   @CheckReturnValue
@@ -158,7 +158,8 @@ public final class Reconciler implements Handle {
    * @return the outcome for each component, and when to run the next pass
    * @throws InvalidInputException before any write, if the owner has no UID, a component is given
    *     twice, or the dependencies form a cycle
-   * @throws KubeException if the owner cannot be updated, or the thread is interrupted
+   * @throws KubeException if the owner or its record cannot be written, or the thread is
+   *     interrupted
    */
   public ReconcileResult reconcile(KubeObject owner, List<Component> components) {
     if (owner.uid().isEmpty()) {

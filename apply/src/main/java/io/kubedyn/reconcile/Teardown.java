@@ -7,6 +7,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
@@ -43,6 +44,9 @@ final class Teardown {
   private final Map<Integer, ComponentResult> removed = new ConcurrentHashMap<>();
   private final List<ComponentResult> former = new ArrayList<>();
   @Nullable private List<KubeObject> keptWorkloads;
+
+  /** Of one depth. */
+  private volatile SharedLists lists = new SharedLists();
 
   Teardown(
       ReconcileSettings settings,
@@ -106,6 +110,7 @@ final class Teardown {
             .distinct()
             .sorted(Comparator.reverseOrder())
             .toList()) {
+      lists = new SharedLists();
       List<ComponentResult> deeperFormer = List.copyOf(former);
       List<ComponentResult> deeper =
           Stream.concat(deeperFormer.stream(), removed.values().stream()).toList();
@@ -223,7 +228,7 @@ final class Teardown {
             type,
             finalizing ? "its owner is being deleted" : why,
             outlasted)
-        .remove(staying, live -> whyNeeded(live, staying));
+        .remove(staying, lists, live -> whyNeeded(live, staying));
   }
 
   private ComponentResult releaseIfKept(ComponentResult result) {
@@ -286,7 +291,7 @@ final class Teardown {
                         type,
                         "",
                         false)
-                    .ifKept(staying));
+                    .ifKept(staying, lists));
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

@@ -71,7 +71,6 @@ class StatefulDataIT extends OnCluster {
     kube.resource(database(1)).await(Conditions.ready(), MINUTE);
     owner.delete();
 
-    // The first pass releases the StatefulSet, so the second no longer finds it to be the owner's.
     reconciler.reconcile(owner.get().orElseThrow(), components);
     kube.resource(configMap("slow")).edit(live -> live.without("metadata.finalizers"));
     reconciler.reconcile(owner.get().orElseThrow(), components);
@@ -107,6 +106,61 @@ class StatefulDataIT extends OnCluster {
     kube.applier()
         .apply(database(1).with("spec.persistentVolumeClaimRetentionPolicy.whenScaled", "Retain"));
     assertThat(replicas()).isOne();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aComponentIsScaledDownOnlyWithConsent(boolean byFunction) {
+    KubeObject owner = kube.resource(configMap("owner")).create();
+    kube.reconciler().reconcile(owner, List.of(Component.of(database(2))));
+    List<Component> smaller =
+        List.of(
+            byFunction
+                ? Component.updating(database(1), live -> live.with("spec.replicas", 1))
+                : Component.of(database(1)));
+
+    assertThat(kube.reconciler().reconcile(owner, smaller).toString())
+        .contains("would delete claims");
+    assertThat(replicas()).isEqualTo(2);
+    kube.reconciler().allowDataLoss().reconcile(owner, smaller);
+    assertThat(replicas()).isOne();
+  }
+
+  @Test
+  void theClaimOfAnEphemeralVolumeDoesNotKeepItsWorkload() {
+    KubeObject web =
+        deployment("web")
+            .with(
+                "spec.template.spec.volumes",
+                List.of(
+                    Map.of(
+                        "name",
+                        "scratch",
+                        "ephemeral",
+                        Map.of(
+                            "volumeClaimTemplate",
+                            Map.of("spec", claim("any").get("spec").orElseThrow())))));
+    Applier set = kube.applier().prune(namespace, "set");
+    set.awaitReady(MINUTE).apply(web);
+    assertThat(kube.resources("pvc").list()).hasSize(1);
+
+    set.deleteSet();
+
+    assertThat(kube.resource(web).get()).isEmpty();
+  }
+
+  @Test
+  void anInstallKeepsAGeneratedSecretWhoseWorkloadHasLeftAClaim() {
+    KubeObject db = database(1).without("spec.persistentVolumeClaimRetentionPolicy");
+    Applier set = kube.applier().prune(namespace, "set");
+    set.awaitReady(MINUTE).apply(hook(secret("1"), "pre-install"), db);
+    set.deleteSet();
+
+    set.apply(hook(secret("2"), "pre-install"), db);
+
+    assertThat(stored("secrets", "key").orElseThrow().string("data.k"))
+        .as("1, in base64")
+        .contains("MQ==");
   }
 
   @Test

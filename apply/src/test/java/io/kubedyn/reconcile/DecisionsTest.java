@@ -27,7 +27,7 @@ class DecisionsTest {
       new OwnerMarks(
           OWNER,
           Map.of("by", "us"),
-          OwnerMarks::mayOwnClaims,
+          object -> object.kind().equals("Database"),
           object -> object.kind().equals("PersistentVolumeClaim"));
   private static final Instant NOW = Instant.parse("2026-01-02T03:04:05Z");
 
@@ -59,24 +59,61 @@ class DecisionsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "v1, ConfigMap, Retain, true, false",
-    "v1, PersistentVolumeClaim, Retain, false, false",
-    "apps/v1, StatefulSet, Retain, true, false",
-    "apps/v1, StatefulSet, Delete, false, true",
-    "example.com/v1, Database, Retain, false, true"
-  })
-  void whatMayOwnClaimsIsLeftToTheGuard(
-      String apiVersion, String kind, String policy, boolean byReference, boolean needsRecord) {
-    KubeObject given =
-        KubeObject.of(apiVersion, kind, "a")
-            .withNamespace("shop")
-            .with("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", policy);
+  @CsvSource({"ConfigMap, true", "PersistentVolumeClaim, false", "Database, false"})
+  void whatIsProtectedOrGuardedGetsNoReference(String kind, boolean byReference) {
+    KubeObject given = KubeObject.of("v1", kind, "a").withNamespace("shop");
 
     assertThat(MARKS.isReferredToBy(MARKS.mark(given))).isEqualTo(byReference);
     assertThat(MARKS.isEndangered(Fixtures.ownedBy(given, OWNER))).isEqualTo(!byReference);
-    assertThat(MARKS.needsRecord(given)).isEqualTo(needsRecord);
     assertThat(MARKS.owns(MARKS.mark(given))).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "apps/v1,        Retain, false, true,  false, ''",
+    "apps/v1,        Retain, true,  true,  true,  named key",
+    "apps/v1,        Retain, true,  false, false, named",
+    "apps/v1,        Delete, false, true,  true,  db named key",
+    "apps/v1,        Delete, false, false, false, db named",
+    "apps/v1,        Delete, false, false, true,  ''",
+    "example.com/v1, Retain, false, true,  false, db named key",
+    "example.com/v1, Retain, false, true,  true,  ''",
+    "example.com/v1, Retain, false, false, false, ''"
+  })
+  void whatMayOwnClaimsIsLeftToTheGuardWithWhatItNeeds(
+      String apiVersion,
+      String policy,
+      boolean isKept,
+      boolean finalizes,
+      boolean allowDataLoss,
+      String names) {
+    List<KubeObject> all =
+        List.of(
+            Fixtures.stored(apiVersion, "StatefulSet", "db")
+                .with("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", policy)
+                .with("spec.configMapRef.name", "named"),
+            Fixtures.stored("v1", "ConfigMap", "named"),
+            Fixtures.stored("v1", "ConfigMap", "other"),
+            Fixtures.stored("v1", "Secret", "key"));
+
+    GuardedComponents guarded =
+        new GuardedComponents(all, workload -> isKept, finalizes, allowDataLoss);
+
+    assertThat(
+            String.join(" ", all.stream().filter(guarded::contains).map(KubeObject::name).toList()))
+        .isEqualTo(names);
+    assertThat(guarded.isEmpty()).isEqualTo(names.isEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2026-01-02T03:04:04Z, false", "2026-01-02T03:04:05Z, true"})
+  void whatIsOlderThanTheOwnerIsNoSignOfAnOrphaningDelete(String created, boolean isSign) {
+    KubeObject owner = OWNER.with("metadata.creationTimestamp", NOW.toString());
+
+    assertThat(
+            new OwnerMarks(owner, Map.of(), object -> false, object -> false)
+                .hasLostItsReference(map("a").with("metadata.creationTimestamp", created)))
+        .isEqualTo(isSign);
   }
 
   @Test

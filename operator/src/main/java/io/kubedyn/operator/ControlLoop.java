@@ -2,6 +2,7 @@ package io.kubedyn.operator;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
@@ -131,8 +132,12 @@ final class ControlLoop<T> implements AutoCloseable {
       return reconciler.reconcile(marked, controller.components.apply(typed(marked)));
     } catch (Throwable thrown) {
       ReconcileResult failure = reconciler.failed(owner, thrown);
-      if (!owner.isBeingDeleted()) {
-        var unused = reconciler.hold(owner, List::of);
+      try {
+        if (!owner.isBeingDeleted()) {
+          var unused = reconciler.hold(owner, List::of);
+        }
+      } catch (ForbiddenException e) {
+        // The status must still tell of the first failure, and the retry comes here again.
       }
       return failure;
     }

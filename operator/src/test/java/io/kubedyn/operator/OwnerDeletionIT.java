@@ -7,7 +7,9 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
+import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.testkit.TestUser;
+import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
@@ -21,14 +23,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An owner that is deleted while no operator runs. The garbage collector must destroy no data. */
 class OwnerDeletionIT extends OperatorFixture {
+  private static final String POLICY = "spec.persistentVolumeClaimRetentionPolicy.whenDeleted";
+  private static final Condition HELD_BY_THE_OPERATOR =
+      Conditions.matching(
+          "is held only by the operator",
+          live -> live.finalizers().equals(List.of("kubedyn.io/components")));
+  private static final KubeObject KEY = KubeObject.of("v1", "Secret", "key");
+
   @Test
   void aKeepMarkThatNoPassHasSeenStillCounts() {
     List<Component> components = List.of(configMap("marked"), configMap("plain"));
-    createOwner(kube, components);
+    createOwner(components);
     map("marked").edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
 
     deleteOwner("background");
-    finishDeletion(kube, components);
+    finishDeletion(components);
 
     assertThat(map("marked").get().orElseThrow().ownerReferences()).isEmpty();
     assertThat(map("plain").get()).isEmpty();
@@ -38,8 +47,9 @@ class OwnerDeletionIT extends OperatorFixture {
   @ValueSource(strings = {"background", "foreground"})
   void aCustomComponentStaysWithItsClaimAndTheOthersGo(String cascade) {
     Component last = Component.of(role("last"));
-    List<Component> components = List.of(custom("db"), custom("slow").dependsOn(last), last);
-    createOwner(kube, components);
+    List<Component> components =
+        List.of(custom("db"), Component.of(KEY), custom("slow").dependsOn(last), last);
+    createOwner(components);
     KubeObject db = app("db").get().orElseThrow();
     kube.resource(claim("data").withOwner(db)).create();
     app("slow").edit(live -> live.with("metadata.finalizers", List.of("example.com/slow")));
@@ -47,10 +57,14 @@ class OwnerDeletionIT extends OperatorFixture {
     deleteOwner(cascade);
     assertThat(operator(kube).reconcile(map("owner").get().orElseThrow(), components).isReady())
         .isFalse();
+    assertThat(app("slow").get().orElseThrow().finalizers())
+        .as("no foreground deletion under its controller")
+        .containsExactly("example.com/slow");
     app("slow").edit(live -> live.without("metadata.finalizers"));
-    finishDeletion(kube, components);
+    finishDeletion(components);
 
     assertThat(kube.resource(role("last")).get()).isEmpty();
+    assertThat(kube.resource(KEY).get()).isPresent();
     assertThat(db.ownerReferences()).as("by which the collector would take it").isEmpty();
     assertThat(kube.resources(apps).list())
         .singleElement()
@@ -61,39 +75,101 @@ class OwnerDeletionIT extends OperatorFixture {
         .contains("/db: its owner is being deleted, but", "/data");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void anOrphanedCustomComponentStays(boolean mayKeepARecord) {
-    TestUser user = plane.newUser(namespace);
-    plane.grant(user.name(), namespace, "get,list,patch,delete", "*.*");
-    plane.grant(user.name(), namespace, "create", mayKeepARecord ? "*.*" : "apps." + apps.group());
-    List<Component> components = List.of(custom("db"));
-    try (Kube limited =
-        Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect()) {
-      createOwner(limited, components);
-      assertThat(app("db").get().orElseThrow().ownerReferences()).hasSize(mayKeepARecord ? 0 : 1);
-      if (!mayKeepARecord) {
-        // The collector takes up to 30 s to notice a new kind, so this does its part.
-        app("db").edit(live -> live.without("metadata.ownerReferences"));
-      }
+  @Test
+  void anOrphanedWorkloadStaysThoughItsLivePolicyHasTakenItsReference() {
+    List<Component> components = List.of(Component.of(statefulSet()));
+    createOwner(components);
+    kube.resource(statefulSet()).edit(live -> live.with(POLICY, "Delete"));
+    operator(kube).reconcile(map("owner").get().orElseThrow(), components);
+    assertThat(kube.resource(statefulSet()).get().orElseThrow().ownerReferences()).isEmpty();
 
-      deleteOwner("orphan");
-      finishDeletion(limited, components);
+    deleteOwner("orphan");
+    finishDeletion(components);
+
+    assertThat(kube.resource(statefulSet()).get().orElseThrow().isBeingDeleted()).isFalse();
+    assertThat(kube.resources("cm").list())
+        .noneMatch(map -> map.name().startsWith("kubedyn-owner"));
+  }
+
+  @Test
+  void anOrphaningDeleteOfAClusterScopedOwnerIsSeenFromAnotherNamespace() {
+    Resource owner = kube.resource(role("owner"));
+    List<Component> components =
+        List.of(
+            Component.of(KubeObject.of(apps.apiVersion(), "App", "db").withNamespace(namespace)));
+    operator(kube).reconcile(kube.resource(role("owner")).create(), components);
+    plane.kubectl(
+        "delete", "clusterrole", role("owner").name(), "--cascade=orphan", "--wait=false");
+    KubeObject going = owner.await(HELD_BY_THE_OPERATOR, LONG).orElseThrow();
+
+    try (Kube moved =
+        Kube.builder().kubeconfig(plane.kubeconfig()).namespace("default").connect()) {
+      operator(moved).reconcile(going, components);
     }
 
+    assertThat(owner.get()).isEmpty();
     assertThat(app("db").get().orElseThrow().isBeingDeleted()).isFalse();
+  }
+
+  @Test
+  void aReleasedComponentBesideOneWithAReferenceIsNoSignOfAnOrphaningDelete() {
+    List<Component> components = List.of(configMap("left"), configMap("own"));
+    createOwner(components);
+    map("left").edit(live -> live.without("metadata.ownerReferences"));
+
+    deleteOwner("background");
+    finishDeletion(components);
+
+    assertThat(map("own").get()).isEmpty();
+    assertThat(map("left").get()).isPresent();
+  }
+
+  @Test
+  void anOwnerWhoseRecordIsRefusedSaysSoAndGetsNoComponent() {
+    TestUser user = plane.newUser(namespace);
+    plane.grant(
+        user.name(), namespace, "*", "apps." + apps.group() + ",apps." + apps.group() + "/status");
+    try (Kube limited =
+            Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect();
+        Operator operator =
+            Operator.on(limited.cluster())
+                .reconciling(apps, app -> List.of(custom("db")))
+                .start()) {
+      assertThat(create("a").await(reason("ComponentFailed"), LONG).orElseThrow().toJson())
+          .contains("the owner's record", "configmaps");
+    }
+    assertThat(app("db").get()).isEmpty();
+  }
+
+  @Test
+  void componentsThatGoTogetherListEachKindOnce() {
+    List<Component> components = List.of(configMap("a"), configMap("b"), Component.of(KEY));
+    createOwner(components);
+    deleteOwner("background");
+    RequestLog log = plane.requests();
+
+    finishDeletion(components);
+
+    assertThat(log.entries())
+        .filteredOn(request -> request.namespace().equals(namespace))
+        .filteredOn(request -> request.verb().equals("list") && request.resource().equals("leases"))
+        .hasSize(1);
+  }
+
+  @Test
+  void whereDataLossIsAllowedTheCollectorNeedsNoFinalizer() {
+    operator(kube)
+        .allowDataLoss()
+        .reconcile(create("a").get().orElseThrow(), List.of(configMap("plain"), custom("db")));
+
+    assertThat(app("a").get().orElseThrow().finalizers()).isEmpty();
+    assertThat(app("db").get().orElseThrow().ownerReferences()).hasSize(1);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void withNoFinalizerAStatefulSetTakesItsClaimsOnlyIfThatIsAllowed(boolean isAllowed) {
-    KubeObject db =
-        KubeObject.of("apps/v1", "StatefulSet", "db")
-            .with("spec.persistentVolumeClaimRetentionPolicy.whenDeleted", "Delete")
-            .with("spec.serviceName", "db")
-            .with("spec.selector.matchLabels.a", "b")
-            .with("spec.template.metadata.labels.a", "b")
-            .with("spec.template.spec.containers", List.of(Map.of("name", "c", "image", "db")));
+    KubeObject db = statefulSet().with(POLICY, "Delete");
     (isAllowed ? kube.reconciler().allowDataLoss() : kube.reconciler())
         .reconcile(
             kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create(),
@@ -102,41 +178,44 @@ class OwnerDeletionIT extends OperatorFixture {
     assertThat(kube.resource(db).get().orElseThrow().ownerReferences()).hasSize(isAllowed ? 1 : 0);
   }
 
+  private static KubeObject statefulSet() {
+    return KubeObject.of("apps/v1", "StatefulSet", "db")
+        .with("spec.serviceName", "db")
+        .with("spec.selector.matchLabels.a", "b")
+        .with("spec.template.metadata.labels.a", "b")
+        .with("spec.template.spec.containers", List.of(Map.of("name", "c", "image", "db")));
+  }
+
   private static Reconciler operator(Kube as) {
     return as.reconciler().forOperator(null);
   }
 
-  private void createOwner(Kube as, List<Component> components) {
+  private void createOwner(List<Component> components) {
     KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
-    assertThat(operator(as).reconcile(owner, components).components())
+    assertThat(operator(kube).reconcile(owner, components).components())
         .allMatch(result -> result.object().isPresent());
   }
 
   /** Returns when the garbage collector has done its part. */
   private void deleteOwner(String cascade) {
     plane.kubectl("delete", "cm", "owner", "-n", namespace, "--cascade=" + cascade, "--wait=false");
-    map("owner")
-        .await(
-            Conditions.matching(
-                "is held only by the operator",
-                live -> live.finalizers().equals(List.of("kubedyn.io/components"))),
-            LONG);
+    map("owner").await(HELD_BY_THE_OPERATOR, LONG);
   }
 
-  private void finishDeletion(Kube as, List<Component> components) {
+  private void finishDeletion(List<Component> components) {
     Poller.of("the owner")
         .await(
             () ->
                 map("owner")
                     .get()
-                    .map(live -> operator(as).reconcile(live, components))
+                    .map(live -> operator(kube).reconcile(live, components))
                     .map(result -> Verdict.pending(result.toString()))
                     .orElse(Verdict.met("gone")),
             LONG);
   }
 
   private Component custom(String name) {
-    return Component.of(KubeObject.of(apps.apiVersion(), "App", name))
+    return Component.of(KubeObject.of(apps.apiVersion(), "App", name).with("spec.secret", "key"))
         .readiness(Readiness.standard().with(apps.groupKind(), live -> Assessment.current("")));
   }
 

@@ -47,6 +47,11 @@ public final class ScaleDown {
         next = next.with(field, live.get(field).get());
       }
     }
+    refuseIfClaimsWouldGo(live, next);
+  }
+
+  /** For a write of the whole object. */
+  public static void refuseIfClaimsWouldGo(KubeObject live, KubeObject next) {
     if (deletesClaims(live, next)) {
       throw new InvalidInputException(
           next

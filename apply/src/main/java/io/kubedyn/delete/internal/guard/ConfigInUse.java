@@ -96,6 +96,11 @@ public final class ConfigInUse {
     return KINDS.contains(ref.gvk().groupKind());
   }
 
+  /** The ConfigMaps and Secrets that a workload's own spec may name. */
+  public static Stream<Identity> namesIn(KubeObject workload) {
+    return Stream.concat(namedBy(workload).stream(), quotedBy(workload));
+  }
+
   /** Costs a list of the pods in each namespace that has a ConfigMap or Secret among these. */
   private Map<Identity, String> among(List<KubeObject> former) {
     Map<Identity, String> reasons = new HashMap<>();
@@ -113,7 +118,7 @@ public final class ConfigInUse {
               // One with no pods, such as a CronJob, needs them for its next pod.
               keptUsers.forEach(
                   user ->
-                      Stream.concat(namedBy(user).stream(), quotedBy(user))
+                      namesIn(user)
                           .filter(names::contains)
                           .forEach(name -> reasons.put(name, user.ref() + " stays, and uses it")));
               try {

@@ -35,6 +35,7 @@ public final class DeletePolicy {
     Function<KubeObject, Optional<String>> objection = object -> Optional.empty();
     Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
+    Optional<SharedLists> lists = Optional.empty();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
 
@@ -98,6 +99,11 @@ public final class DeletePolicy {
   /** Deletes each of the collections that hold exactly some of the objects with one request. */
   public DeletePolicy byCollection(Function<List<KubeObject>, List<ResourceClient>> collections) {
     return with(f -> f.collections = collections);
+  }
+
+  /** Takes its first look at the cluster together with other deletions. */
+  public DeletePolicy sharing(SharedLists lists) {
+    return with(f -> f.lists = Optional.of(lists));
   }
 
   /** Runs a check before each attempt to write, which stops it by throwing. */

@@ -86,7 +86,21 @@ public record Protection(
     return object.isBeingDeleted()
             || (INHERITING.contains(object.gvk().groupKind()) && !holdsData(object.gvk()))
         ? Optional.empty()
-        : reason(object);
+        : isEphemeral(object)
+            ? new Protection(purpose, true, addedKinds).reason(object)
+            : reason(object);
+  }
+
+  /** The claim of a generic ephemeral volume, which goes whenever its pod is replaced. */
+  static boolean isEphemeral(KubeObject object) {
+    return object.gvk().groupKind().equals(CLAIM)
+        && object.ownerReferences().stream()
+            .anyMatch(
+                owner ->
+                    owner.isController()
+                        && owner.apiVersion().equals("v1")
+                        && owner.kind().equals("Pod")
+                        && object.name().startsWith(owner.name() + "-"));
   }
 
   private static boolean isOfABundle(KubeObject object) {

@@ -69,6 +69,7 @@ final class ProtectionReader {
 
   private final Set<String> occupied = ConcurrentHashMap.newKeySet();
   private final boolean deletesContainers;
+  private final SharedLists lists;
 
   /** The gaps behind which data may be. */
   private final Set<Gap> hiding = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -94,6 +95,12 @@ final class ProtectionReader {
     this.deletesContainers =
         protection.allowDataLoss()
             && candidates.stream().anyMatch(object -> Stage.of(object.gvk()) == Stage.FOUNDATIONS);
+    this.lists =
+        policy
+            .fields
+            .lists
+            .filter(shared -> occupiedAtFirst == null && !deletesContainers)
+            .orElseGet(SharedLists::new);
     this.candidates = candidates;
     this.staying = staying;
   }
@@ -249,7 +256,7 @@ final class ProtectionReader {
 
   private List<KubeObject> listRelevant(TypeInNamespace place) {
     try {
-      return relevant(client(place).stream());
+      return lists.get(place, () -> relevant(client(place).stream()));
     } catch (ForbiddenException e) {
       Gap gap = Gap.of(place.type().groupResource(), place.namespace(), e);
       gaps.add(gap);
@@ -296,7 +303,8 @@ final class ProtectionReader {
 
   /** What is protected, and what may take a protected object with it other than by owning it. */
   private boolean isRelevant(KubeObject object) {
-    return protection.holdsData(object.gvk()) || protection.reasonForBystander(object).isPresent();
+    return (protection.holdsData(object.gvk()) && !Protection.isEphemeral(object))
+        || protection.reasonForBystander(object).isPresent();
   }
 
   /** Reads the owners of all that is known, level by level. */

@@ -1,0 +1,67 @@
+package io.kubedyn.reconcile;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.internal.order.Identity;
+import io.kubedyn.internal.order.Stage;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The components that only the guard may delete: those that may own claims, and what a workload
+ * that may be kept needs. They get no owner reference, since a finalizer does not hold up the
+ * garbage collector in a foreground deletion. Does no I/O.
+ */
+final class GuardedComponents {
+  private final boolean finalizes;
+  private final boolean allowDataLoss;
+  private final boolean mayKeepAWorkload;
+  private final Set<Identity> config;
+
+  /**
+   * @param states an owner's components, as they are wanted and as they are live
+   * @param isKept whether a component is known to outlive the owner
+   * @param finalizes whether a finalizer deletes what has no reference. If not, this holds only
+   *     what is known to be in danger.
+   */
+  GuardedComponents(
+      List<KubeObject> states,
+      Predicate<KubeObject> isKept,
+      boolean finalizes,
+      boolean allowDataLoss) {
+    this.finalizes = finalizes;
+    this.allowDataLoss = allowDataLoss;
+    List<KubeObject> workloads =
+        states.stream()
+            .filter(state -> Stage.of(state.gvk()).mayRunPods())
+            .filter(state -> mayOwnClaims(state) || isKept.test(state))
+            .toList();
+    this.mayKeepAWorkload = !workloads.isEmpty();
+    this.config = workloads.stream().flatMap(ConfigInUse::namesIn).collect(toSet());
+  }
+
+  boolean isEmpty() {
+    return !mayKeepAWorkload;
+  }
+
+  /** A custom resource's pods may use any Secret, though its spec does not name it. */
+  boolean contains(KubeObject component) {
+    return mayKeepAWorkload
+        && (mayOwnClaims(component)
+            || config.contains(Identity.of(component.ref()))
+            || (finalizes && component.gvk().groupKind().equals("Secret")));
+  }
+
+  private boolean mayOwnClaims(KubeObject component) {
+    return component
+            .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
+            .equals(Optional.of("Delete"))
+        ? finalizes || !allowDataLoss
+        : finalizes && !allowDataLoss && !BuiltInKinds.isGroup(component.gvk().group());
+  }
+}
