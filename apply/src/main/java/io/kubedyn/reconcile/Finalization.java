@@ -2,17 +2,14 @@ package io.kubedyn.reconcile;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ResourceType;
-import io.kubedyn.core.StatusException;
-import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.Settings;
-import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -47,29 +44,39 @@ final class Finalization {
    * Prepares for a later deletion. Returns the change to the owner that must come before any
    * component is created.
    */
-  UnaryOperator<KubeObject> prepare(List<KubeObject> wanted, ComponentRecord all) {
+  UnaryOperator<KubeObject> prepare(
+      List<KubeObject> wanted, List<KubeObject> disabled, ComponentRecord all) {
     String finalizer = settings.finalizer;
+    Set<Identity> declared = wanted.stream().map(each -> Identity.of(each.ref())).collect(toSet());
+    ComponentStates states =
+        new ComponentStates(
+            settings,
+            reads,
+            owner,
+            Stream.concat(wanted.stream(), all.without(declared).stubs().stream()).toList(),
+            disabled.stream()
+                .filter(each -> Stage.of(each.gvk()).mayRunPods())
+                .filter(each -> !all.entries().containsKey(Identity.of(each.ref())))
+                .toList());
+    GuardedComponents guarded =
+        new GuardedComponents(
+            states.all,
+            state -> states.unread.contains(state) || owner.isProtected(state),
+            finalizer != null,
+            settings.allowDataLoss);
+    owner.guard(guarded);
     if (finalizer == null || owner.object.isBeingDeleted()) {
-      owner.guard(guarded(wanted.stream().map(this::inNamespace).toList(), Set.of()));
       return UnaryOperator.identity();
     }
-    Set<Identity> declared = wanted.stream().map(each -> Identity.of(each.ref())).collect(toSet());
-    Set<KubeObject> unread = new HashSet<>();
-    List<KubeObject> states =
-        Stream.concat(wanted.stream(), all.without(declared).stubs().stream())
-            .flatMap(component -> statesOf(component, unread::add))
-            .toList();
-    GuardedComponents guarded = guarded(states, unread);
     // Where no reference is lost, only the record can show an orphaning delete.
     boolean needsRecord =
         settings.cleanUp != null
-            || !unread.isEmpty()
+            || !states.unread.isEmpty()
             || !guarded.isEmpty()
-            || states.stream().anyMatch(owner.marks::needsFinalizer);
+            || states.all.stream().anyMatch(owner.marks::needsFinalizer);
     if (needsRecord) {
       record().keep(reads, all);
     }
-    owner.guard(guarded);
     // Any component may get a keep mark, or a protected dependent, while no pass can see that.
     boolean isNeeded = needsRecord || (!settings.allowDataLoss && !all.entries().isEmpty());
     return live ->
@@ -137,56 +144,42 @@ final class Finalization {
     return new OwnerRecord(settings, owner.object, owner.namespace());
   }
 
-  private GuardedComponents guarded(List<KubeObject> states, Set<KubeObject> unread) {
-    return new GuardedComponents(
-        states,
-        state -> unread.contains(state) || owner.isProtected(state),
-        settings.finalizer != null,
-        settings.allowDataLoss);
-  }
-
-  /** As it is wanted; a workload also as it is live, where it may have a keep mark or a policy. */
-  private Stream<KubeObject> statesOf(KubeObject component, Consumer<KubeObject> unread) {
-    try {
-      ResourceType type = reads.type(component.gvk()).orElse(null);
-      if (type == null) {
-        return Stream.empty();
-      }
-      KubeObject placed = Attempts.placed(component, type, owner);
-      ResourceClient client =
-          ResourceClient.of(settings.cluster.connection(), type).beside(placed.ref());
-      return Stage.of(type.gvk()).mayRunPods()
-          ? Stream.concat(Stream.of(placed), reads.component(client, placed).stream())
-          : Stream.of(placed);
-    } catch (KindNotServedException removedMeanwhile) {
-      return Stream.empty();
-    } catch (UnavailableException | StatusException e) {
-      unread.accept(inNamespace(component)); // Its API may be back before its turn comes.
-      return Stream.of(inNamespace(component));
-    }
-  }
-
-  private KubeObject inNamespace(KubeObject component) {
-    return component.withNamespace(component.namespace().orElse(owner.namespace()));
-  }
-
-  /** Whether Kubernetes has removed the references of the owner's dependents. */
+  /**
+   * Whether Kubernetes has removed the references of the owner's dependents. Throws if something
+   * depends on that, and only a record that may not be read could tell.
+   */
   private boolean hasOrphaned() {
-    List<KubeObject> records = record().readAll();
-    if (!records.isEmpty()) {
-      return records.stream().anyMatch(live -> !owner.marks.isReferredToBy(live));
-    }
-    boolean wasReleased = false;
-    for (KubeObject component : components) {
-      KubeObject live = liveStateOf(component).orElse(null);
-      if (live != null && owner.marks.isReferredToBy(live)) {
-        wasReleased = false;
-        break;
+    ForbiddenException refusal = null;
+    try {
+      List<KubeObject> records = record().readAll();
+      if (!records.isEmpty()) {
+        return records.stream().anyMatch(live -> !owner.marks.isReferredToBy(live));
       }
-      wasReleased |= live != null && isReleased(live);
+    } catch (ForbiddenException e) {
+      refusal = e;
+    }
+    List<KubeObject> unreferenced = new ArrayList<>();
+    boolean cascades = owner.latest().finalizers().contains("foregroundDeletion");
+    for (int i = 0; i < components.size() && !cascades; i++) {
+      Optional<KubeObject> live = liveStateOf(components.get(i));
+      cascades = live.filter(owner.marks::isReferredToBy).isPresent();
+      live.ifPresent(unreferenced::add);
+    }
+    if (!cascades && unreferenced.stream().anyMatch(this::isReleased)) {
+      return true;
+    }
+    if (!cascades
+        && refusal != null
+        && (settings.cleanUp != null
+            || unreferenced.stream()
+                .anyMatch(live -> owner.marks.owns(live) && !owner.isProtected(live)))) {
+      throw Failures.reworded(
+          refusal,
+          "cannot read the owner's record, which tells whether its dependents are to stay: "
+              + refusal.getMessage());
     }
     lacksRecord = true;
-    return wasReleased && !owner.latest().finalizers().contains("foregroundDeletion");
+    return false;
   }
 
   private Optional<KubeObject> liveStateOf(KubeObject component) {

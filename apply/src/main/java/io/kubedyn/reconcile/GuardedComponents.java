@@ -49,18 +49,26 @@ final class GuardedComponents {
     return !mayKeepAWorkload;
   }
 
-  /** A custom resource's pods may use any Secret, though its spec does not name it. */
+  /**
+   * The component may differ from the known states, as a function may have built it. A custom
+   * resource's pods may use any Secret, though its spec does not name it.
+   */
   boolean contains(KubeObject component) {
-    return mayKeepAWorkload
-        && (mayOwnClaims(component)
-            || config.contains(Identity.of(component.ref()))
-            || (finalizes && component.gvk().groupKind().equals("Secret")));
+    return (ownsClaims(component) && !allowDataLoss)
+        || (mayKeepAWorkload
+            && (mayOwnClaims(component)
+                || config.contains(Identity.of(component.ref()))
+                || (finalizes && component.gvk().groupKind().equals("Secret"))));
+  }
+
+  private static boolean ownsClaims(KubeObject component) {
+    return component
+        .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
+        .equals(Optional.of("Delete"));
   }
 
   private boolean mayOwnClaims(KubeObject component) {
-    return component
-            .string("spec.persistentVolumeClaimRetentionPolicy.whenDeleted")
-            .equals(Optional.of("Delete"))
+    return ownsClaims(component)
         ? finalizes || !allowDataLoss
         : finalizes && !allowDataLoss && !BuiltInKinds.isGroup(component.gvk().group());
   }

@@ -9,6 +9,7 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
@@ -55,7 +56,10 @@ final class Owner {
 
   private boolean needsGuard(KubeObject component) {
     GuardedComponents known = guarded;
-    return known != null && known.contains(component);
+    // The clean-up step may read its credentials.
+    return known != null
+        && (known.contains(component)
+            || (settings.cleanUp != null && ConfigInUse.isConfig(component.ref())));
   }
 
   /** Where components go that name no namespace. */

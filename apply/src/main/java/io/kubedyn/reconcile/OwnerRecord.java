@@ -88,18 +88,22 @@ final class OwnerRecord {
     }
   }
 
-  /** A cluster-scoped owner has one in each namespace from which an operator has run. */
+  /**
+   * A cluster-scoped owner has one in each namespace from which an operator has run. Throws if none
+   * is found and a read was forbidden.
+   */
   List<KubeObject> readAll() {
+    if (hasNamespacedOwner) {
+      return client.get(empty.name()).stream().toList();
+    }
     try {
-      return hasNamespacedOwner
-          ? read().stream().toList()
-          : client
-              .inAllNamespaces()
-              .selectingFields("metadata.name=" + empty.name())
-              .list()
-              .items();
+      return client
+          .inAllNamespaces()
+          .selectingFields("metadata.name=" + empty.name())
+          .list()
+          .items();
     } catch (ForbiddenException e) {
-      return read().stream().toList();
+      return List.of(read().orElseThrow(() -> e));
     }
   }
 

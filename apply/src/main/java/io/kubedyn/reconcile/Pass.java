@@ -1,6 +1,7 @@
 package io.kubedyn.reconcile;
 
 import io.kubedyn.apply.Applier;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
@@ -34,6 +35,10 @@ final class Pass {
   private final AtomicReferenceArray<ComponentResult> results;
   private final Attempts attempts;
   private final ComponentRecord record;
+
+  /** The components that are declared or recorded. */
+  private final List<KubeObject> known;
+
   private final Finalization finalization;
   private final Teardown teardown;
 
@@ -47,14 +52,11 @@ final class Pass {
     this.results = new AtomicReferenceArray<>(components.size());
     this.attempts = new Attempts(settings, reads, this.owner);
     this.record = settings.prunes ? reads.record(owner) : ComponentRecord.of(Stream.empty());
-    this.finalization =
-        new Finalization(
-            settings,
-            reads,
-            this.owner,
-            Stream.concat(
-                    components.stream().map(component -> component.object), record.stubs().stream())
-                .toList());
+    this.known =
+        Stream.concat(
+                components.stream().map(component -> component.object), record.stubs().stream())
+            .toList();
+    this.finalization = new Finalization(settings, reads, this.owner, known);
     this.teardown =
         new Teardown(
             settings, reads, this.owner, attempts, finalization, components, order, record);
@@ -62,9 +64,7 @@ final class Pass {
 
   ReconcileResult run() {
     List<Integer> wanted = positions().filter(i -> !teardown.removes(i)).toList();
-    if (!teardown.finalizing) {
-      recordOnOwner(wanted);
-    }
+    prepare(wanted);
     // It comes first, as it may need a component, such as the Secret with its credentials.
     Optional<ComponentResult> unclean =
         teardown.finalizing ? finalization.cleanUp() : Optional.empty();
@@ -98,9 +98,7 @@ final class Pass {
    * those that it had.
    */
   ReconcileResult hold() {
-    if (!teardown.finalizing) {
-      recordOnOwner(List.of());
-    }
+    prepare(List.of());
     record.stubs().forEach(component -> protect(component, Optional.empty()));
     return new ReconcileResult(owner.latest(), List.of(), null, false);
   }
@@ -145,6 +143,18 @@ final class Pass {
         : null;
   }
 
+  private void prepare(List<Integer> wanted) {
+    try {
+      if (!teardown.finalizing) {
+        recordOnOwner(wanted);
+      }
+    } catch (ForbiddenException e) {
+      // The pass ends here, but a keep mark must still take effect.
+      known.forEach(component -> protect(component, Optional.empty()));
+      throw e;
+    }
+  }
+
   /** One write adds the finalizer and the components' names, before any of them is created. */
   private void recordOnOwner(List<Integer> wanted) {
     ComponentRecord coming =
@@ -154,7 +164,9 @@ final class Pass {
                 .map(i -> new ComponentRecord.Entry(components.get(i).ref(), teardown.depthOf(i))));
     UnaryOperator<KubeObject> finalized =
         finalization.prepare(
-            wanted.stream().map(i -> components.get(i).object).toList(), record.plus(coming));
+            wanted.stream().map(i -> components.get(i).object).toList(),
+            positions().filter(teardown::removes).map(i -> components.get(i).object).toList(),
+            record.plus(coming));
     owner.edit(
         live ->
             finalized.apply(
@@ -166,7 +178,7 @@ final class Pass {
   }
 
   /** A keep mark must take effect also on a component that the pass has not written. */
-  private void protect(KubeObject component, Optional<KubeObject> known) {
+  private void protect(KubeObject component, Optional<KubeObject> atHand) {
     var unused =
         attempts.attempt(
             component,
@@ -177,7 +189,7 @@ final class Pass {
                   ResourceClient.of(settings.cluster.connection(), type)
                       .beside(placed.ref())
                       .fieldManager(settings.fieldManager);
-              known
+              atHand
                   .or(() -> reads.component(client, placed))
                   .filter(owner.marks::isEndangered)
                   .ifPresent(

@@ -13,6 +13,7 @@ import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.internal.cache.Store;
 import io.kubedyn.reconcile.internal.cache.Stores;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -52,6 +53,7 @@ final class PassReads {
   private final ObjectRef owner;
   @Nullable private final Stores stores;
   private final Set<Object> subjects = ConcurrentHashMap.newKeySet();
+  private final Map<Identity, Optional<KubeObject>> readAhead = new ConcurrentHashMap<>();
   private volatile boolean blind;
 
   PassReads(ReconcileSettings settings, ObjectRef owner) {
@@ -119,7 +121,15 @@ final class PassReads {
   Optional<KubeObject> component(ResourceClient client, KubeObject wanted) {
     return storeOf(wanted.ref())
         .map(store -> store.get(Identity.of(wanted.ref()), () -> client.liveStateOf(wanted)))
+        .or(() -> Optional.ofNullable(readAhead.remove(Identity.of(wanted.ref()))))
         .orElseGet(() -> client.liveStateOf(wanted));
+  }
+
+  /** As {@link #component}, before the component's turn. Its next read gets the same answer. */
+  Optional<KubeObject> componentAhead(ResourceClient client, KubeObject wanted) {
+    Optional<KubeObject> live = component(client, wanted);
+    readAhead.put(Identity.of(wanted.ref()), live);
+    return live;
   }
 
   /**
@@ -165,6 +175,7 @@ final class PassReads {
 
   /** Runs a write to a component, so that no later read is older than it. */
   <T> T writing(ObjectRef ref, Supplier<T> write, Function<T, Optional<KubeObject>> result) {
+    readAhead.remove(Identity.of(ref));
     if (stores != null) {
       stores.notes().remove(Identity.of(ref));
     }

@@ -138,7 +138,8 @@ public final class Reconciler implements Handle {
   /**
    * Lets PersistentVolumeClaims and the other protected kinds be deleted: when they are disabled or
    * pruned, with their owner, and when a StatefulSet is scaled down. An object with a {@linkplain
-   * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted.
+   * io.kubedyn.apply.Applier#allowDataLoss() keep mark} is still not deleted. Components are also
+   * applied with the applier's option of this name, so a CRD may drop fields that are in use.
    */
   @CheckReturnValue
   public Reconciler allowDataLoss() {

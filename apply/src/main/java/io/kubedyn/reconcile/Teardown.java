@@ -14,11 +14,13 @@ import io.kubedyn.reconcile.ComponentResult.Outcome;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -28,6 +30,9 @@ import javax.annotation.Nullable;
  * the deepest dependents down, so that each is gone before what it depends on. For one pass.
  */
 final class Teardown {
+  /** Few enough that no deletion rests on an old list. */
+  private static final int BATCH = 8;
+
   private final ReconcileSettings settings;
   private final PassReads reads;
   private final Owner owner;
@@ -45,7 +50,7 @@ final class Teardown {
   private final List<ComponentResult> former = new ArrayList<>();
   @Nullable private List<KubeObject> keptWorkloads;
 
-  /** Of one depth. */
+  /** Of the current batch. */
   private volatile SharedLists lists = new SharedLists();
 
   Teardown(
@@ -110,24 +115,23 @@ final class Teardown {
             .distinct()
             .sorted(Comparator.reverseOrder())
             .toList()) {
-      lists = new SharedLists();
       List<ComponentResult> deeperFormer = List.copyOf(former);
       List<ComponentResult> deeper =
           Stream.concat(deeperFormer.stream(), removed.values().stream()).toList();
-      settings
-          .cluster
-          .connection()
-          .operations()
-          .forEach(
+      removed.putAll(
+          inBatches(
               declared.getOrDefault(depth, List.of()),
-              i -> removed.put(i, removeDeclared(i, deeperFormer, wanted)));
-      for (ComponentRecord.Entry entry : undeclared.getOrDefault(depth, List.of())) {
-        ComponentResult result = removeFormer(entry.ref(), deeper, wanted);
-        former.add(result);
-        if (result.isReady() && result.object().isEmpty()) {
-          gone.add(Identity.of(entry.ref()));
-        }
-      }
+              i -> removeDeclared(i, deeperFormer, wanted)));
+      inBatches(
+              undeclared.getOrDefault(depth, List.of()),
+              entry -> removeFormer(entry.ref(), deeper, wanted))
+          .forEach(
+              (entry, result) -> {
+                former.add(result);
+                if (result.isReady() && result.object().isEmpty()) {
+                  gone.add(Identity.of(entry.ref()));
+                }
+              });
     }
     // Last, since a later pass would take a released component for a sign of an orphaning delete.
     if (finalizing
@@ -144,6 +148,23 @@ final class Teardown {
                   ? ComponentRecord.readFrom(live).without(gone).writeTo(live)
                   : live);
     }
+  }
+
+  /** The removals of one batch run at once, and share the guard's lists. */
+  private <T> Map<T, ComponentResult> inBatches(List<T> due, Function<T, ComponentResult> removal) {
+    Map<T, ComponentResult> results = new LinkedHashMap<>();
+    for (int start = 0; start < due.size(); start += BATCH) {
+      lists = new SharedLists();
+      settings
+          .cluster
+          .connection()
+          .operations()
+          .map(
+              due.subList(start, Math.min(due.size(), start + BATCH)),
+              each -> Map.entry(each, removal.apply(each)))
+          .forEach(result -> results.put(result.getKey(), result.getValue()));
+    }
+    return results;
   }
 
   private ComponentResult removeDeclared(

@@ -150,6 +150,39 @@ class StatefulDataIT extends OnCluster {
   }
 
   @Test
+  void aClaimThatIsOnlyNamedLikeAnEphemeralOneKeepsItsPod() {
+    KubeObject pod =
+        KubeObject.of("v1", "Pod", "pg")
+            .with("spec", deployment("pg").get("spec.template.spec").orElseThrow());
+    kube.resource(
+            claim("pg-data")
+                .withOwner(kube.resource(pod).create())
+                .with("metadata.ownerReferences[0].controller", true))
+        .create();
+
+    assertThat(kube.applier().delete(List.of(pod)).toString()).contains("pg-data with it");
+    assertThat(kube.resource(pod).get().orElseThrow().isBeingDeleted()).isFalse();
+  }
+
+  @Test
+  void withNoFinalizerAPolicyThatAFunctionSetsTakesTheReferences() {
+    KubeObject owner = kube.resource(configMap("owner")).create();
+    Component db =
+        Component.of(database(1).without("spec.persistentVolumeClaimRetentionPolicy"))
+            .building((given, dependencies) -> database(1).withNamespace(namespace));
+    List<Component> components = List.of(db, Component.of(secret("1")));
+
+    kube.reconciler().reconcile(owner, components);
+    assertThat(kube.resource(database(1)).get().orElseThrow().ownerReferences()).isEmpty();
+
+    for (Component state : List.of(db, db.enabled(false))) {
+      kube.resource(database(1)).await(Conditions.ready(), MINUTE);
+      kube.reconciler().reconcile(owner, List.of(state, components.get(1)));
+      assertThat(kube.resource(secret("1")).get().orElseThrow().ownerReferences()).isEmpty();
+    }
+  }
+
+  @Test
   void anInstallKeepsAGeneratedSecretWhoseWorkloadHasLeftAClaim() {
     KubeObject db = database(1).without("spec.persistentVolumeClaimRetentionPolicy");
     Applier set = kube.applier().prune(namespace, "set");

@@ -87,7 +87,8 @@ public final class Controller<T> implements Handle {
 
   /**
    * Adds a step for things outside the cluster. It runs when an owner is deleted, before its
-   * components are, but not after {@code --cascade=orphan}.
+   * components are, but not after {@code --cascade=orphan}. After {@code --cascade=foreground}, it
+   * can count only on the ConfigMaps and Secrets.
    *
    * @param step is retried until it returns, and the owner stays for that long. After a crash it
    *     may run again.

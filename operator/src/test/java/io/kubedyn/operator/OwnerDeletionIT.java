@@ -1,6 +1,7 @@
 package io.kubedyn.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
@@ -17,6 +18,8 @@ import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -126,11 +129,7 @@ class OwnerDeletionIT extends OperatorFixture {
 
   @Test
   void anOwnerWhoseRecordIsRefusedSaysSoAndGetsNoComponent() {
-    TestUser user = plane.newUser(namespace);
-    plane.grant(
-        user.name(), namespace, "*", "apps." + apps.group() + ",apps." + apps.group() + "/status");
-    try (Kube limited =
-            Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect();
+    try (Kube limited = withRightsOn("apps." + apps.group() + ",apps." + apps.group() + "/status");
         Operator operator =
             Operator.on(limited.cluster())
                 .reconciling(apps, app -> List.of(custom("db")))
@@ -139,6 +138,46 @@ class OwnerDeletionIT extends OperatorFixture {
           .contains("the owner's record", "configmaps");
     }
     assertThat(app("db").get()).isEmpty();
+  }
+
+  @Test
+  void aKeepMarkTakesEffectThoughTheRecordIsRefused() {
+    List<Component> components = List.of(Component.of(statefulSet()));
+    createOwner(components);
+    kube.resource(statefulSet())
+        .edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
+    KubeObject owner = map("owner").get().orElseThrow();
+
+    try (Kube limited = withRightsOn("statefulsets.apps")) {
+      assertThatThrownBy(() -> operator(limited).reconcile(owner, components))
+          .hasMessageContaining("the owner's record");
+    }
+
+    assertThat(kube.resource(statefulSet()).get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
+  void aRecordThatMayNotBeReadHoldsTheCleanUp() {
+    AtomicInteger cleanUps = new AtomicInteger();
+    Consumer<KubeObject> cleanUp = owner -> cleanUps.incrementAndGet();
+    kube.reconciler()
+        .forOperator(cleanUp)
+        .reconcile(create("a").get().orElseThrow(), List.of(Component.of(KEY)));
+    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
+    app("a").delete();
+
+    try (Kube limited = withRightsOn("secrets,apps." + apps.group())) {
+      assertThatThrownBy(
+              () ->
+                  limited
+                      .reconciler()
+                      .forOperator(cleanUp)
+                      .hold(app("a").get().orElseThrow(), List::of))
+          .hasMessageContaining("cannot read the owner's record");
+    }
+
+    assertThat(cleanUps).hasValue(0);
+    assertThat(kube.resource(KEY).get()).isPresent();
   }
 
   @Test
@@ -184,6 +223,12 @@ class OwnerDeletionIT extends OperatorFixture {
         .with("spec.selector.matchLabels.a", "b")
         .with("spec.template.metadata.labels.a", "b")
         .with("spec.template.spec.containers", List.of(Map.of("name", "c", "image", "db")));
+  }
+
+  private Kube withRightsOn(String resources) {
+    TestUser user = plane.newUser(namespace);
+    plane.grant(user.name(), namespace, "*", resources);
+    return Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect();
   }
 
   private static Reconciler operator(Kube as) {

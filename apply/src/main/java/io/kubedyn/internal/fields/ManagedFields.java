@@ -267,6 +267,12 @@ public final class ManagedFields {
         .collect(toSet());
   }
 
+  /** Whether the control plane, and nobody else, has set a field and all in it. */
+  public static boolean isSetByControlPlane(KubeObject object, FieldPath field) {
+    Set<String> managers = managersWithin(object, field);
+    return !managers.isEmpty() && managers.stream().allMatch(ManagedFields::isControlPlane);
+  }
+
   /** Whether the control plane has scaled the object, as it does for an autoscaler. */
   public static boolean isAutoscaled(KubeObject object) {
     return entries(object).stream()
@@ -297,18 +303,21 @@ public final class ManagedFields {
 
   /** Whether a field, and all in it, is this manager's alone. */
   public static boolean isOwnedOnlyBy(KubeObject object, FieldPath field, String manager) {
-    KubeObject without = object.without(field);
-    Set<String> managers =
-        of(object).entrySet().stream()
-            .filter(
-                owned ->
-                    object.get(owned.getKey()).isPresent() && without.get(owned.getKey()).isEmpty())
-            .flatMap(owned -> owned.getValue().stream())
-            .collect(toSet());
+    Set<String> managers = managersWithin(object, field);
     return managers.equals(Set.of(manager))
         || (managers.isEmpty()
             && managers(object).equals(Set.of(manager))
             && !field.startsWith(FieldPath.of("status")));
+  }
+
+  private static Set<String> managersWithin(KubeObject object, FieldPath field) {
+    KubeObject without = object.without(field);
+    return of(object).entrySet().stream()
+        .filter(
+            owned ->
+                object.get(owned.getKey()).isPresent() && without.get(owned.getKey()).isEmpty())
+        .flatMap(owned -> owned.getValue().stream())
+        .collect(toSet());
   }
 
   /** Whether an object may have a field, as far as its metadata tells. */

@@ -1,6 +1,7 @@
 package io.kubedyn.apply.internal.write;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.internal.fields.ScaleDown;
 import java.util.Optional;
 
 /** The changes to a StatefulSet that no kind of rollback takes back. */

@@ -21,6 +21,7 @@ import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.fields.CreateOnly;
 import io.kubedyn.internal.fields.IgnoredFields;
 import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.fields.ScaleDown;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.normalize.Desired;

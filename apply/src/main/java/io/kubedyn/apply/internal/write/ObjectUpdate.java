@@ -28,6 +28,7 @@ import io.kubedyn.internal.fields.LocalApply;
 import io.kubedyn.internal.fields.LocalApply.Leftover;
 import io.kubedyn.internal.fields.ManagedFields;
 import io.kubedyn.internal.fields.OwnedFields;
+import io.kubedyn.internal.fields.ScaleDown;
 import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.normalize.ServerDefaults;

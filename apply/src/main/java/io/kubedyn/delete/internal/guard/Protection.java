@@ -1,5 +1,6 @@
 package io.kubedyn.delete.internal.guard;
 
+import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.KindName;
@@ -91,9 +92,13 @@ public record Protection(
             : reason(object);
   }
 
-  /** The claim of a generic ephemeral volume, which goes whenever its pod is replaced. */
+  /**
+   * The claim of a generic ephemeral volume, which goes whenever its pod is replaced. Kubernetes
+   * itself has given it to the pod, and named it after the pod.
+   */
   static boolean isEphemeral(KubeObject object) {
     return object.gvk().groupKind().equals(CLAIM)
+        && ManagedFields.isSetByControlPlane(object, FieldPath.of("metadata", "ownerReferences"))
         && object.ownerReferences().stream()
             .anyMatch(
                 owner ->

@@ -1,10 +1,9 @@
-package io.kubedyn.apply.internal.write;
+package io.kubedyn.internal.fields;
 
 import io.kubedyn.core.FieldPath;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.internal.fields.LocalApply;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,7 +18,7 @@ public final class ScaleDown {
 
   private ScaleDown() {}
 
-  static boolean isDestructiveFor(KubeObject object) {
+  public static boolean isDestructiveFor(KubeObject object) {
     return object.gvk().groupKind().equals("StatefulSet.apps")
         && object.string(POLICY).equals(Optional.of("Delete"));
   }
@@ -37,7 +36,7 @@ public final class ScaleDown {
   }
 
   /** The live values of what the object leaves to other managers count as its own. */
-  static void refuseIfClaimsWouldGo(KubeObject live, KubeObject sent, LocalApply apply) {
+  public static void refuseIfClaimsWouldGo(KubeObject live, KubeObject sent, LocalApply apply) {
     KubeObject next = sent;
     for (FieldPath field :
         List.of(FieldPath.parse(REPLICAS), FieldPath.parse(START), FieldPath.parse(POLICY))) {
@@ -62,7 +61,7 @@ public final class ScaleDown {
   }
 
   /** For a rollback, which should restore all else and must not fail over this. */
-  static KubeObject withoutDeletingClaims(KubeObject desired, Optional<KubeObject> live) {
+  public static KubeObject withoutDeletingClaims(KubeObject desired, Optional<KubeObject> live) {
     return live.filter(found -> deletesClaims(found, desired))
         .map(found -> desired.with(REPLICAS, replicas(found)))
         .map(kept -> start(kept) == start(live.get()) ? kept : kept.with(START, start(live.get())))
