@@ -13,10 +13,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Runs one operator on kubedyn and on Java Operator SDK, and counts its requests to converge, while
- * idle, and on a restart.
+ * idle, on a restart, and to delete the owners.
  */
 final class Operating {
   private static final int OWNERS = 200;
@@ -57,6 +58,7 @@ final class Operating {
             log,
             jvm.peakMegabytes());
       }
+      sites.forEach(site -> delete(series, lab, site));
     } finally {
       running.forEach(Jvm::close);
     }
@@ -117,6 +119,22 @@ final class Operating {
     awaitQuiet(site, log);
     record(
         series, "operator: converge " + count + " owners", site, taken, log, jvm.peakMegabytes());
+  }
+
+  /** Ends when the components are gone too, which may be the garbage collector's work. */
+  private static void delete(Series series, Lab lab, Site site) {
+    List<KubeObject> all =
+        Stream.of("databases." + Databases.GROUP, "services", "deployments")
+            .flatMap(kind -> lab.kube.resources(kind).inNamespace(site.namespace()).list().stream())
+            .toList();
+    RequestLog log = lab.plane.requests();
+    long start = System.nanoTime();
+    all.stream()
+        .filter(object -> object.kind().equals("Database"))
+        .forEach(owner -> lab.kube.resource(owner).delete());
+    lab.kube.waiter().awaitAll(all, Conditions.deleted(), Duration.ofMinutes(10));
+    Duration taken = Duration.ofNanos(System.nanoTime() - start);
+    record(series, "operator: delete " + OWNERS + " owners", site, taken, log, 0);
   }
 
   private static Jvm start(Series series, Lab lab, Site site, List<Jvm> running)
