@@ -77,7 +77,7 @@ final class ComponentRemoval {
                 .orElseGet(
                     () ->
                         owner.isCurrent()
-                            ? delete(live, staying, DeletePolicy.of(protection).sharing(lists))
+                            ? delete(live, staying, guard(lists))
                             : result(
                                 Outcome.BLOCKED,
                                 false,
@@ -102,7 +102,7 @@ final class ComponentRemoval {
                                 new Journal(true),
                                 live,
                                 staying,
-                                DeletePolicy.of(protection()).sharing(lists))
+                                guard(lists))
                             .outcome()
                         == io.kubedyn.internal.journal.Outcome.SKIPPED);
   }
@@ -118,6 +118,11 @@ final class ComponentRemoval {
                 || (stage == Stage.CUSTOM_RESOURCES && live.finalizers().isEmpty()))
         ? DeleteOptions.of(Propagation.FOREGROUND)
         : DeleteOptions.defaults();
+  }
+
+  /** A claim may have two components as its owners, and each must not count on the other. */
+  private DeletePolicy guard(SharedLists lists) {
+    return DeletePolicy.of(protection()).sharing(lists).alongWith(owner.marks::owns);
   }
 
   private Protection protection() {

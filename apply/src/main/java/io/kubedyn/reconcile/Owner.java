@@ -13,12 +13,16 @@ import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /** The owner in one pass: its latest state, and the writes to it. */
 final class Owner {
+  /** On a cluster-scoped owner, since the next operator may have another default namespace. */
+  static final String RECORD_NAMESPACE = "kubedyn.io/record-namespace";
 
   /** As the pass was given it. */
   final KubeObject object;
@@ -47,6 +51,24 @@ final class Owner {
   /** Whether a component must outlive the owner for its own sake. */
   boolean isProtected(KubeObject component) {
     return settings.protection(KeepMarks.Purpose.UNINSTALL).reason(component).isPresent();
+  }
+
+  OwnerRecord record() {
+    return new OwnerRecord(
+        settings,
+        object,
+        object.isBeingDeleted()
+            ? object.annotations().getOrDefault(RECORD_NAMESPACE, namespace())
+            : namespace());
+  }
+
+  /** {@code unread} are the states that must count as kept, since nothing is known of them. */
+  GuardedComponents guardedAmong(List<KubeObject> states, Set<KubeObject> unread) {
+    return new GuardedComponents(
+        states,
+        state -> unread.contains(state) || isProtected(state),
+        settings.finalizer != null,
+        settings.allowDataLoss);
   }
 
   /** From now on, the marks give these components no reference. */

@@ -13,7 +13,6 @@ import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -32,7 +31,6 @@ final class OwnerRecord {
   private static final String COMPONENTS = "data.components";
 
   private final Connection connection;
-  private final boolean hasNamespacedOwner;
   private final String namespace;
   private final ResourceClient client;
   private final KubeObject empty;
@@ -41,7 +39,6 @@ final class OwnerRecord {
   OwnerRecord(ReconcileSettings settings, KubeObject owner, String namespace) {
     String uid = owner.uid().orElseThrow();
     this.connection = settings.cluster.connection();
-    this.hasNamespacedOwner = owner.namespace().isPresent();
     this.namespace = owner.namespace().orElse(namespace);
     this.client =
         ResourceClient.of(connection, CONFIG_MAPS)
@@ -82,29 +79,15 @@ final class OwnerRecord {
 
   Optional<KubeObject> read() {
     try {
-      return client.get(empty.name());
+      return readForSure();
     } catch (ForbiddenException e) {
       return Optional.empty();
     }
   }
 
-  /**
-   * A cluster-scoped owner has one in each namespace from which an operator has run. Throws if none
-   * is found and a read was forbidden.
-   */
-  List<KubeObject> readAll() {
-    if (hasNamespacedOwner) {
-      return client.get(empty.name()).stream().toList();
-    }
-    try {
-      return client
-          .inAllNamespaces()
-          .selectingFields("metadata.name=" + empty.name())
-          .list()
-          .items();
-    } catch (ForbiddenException e) {
-      return List.of(read().orElseThrow(() -> e));
-    }
+  /** As {@link #read}, but throws if that is forbidden. */
+  Optional<KubeObject> readForSure() {
+    return client.get(empty.name());
   }
 
   /** Creates it if need be. */
@@ -119,11 +102,7 @@ final class OwnerRecord {
   /** For one that the garbage collector will not delete. */
   void delete() {
     try {
-      readAll()
-          .forEach(
-              live ->
-                  ConditionalDelete.byUid(
-                      client.beside(live.ref()), live, DeleteOptions.defaults()));
+      read().ifPresent(live -> ConditionalDelete.byUid(client, live, DeleteOptions.defaults()));
     } catch (ForbiddenException e) {
       warn(e);
     }

@@ -56,10 +56,10 @@ final class Pass {
         Stream.concat(
                 components.stream().map(component -> component.object), record.stubs().stream())
             .toList();
-    this.finalization = new Finalization(settings, reads, this.owner, known);
+    Orphaning orphaning = new Orphaning(settings, this.owner, known);
+    this.finalization = new Finalization(settings, reads, this.owner, orphaning);
     this.teardown =
-        new Teardown(
-            settings, reads, this.owner, attempts, finalization, components, order, record);
+        new Teardown(settings, reads, this.owner, attempts, orphaning, components, order, record);
   }
 
   ReconcileResult run() {
@@ -77,6 +77,10 @@ final class Pass {
     positions().filter(teardown::removes).forEach(i -> results.set(i, teardown.resultOf(i)));
     List<ComponentResult> all =
         Stream.concat(positions().map(results::get), teardown.former().stream()).toList();
+    if (!teardown.finalizing) {
+      finalization.noteWritten(
+          wanted.stream().flatMap(i -> results.get(i).object().stream()).toList());
+    }
     all.stream()
         .filter(
             result ->

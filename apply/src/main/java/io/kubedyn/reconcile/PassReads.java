@@ -125,7 +125,10 @@ final class PassReads {
         .orElseGet(() -> client.liveStateOf(wanted));
   }
 
-  /** As {@link #component}, before the component's turn. Its next read gets the same answer. */
+  /**
+   * As {@link #component}, before the component's turn. Its next read gets the same answer, unless
+   * the pass has written by then.
+   */
   Optional<KubeObject> componentAhead(ResourceClient client, KubeObject wanted) {
     Optional<KubeObject> live = component(client, wanted);
     readAhead.put(Identity.of(wanted.ref()), live);
@@ -175,7 +178,7 @@ final class PassReads {
 
   /** Runs a write to a component, so that no later read is older than it. */
   <T> T writing(ObjectRef ref, Supplier<T> write, Function<T, Optional<KubeObject>> result) {
-    readAhead.remove(Identity.of(ref));
+    readAhead.clear();
     if (stores != null) {
       stores.notes().remove(Identity.of(ref));
     }

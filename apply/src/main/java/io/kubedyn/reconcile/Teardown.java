@@ -37,7 +37,7 @@ final class Teardown {
   private final PassReads reads;
   private final Owner owner;
   private final Attempts attempts;
-  private final Finalization finalization;
+  private final Orphaning orphaning;
   private final List<Component> components;
   private final ComponentOrder order;
   private final ComponentRecord record;
@@ -58,7 +58,7 @@ final class Teardown {
       PassReads reads,
       Owner owner,
       Attempts attempts,
-      Finalization finalization,
+      Orphaning orphaning,
       List<Component> components,
       ComponentOrder order,
       ComponentRecord record) {
@@ -66,7 +66,7 @@ final class Teardown {
     this.reads = reads;
     this.owner = owner;
     this.attempts = attempts;
-    this.finalization = finalization;
+    this.orphaning = orphaning;
     this.components = components;
     this.order = order;
     this.record = record;
@@ -237,7 +237,7 @@ final class Teardown {
       String why,
       boolean outlasted,
       List<ComponentResult> wanted) {
-    if (finalization.isOrphaning()) {
+    if (orphaning.isOrphaning()) {
       return release(placed, type, "its owner is being deleted, but not with its dependents");
     }
     List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();

@@ -173,7 +173,10 @@ class StatefulDataIT extends OnCluster {
     List<Component> components = List.of(db, Component.of(secret("1")));
 
     kube.reconciler().reconcile(owner, components);
-    assertThat(kube.resource(database(1)).get().orElseThrow().ownerReferences()).isEmpty();
+    assertThat(List.of(database(1), secret("1")))
+        .allSatisfy(
+            kept ->
+                assertThat(kube.resource(kept).get().orElseThrow().ownerReferences()).isEmpty());
 
     for (Component state : List.of(db, db.enabled(false))) {
       kube.resource(database(1)).await(Conditions.ready(), MINUTE);

@@ -18,6 +18,7 @@ import io.kubedyn.wait.readiness.Assessment;
 import io.kubedyn.wait.readiness.Readiness;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -178,6 +179,42 @@ class OwnerDeletionIT extends OperatorFixture {
 
     assertThat(cleanUps).hasValue(0);
     assertThat(kube.resource(KEY).get()).isPresent();
+  }
+
+  @Test
+  void anOwnerThatNeededNoRecordGoesWithoutTheRightToReadOne() {
+    KubeObject slow =
+        job("slow")
+            .with("metadata.finalizers", List.of("example.com/slow"))
+            .with("spec.suspend", true);
+    List<Component> components = List.of(Component.of(statefulSet()), Component.of(slow));
+    try (Kube limited = withRightsOn("statefulsets.apps,jobs.batch,apps." + apps.group())) {
+      operator(limited).reconcile(create("a").get().orElseThrow(), components);
+      app("a").delete();
+      operator(limited).reconcile(app("a").get().orElseThrow(), components);
+      kube.resource(slow).edit(live -> live.without("metadata.finalizers"));
+
+      operator(limited).reconcile(app("a").get().orElseThrow(), components);
+    }
+
+    assertThat(app("a").get()).isEmpty();
+    assertThat(kube.resource(statefulSet()).get()).as("since it may own claims").isPresent();
+  }
+
+  @Test
+  void aClaimThatTwoComponentsOwnKeepsBoth() {
+    List<Component> components = List.of(configMap("a"), configMap("b"));
+    createOwner(components);
+    kube.resource(
+            claim("data")
+                .withOwner(map("a").get().orElseThrow())
+                .withOwner(map("b").get().orElseThrow()))
+        .create();
+
+    deleteOwner("background");
+    finishDeletion(components);
+
+    assertThat(List.of(map("a").get(), map("b").get())).allMatch(Optional::isPresent);
   }
 
   @Test

@@ -129,16 +129,16 @@ class WholeNumbersIT extends ReleaseFixture {
         kind: Secret
         metadata: {name: a}
         data: {pin: {{ toString .Values.pin | b64enc }}}
-        stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }}"}
+        stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }} {{ printf `%.0f %d` .Values.limit .Values.port }} {{ .Values.round }}"}
         """);
-    Path file = write("values.yaml", "size: 2500000");
+    Path file = write("values.yaml", "{size: 2100000, limit: 30000001}");
     helm(
         helm,
         "install",
         "shop",
         chart.toString(),
         "--values=" + file,
-        "--set=tag=20240101,pin=48151623");
+        "--set=tag=20240101,pin=48151623,port=8080,round=1000000");
 
     assertThat(release(helm).deploy(Chart.at(chart)).summary()).isEqualTo("1 unchanged");
     assertThat(release(helm).history()).hasSize(1);

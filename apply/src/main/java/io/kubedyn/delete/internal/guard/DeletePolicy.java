@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** How one use of the {@link Deleter} differs from another. Each method returns a new policy. */
@@ -35,6 +36,7 @@ public final class DeletePolicy {
     Function<KubeObject, Optional<String>> objection = object -> Optional.empty();
     Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
+    Predicate<KubeObject> goesToo = object -> false;
     Optional<SharedLists> lists = Optional.empty();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
@@ -99,6 +101,11 @@ public final class DeletePolicy {
   /** Deletes each of the collections that hold exactly some of the objects with one request. */
   public DeletePolicy byCollection(Function<List<KubeObject>, List<ResourceClient>> collections) {
     return with(f -> f.collections = collections);
+  }
+
+  /** Does not count on these objects as surviving owners, since others may be deleting them. */
+  public DeletePolicy alongWith(Predicate<KubeObject> goesToo) {
+    return with(f -> f.goesToo = goesToo);
   }
 
   /** Takes its first look at the cluster together with other deletions. */

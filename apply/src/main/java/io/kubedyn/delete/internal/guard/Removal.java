@@ -386,7 +386,7 @@ public final class Removal {
   }
 
   private RemovalPlan replan() {
-    RemovalPlan next = new RemovalPlan(facts, policy.protection, kept);
+    RemovalPlan next = new RemovalPlan(facts, policy.protection, kept, policy.fields.goesToo);
     for (KubeObject candidate : List.copyOf(open.values())) {
       next.whySpared(candidate)
           .ifPresent(

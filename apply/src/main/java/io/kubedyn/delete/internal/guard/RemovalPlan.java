@@ -48,6 +48,12 @@ public final class RemovalPlan {
    * @param kept why to keep some candidates that the protection alone would not keep, by UID
    */
   public RemovalPlan(Facts facts, Protection protection, Map<String, String> kept) {
+    this(facts, protection, kept, object -> false);
+  }
+
+  /** {@code goesToo} tells which of the other objects may be deleted at the same time. */
+  RemovalPlan(
+      Facts facts, Protection protection, Map<String, String> kept, Predicate<KubeObject> goesToo) {
     this.graph =
         new Cascade(
             Stream.of(facts.staying(), facts.candidates(), facts.others())
@@ -63,7 +69,14 @@ public final class RemovalPlan {
     }
     Set<String> staying = facts.staying().stream().map(OwnerIndex::uid).collect(toSet());
 
-    Map<String, List<String>> causes = graph.takenWith(deletable);
+    Set<String> deleted = new LinkedHashSet<>(deletable);
+    facts.others().stream()
+        .filter(other -> goesToo.test(other) && protection.reason(other).isEmpty())
+        .map(OwnerIndex::uid)
+        .filter(uid -> !staying.contains(uid) && !spared.containsKey(uid))
+        .forEach(deleted::add);
+
+    Map<String, List<String>> causes = graph.takenWith(deleted);
     Set<String> visited = new HashSet<>();
     for (String uid : causes.keySet()) {
       if (!deletable.contains(uid)) {

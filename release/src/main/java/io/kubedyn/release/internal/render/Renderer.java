@@ -34,7 +34,8 @@ public final class Renderer {
   private final HelmProcess helm;
   private final History history;
   private final JsonObject values;
-  private final JsonObject wholeNumbers;
+  private final Optional<Content> reused;
+  private JsonObject wholeNumbers;
   private String reference;
   private List<String> version;
 
@@ -45,10 +46,10 @@ public final class Renderer {
     this.version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
     JsonObject given = ChartValues.merge(chart.files(), chart.assignments());
     // As in Helm, a chart that is given no values takes those of the release.
-    Optional<Content> reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
+    this.reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
     this.values = reused.map(Content::values).orElse(given);
     this.wholeNumbers =
-        reused.map(WholeNumbers::of).orElseGet(() -> WholeNumbers.of(chart.assignments()));
+        reused.flatMap(Content::wholeNumbers).orElseGet(() -> WholeNumbers.of(chart.assignments()));
   }
 
   /** The record that Helm would store, and the objects in the chart's {@code crds} folders. */
@@ -72,6 +73,13 @@ public final class Renderer {
       useCopyWithWholeNumbers();
     }
     Content content = content(asUpgrade);
+    if (reused.isPresent() && reused.get().wholeNumbers().isEmpty()) {
+      wholeNumbers = WholeNumbers.misprinted(reused.get(), content);
+      if (!wholeNumbers.isEmpty()) {
+        useCopyWithWholeNumbers();
+        content = content(asUpgrade);
+      }
+    }
     if (asUpgrade && history.isInstalling()) {
       // The install hooks are still due, and a chart may render those only in an install.
       content = content.withInstallHooksOf(content(false));

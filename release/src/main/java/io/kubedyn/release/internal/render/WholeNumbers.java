@@ -1,6 +1,8 @@
 package io.kubedyn.release.internal.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -9,11 +11,13 @@ import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.release.internal.record.Content;
-import java.math.BigDecimal;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Gives a chart the whole numbers that were set as {@code int64}, as {@code helm --set} does.
@@ -58,6 +62,13 @@ final class WholeNumbers {
       {{- template "kubedyn.convertChart" dict "chart" . "numbers" (b64dec "NUMBERS" | fromJson) -}}
       """;
 
+  /**
+   * How Go prints a float of a million or more, and any float under {@code %d}. A template may
+   * replace the plus sign, which a label cannot hold.
+   */
+  private static final Pattern MISPRINT =
+      Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
+
   private WholeNumbers() {}
 
   /**
@@ -69,22 +80,14 @@ final class WholeNumbers {
   }
 
   /**
-   * The whole numbers among a revision's values. A record that Helm wrote does not tell them.
-   * There, a large number counts if the objects have it in full, and never with an exponent.
+   * The whole numbers among the values of a record that Helm wrote, which does not tell them: those
+   * that a rendering with floats misprints, although that revision did not.
    */
-  static JsonObject of(Content revision) {
-    return revision
-        .wholeNumbers()
-        .orElseGet(
-            () -> {
-              String text = revision.text();
-              return in(
-                  revision.values(),
-                  digits ->
-                      digits.matches("-?\\d{7,}")
-                          && text.contains(digits)
-                          && !text.contains(startWithExponent(digits)));
-            });
+  static JsonObject misprinted(Content revision, Content withFloats) {
+    Set<String> misprints = misprintsIn(withFloats);
+    misprints.removeAll(misprintsIn(revision));
+    Set<Double> numbers = misprints.stream().map(Double::valueOf).collect(toSet());
+    return in(revision.values(), digits -> numbers.contains(Math.abs(Double.parseDouble(digits))));
   }
 
   /** In base64, no key can be taken for a part of the template. */
@@ -102,11 +105,12 @@ final class WholeNumbers {
     }
   }
 
-  /** As Go prints a float of a million or more, up to the exponent's sign. */
-  private static String startWithExponent(String digits) {
-    BigDecimal shortest = BigDecimal.valueOf(Double.parseDouble(digits)).stripTrailingZeros();
-    return shortest.movePointLeft(shortest.precision() - shortest.scale() - 1).toPlainString()
-        + "e+";
+  private static Set<String> misprintsIn(Content content) {
+    return MISPRINT
+        .matcher(content.text())
+        .results()
+        .map(found -> found.group().replace('_', '+'))
+        .collect(toCollection(HashSet::new));
   }
 
   private static JsonObject in(JsonObject values, Predicate<String> isWhole) {

@@ -1,0 +1,106 @@
+package io.kubedyn.reconcile;
+
+import io.kubedyn.core.ForbiddenException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.Failures;
+import io.kubedyn.internal.fields.ManagedFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds out, in one pass, whether an owner was deleted with {@code --cascade=orphan}. */
+final class Orphaning {
+  private final ReconcileSettings settings;
+  private final Owner owner;
+  private final List<KubeObject> components;
+
+  // Guarded by this.
+  private boolean orphaning;
+  private boolean lacksRecord;
+
+  Orphaning(ReconcileSettings settings, Owner owner, List<KubeObject> components) {
+    this.settings = settings;
+    this.owner = owner;
+    this.components = components;
+  }
+
+  /**
+   * Whether the owner was deleted without its dependents. Kubernetes says so only until it has
+   * removed their references.
+   */
+  synchronized boolean isOrphaning() {
+    if (!orphaning && owner.object.isBeingDeleted()) {
+      // A second delete can turn a deletion into an orphaning one at any time.
+      owner.distrust();
+      orphaning =
+          owner.object.finalizers().contains("orphan")
+              || owner.confirm().filter(live -> live.finalizers().contains("orphan")).isPresent()
+              || (!lacksRecord && hasOrphaned());
+    }
+    return orphaning;
+  }
+
+  /** Whether {@link #isOrphaning} has said so. Reads nothing. */
+  synchronized boolean wasFound() {
+    return orphaning;
+  }
+
+  /** Whether only the record could show that one of these live components was orphaned. */
+  private boolean restOnRecord(List<KubeObject> live) {
+    GuardedComponents guarded = owner.guardedAmong(live, Set.of());
+    return live.stream()
+        .filter(each -> owner.marks.owns(each) && !owner.isProtected(each))
+        .anyMatch(each -> owner.marks.needsFinalizer(each) || guarded.contains(each));
+  }
+
+  /**
+   * Whether Kubernetes has removed the references of the owner's dependents. Throws if something
+   * depends on that, and only a record that may not be read could tell.
+   */
+  private boolean hasOrphaned() {
+    ForbiddenException refusal = null;
+    try {
+      KubeObject record = owner.record().readForSure().orElse(null);
+      if (record != null) {
+        return !owner.marks.isReferredToBy(record);
+      }
+    } catch (ForbiddenException e) {
+      refusal = e;
+    }
+    List<KubeObject> unreferenced = new ArrayList<>();
+    boolean cascades = owner.latest().finalizers().contains("foregroundDeletion");
+    for (int i = 0; i < components.size() && !cascades; i++) {
+      Optional<KubeObject> live = liveStateOf(components.get(i));
+      cascades = live.filter(owner.marks::isReferredToBy).isPresent();
+      live.ifPresent(unreferenced::add);
+    }
+    if (!cascades && unreferenced.stream().anyMatch(this::isReleased)) {
+      return true;
+    }
+    if (!cascades && refusal != null && (settings.cleanUp != null || restOnRecord(unreferenced))) {
+      throw Failures.reworded(
+          refusal,
+          "cannot read the owner's record, which tells whether its dependents are to stay: "
+              + refusal.getMessage());
+    }
+    lacksRecord = true;
+    return false;
+  }
+
+  private Optional<KubeObject> liveStateOf(KubeObject component) {
+    return settings
+        .cluster
+        .mapper()
+        .find(component.gvk())
+        .map(type -> Attempts.placed(component, type, owner))
+        .flatMap(placed -> settings.cluster.client(placed.ref()).liveStateOf(placed));
+  }
+
+  /** One that only others have written never had the reference. */
+  private boolean isReleased(KubeObject live) {
+    var managers = ManagedFields.managers(live);
+    return owner.marks.hasLostItsReference(live)
+        && (managers.isEmpty() || managers.contains(settings.fieldManager));
+  }
+}
