@@ -148,15 +148,10 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
     if (pod == null) {
       ended = true;
       if (run.isEmpty() || outage != null) {
-        String message =
-            "follow the log of "
-                + name
-                + " among "
-                + pods
-                + (run.isEmpty()
-                    ? ": not found"
-                    : ": the pod was deleted during an outage, so lines may be missing");
-        throw new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
+        throw notFound(
+            run.isEmpty()
+                ? "not found"
+                : "the pod was deleted during an outage, so lines may be missing");
       }
       return;
     }
@@ -211,6 +206,10 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
                       .streaming(LONGEST_OUTAGE))
               .stream();
     } catch (StatusException e) {
+      // The kubelet drops a deleted pod's containers before the pod itself goes.
+      if (e.status().code() == 400 && options.follows() && isDeleted(pod)) {
+        throw notFound("the pod was deleted, and its log with it");
+      }
       // A container that was stopped before it could start counts as terminated, and has no log.
       if (e.status().code() != 400 || !options.follows() || runs || previous || wasOpened) {
         throw e;
@@ -218,6 +217,17 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
       ended = isOver;
       pause();
     }
+  }
+
+  private boolean isDeleted(KubeObject pod) {
+    return pods.get(name)
+        .filter(live -> live.uid().equals(pod.uid()) && !live.isBeingDeleted())
+        .isEmpty();
+  }
+
+  private NotFoundException notFound(String cause) {
+    String message = "follow the log of " + name + " among " + pods + ": " + cause;
+    return new NotFoundException(message, new ApiStatus(404, "NotFound", message, List.of()));
   }
 
   private void add(String stamped) {
