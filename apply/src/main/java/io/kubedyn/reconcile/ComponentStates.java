@@ -1,13 +1,23 @@
 package io.kubedyn.reconcile;
 
+import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KindNotServedException;
+import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.DeletePolicy;
+import io.kubedyn.delete.internal.guard.Deleter;
+import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.internal.journal.Journal;
+import io.kubedyn.internal.journal.Outcome;
 import io.kubedyn.internal.order.Stage;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -19,8 +29,8 @@ import java.util.stream.Stream;
 final class ComponentStates {
   final List<KubeObject> all;
 
-  /** Those of the states whose kind or live object could not be read. */
-  final Set<KubeObject> unread = ConcurrentHashMap.newKeySet();
+  /** Those of the states that could not be read, or that the guard would keep. */
+  final Set<KubeObject> mayHoldData = ConcurrentHashMap.newKeySet();
 
   private final ReconcileSettings settings;
   private final PassReads reads;
@@ -61,16 +71,55 @@ final class ComponentStates {
       KubeObject placed = Attempts.placed(component, type, owner);
       ResourceClient client =
           ResourceClient.of(settings.cluster.connection(), type).beside(placed.ref());
-      return Stage.of(type.gvk()).mayRunPods()
-          ? Stream.concat(Stream.of(placed), reads.componentAhead(client, placed).stream()).toList()
-          : List.of(placed);
+      if (!Stage.of(type.gvk()).mayRunPods()) {
+        return List.of(placed);
+      }
+      Optional<KubeObject> live = reads.componentAhead(client, placed);
+      live.filter(this::wouldTakeData).ifPresent(mayHoldData::add);
+      return Stream.concat(Stream.of(placed), live.stream()).toList();
     } catch (KindNotServedException removedMeanwhile) {
       return List.of();
     } catch (UnavailableException | StatusException e) {
       // Its API may be back before its turn comes.
       KubeObject placed = component.withNamespace(component.namespace().orElse(owner.namespace()));
-      unread.add(placed);
+      mayHoldData.add(placed);
       return List.of(placed);
+    }
+  }
+
+  /**
+   * With no finalizer, the guard cannot be asked when the owner is deleted. So it is asked now,
+   * while the reference can still be taken off.
+   */
+  private boolean wouldTakeData(KubeObject live) {
+    if (settings.finalizer != null
+        || settings.allowDataLoss
+        || BuiltInKinds.isGroup(live.gvk().group())
+        || !owner.marks.owns(live)
+        || owner.marks.needsFinalizer(live)) {
+      return false;
+    }
+    DeletePolicy policy =
+        DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
+            .alongWith(owner.marks::owns)
+            .listingOnlyData();
+    try {
+      return reads.holdsData(
+          live,
+          () ->
+              Deleter.deleteOne(
+                          settings.cluster,
+                          DeleteOptions.defaults(),
+                          new Journal(true),
+                          live,
+                          List.of(),
+                          policy)
+                      .outcome()
+                  == Outcome.SKIPPED);
+    } catch (CancelledException e) {
+      throw e;
+    } catch (KubeException unknown) {
+      return true;
     }
   }
 }

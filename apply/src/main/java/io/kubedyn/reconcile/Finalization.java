@@ -25,7 +25,7 @@ final class Finalization {
   private final String uid;
   private final Orphaning orphaning;
   private List<KubeObject> states = List.of();
-  private Set<KubeObject> unread = Set.of();
+  private Set<KubeObject> mayHoldData = Set.of();
 
   Finalization(ReconcileSettings settings, PassReads reads, Owner owner, Orphaning orphaning) {
     this.orphaning = orphaning;
@@ -54,8 +54,8 @@ final class Finalization {
                 .filter(each -> !all.entries().containsKey(Identity.of(each.ref())))
                 .toList());
     states = found.all;
-    unread = found.unread;
-    GuardedComponents guarded = owner.guardedAmong(states, unread);
+    mayHoldData = found.mayHoldData;
+    GuardedComponents guarded = owner.guardedAmong(states, mayHoldData);
     owner.guard(guarded);
     if (finalizer == null || owner.object.isBeingDeleted()) {
       return UnaryOperator.identity();
@@ -63,7 +63,7 @@ final class Finalization {
     // Where no reference is lost, only the record can show an orphaning delete.
     boolean needsRecord =
         settings.cleanUp != null
-            || !unread.isEmpty()
+            || !mayHoldData.isEmpty()
             || !guarded.isEmpty()
             || states.stream().anyMatch(owner.marks::needsFinalizer);
     if (needsRecord) {
@@ -87,7 +87,7 @@ final class Finalization {
   /** Takes in the components as the pass has written them, which a function may have built. */
   void noteWritten(List<KubeObject> written) {
     owner.guard(
-        owner.guardedAmong(Stream.concat(states.stream(), written.stream()).toList(), unread));
+        owner.guardedAmong(Stream.concat(states.stream(), written.stream()).toList(), mayHoldData));
   }
 
   /** Runs the user's step, unless it has succeeded before. Returns its failure. */

@@ -22,6 +22,7 @@ final class GuardedComponents {
   private final boolean allowDataLoss;
   private final boolean mayKeepAWorkload;
   private final Set<Identity> config;
+  private final Set<Identity> customResources;
 
   /**
    * @param states an owner's components, as they are wanted and as they are live
@@ -43,6 +44,11 @@ final class GuardedComponents {
             .toList();
     this.mayKeepAWorkload = !workloads.isEmpty();
     this.config = workloads.stream().flatMap(ConfigInUse::namesIn).collect(toSet());
+    this.customResources =
+        workloads.stream()
+            .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
+            .map(workload -> Identity.of(workload.ref()))
+            .collect(toSet());
   }
 
   boolean isEmpty() {
@@ -57,6 +63,7 @@ final class GuardedComponents {
     return (ownsClaims(component) && !allowDataLoss)
         || (mayKeepAWorkload
             && (mayOwnClaims(component)
+                || customResources.contains(Identity.of(component.ref()))
                 || config.contains(Identity.of(component.ref()))
                 || (finalizes && component.gvk().groupKind().equals("Secret"))));
   }

@@ -62,11 +62,11 @@ final class Owner {
             : namespace());
   }
 
-  /** {@code unread} are the states that must count as kept, since nothing is known of them. */
-  GuardedComponents guardedAmong(List<KubeObject> states, Set<KubeObject> unread) {
+  /** {@code mayHoldData} are further states that count as kept. */
+  GuardedComponents guardedAmong(List<KubeObject> states, Set<KubeObject> mayHoldData) {
     return new GuardedComponents(
         states,
-        state -> unread.contains(state) || isProtected(state),
+        state -> mayHoldData.contains(state) || isProtected(state),
         settings.finalizer != null,
         settings.allowDataLoss);
   }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -46,6 +47,8 @@ final class PassReads {
       return UUID.nameUUIDFromBytes(object.toJson().getBytes(UTF_8));
     }
   }
+
+  private record Judged(Optional<String> resourceVersion, boolean holdsData) {}
 
   private record Remembered(Optional<String> uid, String record) {}
 
@@ -203,6 +206,21 @@ final class PassReads {
     if (stores != null) {
       stores.notes().put(Identity.of(stored.ref()), new Sent(wanted, content(stored)));
     }
+  }
+
+  /** With a cache, asks once for each version of the component. */
+  boolean holdsData(KubeObject live, BooleanSupplier ask) {
+    Identity identity = Identity.of(live.ref());
+    if (stores != null
+        && stores.guardNotes().get(identity) instanceof Judged last
+        && last.resourceVersion().equals(live.resourceVersion())) {
+      return last.holdsData();
+    }
+    boolean answer = ask.getAsBoolean();
+    if (stores != null) {
+      stores.guardNotes().put(identity, new Judged(live.resourceVersion(), answer));
+    }
+    return answer;
   }
 
   void end() {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
+import io.kubedyn.reconcile.ComponentResult;
+import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.RequestLog;
@@ -252,6 +254,52 @@ class OwnerDeletionIT extends OperatorFixture {
             List.of(Component.of(db)));
 
     assertThat(kube.resource(db).get().orElseThrow().ownerReferences()).hasSize(isAllowed ? 1 : 0);
+  }
+
+  @Test
+  void withNoFinalizerOnlyACustomComponentThatOwnsAClaimLosesItsReference() {
+    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
+    List<Component> components = List.of(custom("db"), custom("monitor"), Component.of(KEY));
+    kube.reconciler().reconcile(owner, components);
+    KubeObject set = kube.resource(statefulSet().withOwner(app("db").get().orElseThrow())).create();
+    kube.resource(claim("data").withOwner(set)).create();
+
+    kube.reconciler().reconcile(owner, components);
+
+    assertThat(app("db").get().orElseThrow().ownerReferences()).isEmpty();
+    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
+    assertThat(app("monitor").get().orElseThrow().ownerReferences()).hasSize(1);
+    assertThat(kube.reconciler().reconcile(owner, components).components())
+        .allMatch(result -> result.outcome() == ComponentResult.Outcome.UNCHANGED);
+  }
+
+  @Test
+  void withNoFinalizerACustomComponentWhoseClaimsMayNotBeListedLosesItsReference() {
+    KubeObject owner = create("a").get().orElseThrow();
+    try (Kube limited = withRightsOn("apps." + apps.group())) {
+      limited.reconciler().reconcile(owner, List.of(custom("db")));
+      limited.reconciler().reconcile(owner, List.of(custom("db")));
+    }
+
+    assertThat(app("db").get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
+  void withACacheTheGuardIsAskedOnceForEachVersion() {
+    KubeObject owner = create("a").get().orElseThrow();
+    try (ReconcileCache cache = ReconcileCache.forOwners(apps).start(kube.cluster(), ref -> {})) {
+      Reconciler reconciler = kube.reconciler().readingFrom(cache);
+      RequestLog log = plane.requests();
+
+      for (int pass = 0; pass < 4; pass++) {
+        reconciler.reconcile(owner, List.of(custom("db")));
+      }
+
+      assertThat(log.entries())
+          .filteredOn(request -> request.namespace().equals(namespace))
+          .filteredOn(request -> request.resource().equals("persistentvolumeclaims"))
+          .hasSize(1);
+    }
   }
 
   private static KubeObject statefulSet() {

@@ -75,6 +75,7 @@ public final class Removal {
     this.run = run;
     this.policy = policy;
     this.operations = run.cluster.connection().operations();
+    this.occupiedKinds = policy.fields.listsOnlyData ? Set.of() : null;
     run.expect(candidates);
     for (KubeObject candidate : candidates) {
       open.put(uid(candidate), candidate);

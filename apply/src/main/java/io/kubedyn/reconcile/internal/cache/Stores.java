@@ -67,6 +67,9 @@ public final class Stores implements Store.Listener, AutoCloseable {
   /** What passes have found out about a component, so that they need not ask again. */
   private final Map<Identity, Object> notes = new ConcurrentHashMap<>();
 
+  /** What the guard has said of a component's last version. */
+  private final Map<Identity, Object> guardNotes = new ConcurrentHashMap<>();
+
   /** What passes remember of each owner, in case it loses its annotations. */
   private final Map<Identity, Object> ownerNotes = new ConcurrentHashMap<>();
 
@@ -187,11 +190,16 @@ public final class Stores implements Store.Listener, AutoCloseable {
     return notes;
   }
 
+  public Map<Identity, Object> guardNotes() {
+    return guardNotes;
+  }
+
   /** Ends a pass: the owner is no longer interested in anything else. */
   public synchronized void retain(ObjectRef owner, Set<Object> subjects) {
     for (Object subject : interests.retain(owner, subjects)) {
       if (subject instanceof Identity identity) {
         notes.remove(identity);
+        guardNotes.remove(identity);
         stores.values().forEach(store -> store.forget(identity));
       } else if (subject instanceof ObjectRef) {
         Optional.ofNullable(stores.remove(subject)).ifPresent(Store::close);
