@@ -89,19 +89,18 @@ final class ComponentStates {
 
   /**
    * With no finalizer, the guard cannot be asked when the owner is deleted. So it is asked now,
-   * while the reference can still be taken off.
+   * while the reference can still be taken off, or before an adoption adds it.
    */
   private boolean wouldTakeData(KubeObject live) {
     if (settings.finalizer != null
         || settings.allowDataLoss
         || BuiltInKinds.isGroup(live.gvk().group())
-        || !owner.marks.owns(live)
         || owner.marks.needsFinalizer(live)) {
       return false;
     }
     DeletePolicy policy =
         DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
-            .alongWith(owner.marks::owns)
+            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()))
             .listingOnlyData();
     try {
       return reads.holdsData(

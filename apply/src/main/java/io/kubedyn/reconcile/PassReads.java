@@ -6,6 +6,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.internal.normalize.SemanticEquality;
@@ -48,7 +49,7 @@ final class PassReads {
     }
   }
 
-  private record Judged(Optional<String> resourceVersion, boolean holdsData) {}
+  private record Judged(Optional<String> resourceVersion, boolean holdsData, Deadline expiry) {}
 
   private record Remembered(Optional<String> uid, String record) {}
 
@@ -208,17 +209,23 @@ final class PassReads {
     }
   }
 
-  /** With a cache, asks once for each version of the component. */
+  /** With a cache, an answer holds for a while, unless the component changes. */
   boolean holdsData(KubeObject live, BooleanSupplier ask) {
     Identity identity = Identity.of(live.ref());
     if (stores != null
         && stores.guardNotes().get(identity) instanceof Judged last
-        && last.resourceVersion().equals(live.resourceVersion())) {
+        && last.resourceVersion().equals(live.resourceVersion())
+        && !last.expiry().hasPassed()) {
       return last.holdsData();
     }
     boolean answer = ask.getAsBoolean();
     if (stores != null) {
-      stores.guardNotes().put(identity, new Judged(live.resourceVersion(), answer));
+      stores
+          .guardNotes()
+          .put(
+              identity,
+              new Judged(
+                  live.resourceVersion(), answer, Deadline.after(settings.recheckKindsAfter)));
     }
     return answer;
   }

@@ -285,6 +285,19 @@ class OwnerDeletionIT extends OperatorFixture {
   }
 
   @Test
+  void withNoFinalizerAnAdoptedComponentThatSharesAClaimWithItsOwnerGetsNoReference() {
+    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
+    kube.resource(claim("data").withOwner(create("db").get().orElseThrow()).withOwner(owner))
+        .create();
+
+    kube.reconciler().reconcile(owner, List.of(custom("db").adopting()));
+
+    KubeObject db = app("db").get().orElseThrow();
+    assertThat(db.annotations()).containsEntry("kubedyn.io/owner-uid", owner.uid().orElseThrow());
+    assertThat(db.ownerReferences()).isEmpty();
+  }
+
+  @Test
   void withACacheTheGuardIsAskedOnceForEachVersion() {
     KubeObject owner = create("a").get().orElseThrow();
     try (ReconcileCache cache = ReconcileCache.forOwners(apps).start(kube.cluster(), ref -> {})) {

@@ -206,14 +206,14 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
                       .streaming(LONGEST_OUTAGE))
               .stream();
     } catch (StatusException e) {
-      // The kubelet drops a deleted pod's containers before the pod itself goes.
-      if (e.status().code() == 400 && options.follows() && isDeleted(pod)) {
-        throw notFound("the pod was deleted, and its log with it");
-      }
-      // A container that was stopped before it could start counts as terminated, and has no log.
-      if (e.status().code() != 400 || !options.follows() || runs || previous || wasOpened) {
+      if (e.status().code() != 400 || !options.follows() || previous) {
         throw e;
       }
+      if (runs || wasOpened) {
+        // The kubelet drops a deleted pod's containers before the pod itself goes.
+        throw isDeleted(pod) ? notFound("the pod was deleted, and its log with it") : e;
+      }
+      // A container that was stopped before it could start counts as terminated, and has no log.
       ended = isOver;
       pause();
     }
