@@ -8,6 +8,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
+import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.reconcile.ComponentResult.Outcome;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -71,6 +72,20 @@ final class Attempts {
         e instanceof KubeException ? String.valueOf(e.getMessage()) : e.toString(),
         null,
         e);
+  }
+
+  /** Asks the server, for a component whose absence a deletion may rest on. */
+  Optional<KubeObject> liveStateOf(KubeObject component) {
+    return reads
+        .type(component.gvk())
+        .or(() -> inAnyVersion(component.gvk()))
+        .flatMap(
+            type -> {
+              KubeObject placed = placed(component, type, owner);
+              return ResourceClient.of(settings.cluster.connection(), type)
+                  .beside(placed.ref())
+                  .get(placed.name());
+            });
   }
 
   /** A finalizer must not go on the word of old discovery. */

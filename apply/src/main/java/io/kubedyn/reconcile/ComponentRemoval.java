@@ -67,7 +67,7 @@ final class ComponentRemoval {
       List<KubeObject> staying,
       SharedLists lists,
       Function<KubeObject, Optional<String>> objection) {
-    Protection protection = protection();
+    Protection protection = protection(settings, owner);
     return ifOurs(
         live ->
             protection
@@ -77,34 +77,12 @@ final class ComponentRemoval {
                 .orElseGet(
                     () ->
                         owner.isCurrent()
-                            ? delete(live, staying, guard(lists))
+                            ? delete(live, staying, guard(settings, owner, lists))
                             : result(
                                 Outcome.BLOCKED,
                                 false,
                                 "its owner has changed since it was read",
                                 null)));
-  }
-
-  /**
-   * The live object, if a removal would leave it. That includes one which an earlier pass has
-   * released. Writes nothing.
-   */
-  Optional<KubeObject> ifKept(List<KubeObject> staying, SharedLists lists) {
-    return client
-        .liveStateOf(wanted)
-        .filter(live -> !live.isBeingDeleted())
-        .filter(
-            live ->
-                !owner.marks.owns(live)
-                    || Deleter.deleteOne(
-                                settings.cluster,
-                                optionsFor(live),
-                                new Journal(true),
-                                live,
-                                staying,
-                                guard(lists))
-                            .outcome()
-                        == io.kubedyn.internal.journal.Outcome.SKIPPED);
   }
 
   /**
@@ -121,11 +99,18 @@ final class ComponentRemoval {
   }
 
   /** A claim may have two components as its owners, and each must not count on the other. */
-  private DeletePolicy guard(SharedLists lists) {
-    return DeletePolicy.of(protection()).sharing(lists).alongWith(owner.marks::owns);
+  static DeletePolicy guard(ReconcileSettings settings, Owner owner, SharedLists lists) {
+    return DeletePolicy.of(protection(settings, owner))
+        .sharing(lists)
+        .alongWith(owner.marks::owns)
+        .unless(
+            object ->
+                owner.marks.owns(object)
+                    ? Optional.empty()
+                    : Optional.of("it is no longer this owner's"));
   }
 
-  private Protection protection() {
+  private static Protection protection(ReconcileSettings settings, Owner owner) {
     return settings.protection(
         owner.object.isBeingDeleted() ? KeepMarks.Purpose.UNINSTALL : KeepMarks.Purpose.PRUNE);
   }
@@ -135,14 +120,8 @@ final class ComponentRemoval {
     return ifOurs(live -> left(live, OwnerMarks.unmarked(live), why));
   }
 
-  private ComponentResult delete(KubeObject live, List<KubeObject> staying, DeletePolicy guard) {
+  private ComponentResult delete(KubeObject live, List<KubeObject> staying, DeletePolicy policy) {
     Journal journal = new Journal(false);
-    DeletePolicy policy =
-        guard.unless(
-            object ->
-                owner.marks.owns(object)
-                    ? Optional.empty()
-                    : Optional.of("it is no longer this owner's"));
     Entry entry =
         reads.writing(
             live.ref(),

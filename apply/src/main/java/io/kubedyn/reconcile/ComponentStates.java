@@ -7,14 +7,13 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
+import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
-import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
-import io.kubedyn.internal.journal.Journal;
-import io.kubedyn.internal.journal.Outcome;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.order.Stage;
 import java.util.List;
 import java.util.Optional;
@@ -27,14 +26,13 @@ import java.util.stream.Stream;
  * may have got a keep mark or a claim policy.
  */
 final class ComponentStates {
-  final List<KubeObject> all;
-
-  /** Those of the states that could not be read, or that the guard would keep. */
-  final Set<KubeObject> mayHoldData = ConcurrentHashMap.newKeySet();
-
   private final ReconcileSettings settings;
   private final PassReads reads;
   private final Owner owner;
+  private final List<KubeObject> all;
+
+  /** Those of the states that could not be read, or that the guard would keep. */
+  private final Set<KubeObject> mayHoldData = ConcurrentHashMap.newKeySet();
 
   /**
    * @param expected the components that are wanted, or that the owner is known to have had
@@ -49,22 +47,42 @@ final class ComponentStates {
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
-    this.all = Stream.concat(read(expected), read(disabled).filter(owner.marks::owns)).toList();
+    try (SharedLists lists = reads.newBatch()) {
+      this.all =
+          Stream.concat(read(expected, lists), read(disabled, lists).filter(owner.marks::owns))
+              .toList();
+    }
   }
 
-  private Stream<KubeObject> read(List<KubeObject> components) {
-    return settings.cluster.connection().operations().map(components, this::statesOf).stream()
+  /** {@code written} are later states, which a function may have built. */
+  GuardedComponents guarded(List<KubeObject> written) {
+    return new GuardedComponents(
+        Stream.concat(all.stream(), written.stream()).toList(),
+        state -> mayHoldData.contains(state) || owner.isProtected(state),
+        settings.finalizer != null,
+        settings.allowDataLoss);
+  }
+
+  /** Whether one may have no reference, so that only a finalizer can delete it. */
+  boolean needFinalizer() {
+    return !mayHoldData.isEmpty()
+        || !guarded(List.of()).isEmpty()
+        || all.stream().anyMatch(owner.marks::needsFinalizer);
+  }
+
+  private Stream<KubeObject> read(List<KubeObject> components, SharedLists lists) {
+    return settings
+        .cluster
+        .connection()
+        .operations()
+        .map(components, component -> statesOf(component, lists))
+        .stream()
         .flatMap(List::stream);
   }
 
-  private List<KubeObject> statesOf(KubeObject component) {
+  private List<KubeObject> statesOf(KubeObject component, SharedLists lists) {
     try {
-      // Only a finalizer, which must be there before the component, is worth fresh discovery.
-      ResourceType type =
-          (settings.finalizer == null
-                  ? settings.cluster.mapper().find(component.gvk())
-                  : reads.type(component.gvk()))
-              .orElse(null);
+      ResourceType type = reads.typeAhead(component.gvk()).orElse(null);
       if (type == null) {
         return List.of();
       }
@@ -75,7 +93,7 @@ final class ComponentStates {
         return List.of(placed);
       }
       Optional<KubeObject> live = reads.componentAhead(client, placed);
-      live.filter(this::wouldTakeData).ifPresent(mayHoldData::add);
+      live.filter(state -> wouldTakeData(state, lists)).ifPresent(mayHoldData::add);
       return Stream.concat(Stream.of(placed), live.stream()).toList();
     } catch (KindNotServedException removedMeanwhile) {
       return List.of();
@@ -91,7 +109,7 @@ final class ComponentStates {
    * With no finalizer, the guard cannot be asked when the owner is deleted. So it is asked now,
    * while the reference can still be taken off, or before an adoption adds it.
    */
-  private boolean wouldTakeData(KubeObject live) {
+  private boolean wouldTakeData(KubeObject live, SharedLists lists) {
     if (settings.finalizer != null
         || settings.allowDataLoss
         || BuiltInKinds.isGroup(live.gvk().group())
@@ -100,21 +118,19 @@ final class ComponentStates {
     }
     DeletePolicy policy =
         DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
-            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()))
-            .listingOnlyData();
+            .sharing(lists)
+            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()));
     try {
       return reads.holdsData(
           live,
-          () ->
-              Deleter.deleteOne(
-                          settings.cluster,
-                          DeleteOptions.defaults(),
-                          new Journal(true),
-                          live,
-                          List.of(),
-                          policy)
-                      .outcome()
-                  == Outcome.SKIPPED);
+          () -> {
+            String reason =
+                Deleter.wouldKeep(settings.cluster, List.of(live), List.of(), policy).get(live);
+            if (reason != null && owner.marks.isReferredToBy(live)) {
+              Callbacks.log().warn("{} will outlive {}: {}", live, owner.object, reason);
+            }
+            return reason != null;
+          });
     } catch (CancelledException e) {
       throw e;
     } catch (KubeException unknown) {

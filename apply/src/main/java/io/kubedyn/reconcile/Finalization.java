@@ -12,23 +12,23 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** The owner's finalizer in one pass: when it is added, and what comes before it is removed. */
 final class Finalization {
 
-  /** Holds the owner's UID, since annotations are copied. */
+  /** Says that no clean-up is due. Holds the owner's UID, since annotations are copied. */
   private static final String CLEANED_UP = "kubedyn.io/cleaned-up";
 
   private final ReconcileSettings settings;
   private final PassReads reads;
   private final Owner owner;
   private final String uid;
-  private final Orphaning orphaning;
-  private List<KubeObject> states = List.of();
-  private Set<KubeObject> mayHoldData = Set.of();
+  private final OrphanDetector orphans;
+  @Nullable private ComponentStates states;
 
-  Finalization(ReconcileSettings settings, PassReads reads, Owner owner, Orphaning orphaning) {
-    this.orphaning = orphaning;
+  Finalization(ReconcileSettings settings, PassReads reads, Owner owner, OrphanDetector orphans) {
+    this.orphans = orphans;
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
@@ -43,7 +43,7 @@ final class Finalization {
       List<KubeObject> wanted, List<KubeObject> disabled, ComponentRecord all) {
     String finalizer = settings.finalizer;
     Set<Identity> declared = wanted.stream().map(each -> Identity.of(each.ref())).collect(toSet());
-    ComponentStates found =
+    states =
         new ComponentStates(
             settings,
             reads,
@@ -53,29 +53,19 @@ final class Finalization {
                 .filter(each -> Stage.of(each.gvk()).mayRunPods())
                 .filter(each -> !all.entries().containsKey(Identity.of(each.ref())))
                 .toList());
-    states = found.all;
-    mayHoldData = found.mayHoldData;
-    GuardedComponents guarded = owner.guardedAmong(states, mayHoldData);
-    owner.guard(guarded);
+    owner.guard(states.guarded(List.of()));
     if (finalizer == null || owner.object.isBeingDeleted()) {
       return UnaryOperator.identity();
     }
     // Where no reference is lost, only the record can show an orphaning delete.
-    boolean needsRecord =
-        settings.cleanUp != null
-            || !mayHoldData.isEmpty()
-            || !guarded.isEmpty()
-            || states.stream().anyMatch(owner.marks::needsFinalizer);
+    boolean needsRecord = settings.cleanUp != null || states.needFinalizer();
     if (needsRecord) {
       owner.record().keep(reads, all);
     }
     // Any component may get a keep mark, or a protected dependent, while no pass can see that.
     boolean isNeeded = needsRecord || (!settings.allowDataLoss && !all.entries().isEmpty());
     return live -> {
-      KubeObject noted =
-          needsRecord && live.namespace().isEmpty()
-              ? live.withAnnotation(Owner.RECORD_NAMESPACE, owner.namespace())
-              : live;
+      KubeObject noted = needsRecord ? owner.needingRecord(live) : live;
       return (settings.finalizesOnDemand && !isNeeded)
               || live.isBeingDeleted()
               || live.finalizers().contains(finalizer)
@@ -86,15 +76,16 @@ final class Finalization {
 
   /** Takes in the components as the pass has written them, which a function may have built. */
   void noteWritten(List<KubeObject> written) {
-    owner.guard(
-        owner.guardedAmong(Stream.concat(states.stream(), written.stream()).toList(), mayHoldData));
+    if (states != null) {
+      owner.guard(states.guarded(written));
+    }
   }
 
   /** Runs the user's step, unless it has succeeded before. Returns its failure. */
   Optional<ComponentResult> cleanUp() {
     Consumer<KubeObject> step = settings.cleanUp;
     if (step == null
-        || orphaning.isOrphaning()
+        || orphans.isOrphaning()
         || owner
             .confirm()
             .filter(live -> live.finalizers().contains(settings.finalizer))
@@ -107,12 +98,20 @@ final class Finalization {
     } catch (Throwable thrown) {
       return Optional.of(Attempts.failed(owner.object, thrown));
     }
-    owner.edit(live -> live.withAnnotation(CLEANED_UP, uid));
+    noteCleanedUp();
     return Optional.empty();
   }
 
-  /** Removes the finalizer. */
+  /** Removes the finalizer, after which no pass may come. */
   void finish() {
+    if (orphans.wasFound()) {
+      // Without the record, a further pass takes the deletion for a normal one. It must find
+      // nothing to do: the components are released, and the clean-up is not due.
+      if (settings.cleanUp != null) {
+        noteCleanedUp();
+      }
+      owner.record().delete();
+    }
     owner.edit(
         live ->
             live.finalizers().contains(settings.finalizer)
@@ -122,8 +121,9 @@ final class Finalization {
                         .filter(name -> !name.equals(settings.finalizer))
                         .toList())
                 : live);
-    if (orphaning.wasFound()) {
-      owner.record().delete();
-    }
+  }
+
+  private void noteCleanedUp() {
+    owner.edit(live -> live.withAnnotation(CLEANED_UP, uid));
   }
 }

@@ -22,7 +22,7 @@ final class GuardedComponents {
   private final boolean allowDataLoss;
   private final boolean mayKeepAWorkload;
   private final Set<Identity> config;
-  private final Set<Identity> customResources;
+  private final Set<List<String>> customResources;
 
   /**
    * @param states an owner's components, as they are wanted and as they are live
@@ -47,7 +47,7 @@ final class GuardedComponents {
     this.customResources =
         workloads.stream()
             .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
-            .map(workload -> Identity.of(workload.ref()))
+            .map(GuardedComponents::kindAndName)
             .collect(toSet());
   }
 
@@ -63,9 +63,14 @@ final class GuardedComponents {
     return (ownsClaims(component) && !allowDataLoss)
         || (mayKeepAWorkload
             && (mayOwnClaims(component)
-                || customResources.contains(Identity.of(component.ref()))
+                || customResources.contains(kindAndName(component))
                 || config.contains(Identity.of(component.ref()))
                 || (finalizes && component.gvk().groupKind().equals("Secret"))));
+  }
+
+  /** While discovery fails, it is not known whether a kind has a namespace. */
+  private static List<String> kindAndName(KubeObject component) {
+    return List.of(component.gvk().groupKind(), component.name());
   }
 
   private static boolean ownsClaims(KubeObject component) {

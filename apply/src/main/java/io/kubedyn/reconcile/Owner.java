@@ -13,16 +13,17 @@ import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
-import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /** The owner in one pass: its latest state, and the writes to it. */
 final class Owner {
-  /** On a cluster-scoped owner, since the next operator may have another default namespace. */
-  static final String RECORD_NAMESPACE = "kubedyn.io/record-namespace";
+  /**
+   * On an owner whose deletion needs its record. The next operator of a cluster-scoped owner may
+   * have another default namespace.
+   */
+  private static final String RECORD_NAMESPACE = "kubedyn.io/record-namespace";
 
   /** As the pass was given it. */
   final KubeObject object;
@@ -62,13 +63,13 @@ final class Owner {
             : namespace());
   }
 
-  /** {@code mayHoldData} are further states that count as kept. */
-  GuardedComponents guardedAmong(List<KubeObject> states, Set<KubeObject> mayHoldData) {
-    return new GuardedComponents(
-        states,
-        state -> mayHoldData.contains(state) || isProtected(state),
-        settings.finalizer != null,
-        settings.allowDataLoss);
+  /** Whether an earlier pass has said so, with {@link #needingRecord}. */
+  boolean needsRecord() {
+    return object.annotations().containsKey(RECORD_NAMESPACE);
+  }
+
+  KubeObject needingRecord(KubeObject live) {
+    return live.withAnnotation(RECORD_NAMESPACE, namespace());
   }
 
   /** From now on, the marks give these components no reference. */

@@ -56,10 +56,10 @@ final class Pass {
         Stream.concat(
                 components.stream().map(component -> component.object), record.stubs().stream())
             .toList();
-    Orphaning orphaning = new Orphaning(settings, this.owner, known);
-    this.finalization = new Finalization(settings, reads, this.owner, orphaning);
+    OrphanDetector orphans = new OrphanDetector(settings, this.owner, attempts, known);
+    this.finalization = new Finalization(settings, reads, this.owner, orphans);
     this.teardown =
-        new Teardown(settings, reads, this.owner, attempts, orphaning, components, order, record);
+        new Teardown(settings, reads, this.owner, attempts, orphans, components, order, record);
   }
 
   ReconcileResult run() {

@@ -8,6 +8,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.discovery.RestMapper;
 import io.kubedyn.internal.normalize.SemanticEquality;
 import io.kubedyn.internal.order.Identity;
@@ -58,6 +59,7 @@ final class PassReads {
   @Nullable private final Stores stores;
   private final Set<Object> subjects = ConcurrentHashMap.newKeySet();
   private final Map<Identity, Optional<KubeObject>> readAhead = new ConcurrentHashMap<>();
+  private final Set<GroupVersionKind> missingAhead = ConcurrentHashMap.newKeySet();
   private volatile boolean blind;
 
   PassReads(ReconcileSettings settings, ObjectRef owner) {
@@ -71,11 +73,23 @@ final class PassReads {
     return stores != null && !blind;
   }
 
+  /**
+   * As {@link #type}, before a component's turn. A kind that is missing is not looked up again,
+   * unless the pass has written by then.
+   */
+  Optional<ResourceType> typeAhead(GroupVersionKind gvk) {
+    Optional<ResourceType> type = type(gvk);
+    if (type.isEmpty()) {
+      missingAhead.add(gvk);
+    }
+    return type;
+  }
+
   /** Empty if the kind is not served now. An API that is unavailable is thrown. */
   Optional<ResourceType> type(GroupVersionKind gvk) {
     RestMapper mapper = settings.cluster.mapper();
     Optional<ResourceType> type = mapper.find(gvk);
-    if (type.isPresent()) {
+    if (type.isPresent() || missingAhead.contains(gvk)) {
       return type;
     }
     if (stores != null && stores.awaitKind(owner, gvk, settings.recheckKindsAfter, subjects)) {
@@ -183,6 +197,7 @@ final class PassReads {
   /** Runs a write to a component, so that no later read is older than it. */
   <T> T writing(ObjectRef ref, Supplier<T> write, Function<T, Optional<KubeObject>> result) {
     readAhead.clear();
+    missingAhead.clear();
     if (stores != null) {
       stores.notes().remove(Identity.of(ref));
     }
@@ -228,6 +243,11 @@ final class PassReads {
                   live.resourceVersion(), answer, Deadline.after(settings.recheckKindsAfter)));
     }
     return answer;
+  }
+
+  /** Begins a batch of questions to the guard. */
+  SharedLists newBatch() {
+    return stores == null ? new SharedLists() : new SharedLists(stores.batches);
   }
 
   void end() {

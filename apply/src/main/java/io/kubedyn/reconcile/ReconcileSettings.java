@@ -24,7 +24,10 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
   @Nullable ReconcileCache cache;
   @Nullable String finalizer;
 
-  /** Whether an owner with nothing to remove or to clean up goes without the finalizer. */
+  /**
+   * Whether an owner goes without the finalizer if it has nothing to clean up, and either has no
+   * component or, with data loss allowed, only those that the garbage collector deletes.
+   */
   boolean finalizesOnDemand;
 
   @Nullable Consumer<KubeObject> cleanUp;

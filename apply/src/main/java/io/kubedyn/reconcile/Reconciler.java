@@ -153,8 +153,8 @@ public final class Reconciler implements Handle {
    * <p>Costs a get for each component and outside dependency, unless a {@linkplain #readingFrom
    * cache} has it, and a write for each component that is not known to be up to date. A pass that
    * changes something may also read or write the owner, and record Events. With no {@link
-   * #finalizer}, a custom resource costs discovery and a few lists, to see whether it owns data;
-   * with a cache, only when it has changed or {@link #recheckKindsAfter} has passed.
+   * #finalizer}, a custom resource costs discovery and a list of each kind, to see whether it owns
+   * data; with a cache, only when it has changed or {@link #recheckKindsAfter} has passed.
    *
    * @param owner the owner, as it was read from the server
    * @param components the objects that the owner should have, in any order
@@ -231,8 +231,8 @@ public final class Reconciler implements Handle {
   }
 
   /**
-   * With an operator's defaults: pruning, and a finalizer on each owner that has a component or a
-   * clean-up step.
+   * With an operator's defaults: pruning, and a finalizer on each owner whose deletion needs a
+   * pass.
    *
    * @param cleanUp is given an owner that is being deleted; null if there is no such step
    * @hidden

@@ -7,6 +7,8 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.DeletePolicy;
+import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
@@ -37,7 +39,7 @@ final class Teardown {
   private final PassReads reads;
   private final Owner owner;
   private final Attempts attempts;
-  private final Orphaning orphaning;
+  private final OrphanDetector orphans;
   private final List<Component> components;
   private final ComponentOrder order;
   private final ComponentRecord record;
@@ -58,7 +60,7 @@ final class Teardown {
       PassReads reads,
       Owner owner,
       Attempts attempts,
-      Orphaning orphaning,
+      OrphanDetector orphans,
       List<Component> components,
       ComponentOrder order,
       ComponentRecord record) {
@@ -66,7 +68,7 @@ final class Teardown {
     this.reads = reads;
     this.owner = owner;
     this.attempts = attempts;
-    this.orphaning = orphaning;
+    this.orphans = orphans;
     this.components = components;
     this.order = order;
     this.record = record;
@@ -154,15 +156,17 @@ final class Teardown {
   private <T> Map<T, ComponentResult> inBatches(List<T> due, Function<T, ComponentResult> removal) {
     Map<T, ComponentResult> results = new LinkedHashMap<>();
     for (int start = 0; start < due.size(); start += BATCH) {
-      lists = new SharedLists();
-      settings
-          .cluster
-          .connection()
-          .operations()
-          .map(
-              due.subList(start, Math.min(due.size(), start + BATCH)),
-              each -> Map.entry(each, removal.apply(each)))
-          .forEach(result -> results.put(result.getKey(), result.getValue()));
+      try (SharedLists batch = reads.newBatch()) {
+        lists = batch;
+        settings
+            .cluster
+            .connection()
+            .operations()
+            .map(
+                due.subList(start, Math.min(due.size(), start + BATCH)),
+                each -> Map.entry(each, removal.apply(each)))
+            .forEach(result -> results.put(result.getKey(), result.getValue()));
+      }
     }
     return results;
   }
@@ -237,7 +241,7 @@ final class Teardown {
       String why,
       boolean outlasted,
       List<ComponentResult> wanted) {
-    if (orphaning.isOrphaning()) {
+    if (orphans.isOrphaning()) {
       return release(placed, type, "its owner is being deleted, but not with its dependents");
     }
     List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
@@ -280,39 +284,27 @@ final class Teardown {
         : Optional.empty();
   }
 
-  /** The guard is asked, since their own turn may come later, or may have failed. */
+  /**
+   * The guard is asked, since their own turn may come later, or may have failed. They include those
+   * that an earlier pass has released.
+   */
   private synchronized List<KubeObject> keptWorkloads(List<KubeObject> staying) {
     if (keptWorkloads == null) {
-      keptWorkloads =
+      List<KubeObject> workloads =
           Stream.concat(
                   IntStream.range(0, components.size())
                       .filter(this::removes)
-                      .mapToObj(i -> components.get(i).ref()),
-                  record.entries().values().stream()
-                      .map(ComponentRecord.Entry::ref)
-                      .filter(ref -> !isDeclared(ref)))
-              .filter(ref -> Stage.of(ref.gvk()).mayRunPods())
-              .flatMap(ref -> ifKept(ref, staying).stream())
+                      .mapToObj(i -> components.get(i).object),
+                  record.stubs().stream().filter(stub -> !isDeclared(stub.ref())))
+              .filter(component -> Stage.of(component.gvk()).mayRunPods())
+              .flatMap(component -> attempts.liveStateOf(component).stream())
+              .filter(live -> !live.isBeingDeleted())
               .toList();
+      DeletePolicy guard = ComponentRemoval.guard(settings, owner, lists);
+      keptWorkloads =
+          List.copyOf(Deleter.wouldKeep(settings.cluster, workloads, staying, guard).keySet());
     }
     return keptWorkloads;
-  }
-
-  private Optional<KubeObject> ifKept(ObjectRef ref, List<KubeObject> staying) {
-    return settings
-        .cluster
-        .typeInAnyVersion(ref.gvk())
-        .flatMap(
-            type ->
-                new ComponentRemoval(
-                        settings,
-                        reads,
-                        owner,
-                        Attempts.placed(ComponentRecord.stub(ref), type, owner),
-                        type,
-                        "",
-                        false)
-                    .ifKept(staying, lists));
   }
 
   /** A cluster-scoped object is the same one, whatever namespace it names. */

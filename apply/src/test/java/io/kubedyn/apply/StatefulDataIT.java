@@ -56,6 +56,55 @@ class StatefulDataIT extends OnCluster {
     assertThat(stored("configmaps", "unused")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"prune", "uninstall", "owner"})
+  void aProtectedWorkloadThatIsSomeoneElsesKeepsItsSecret(String deletion) {
+    List<KubeObject> config = List.of(secret("1"), configMap("plain"));
+    Applier set = kube.applier().prune(namespace, "set");
+    Reconciler reconciler = kube.reconciler().forOperator(null);
+    Resource owner = kube.resource(configMap("owner"));
+    if (deletion.equals("owner")) {
+      reconciler.reconcile(
+          kube.resource(configMap("owner")).create(), config.stream().map(Component::of).toList());
+    } else {
+      set.apply(config);
+    }
+    kube.applier().awaitReady(MINUTE).apply(database(1), using("plain", deployment("web")));
+
+    switch (deletion) {
+      case "prune" -> set.apply(configMap("other"));
+      case "uninstall" -> set.deleteSet();
+      default -> {
+        owner.delete();
+        reconciler.reconcile(owner.get().orElseThrow(), List.of());
+        assertThat(owner.get()).isEmpty();
+      }
+    }
+
+    assertThat(stored("secrets", "key").orElseThrow().ownerReferences()).isEmpty();
+    assertThat(stored("configmaps", "plain")).isEmpty();
+    kube.applier().allowDataLoss().delete(List.of(secret("1")));
+    assertThat(stored("secrets", "key")).isEmpty();
+  }
+
+  @Test
+  void someoneElsesCustomResourceKeepsOnlyWhatItRefersTo() {
+    kube.applier()
+        .apply(
+            crd("Database"),
+            custom("Database", "db")
+                .withAnnotation("helm.sh/resource-policy", "keep")
+                .with("spec", Map.of("database", "app", "secretName", "key")),
+            secret("1"),
+            configMap("app"));
+
+    assertThat(kube.applier().delete(List.of(secret("1"), configMap("app"))).toString())
+        .contains("db stays, and uses it");
+
+    assertThat(stored("secrets", "key")).isPresent();
+    assertThat(stored("configmaps", "app")).isEmpty();
+  }
+
   @Test
   void anOwnersDeletionLeavesTheSecretOfAKeptComponentInEveryPass() {
     Resource owner = kube.resource(configMap("owner"));
@@ -253,10 +302,7 @@ class StatefulDataIT extends OnCluster {
                 hook(configMap("script").with("data.k", number), "pre-install"),
                 hook(secret(number), "post-install"),
                 hook(job("seed", number.equals("1") ? "fail" : "ok"), "post-install"),
-                deployment("web" + number)
-                    .with(
-                        "spec.template.spec.containers[0].envFrom",
-                        List.of(Map.of("configMapRef", Map.of("name", "id")))));
+                using("id", deployment("web" + number)));
     assertThatThrownBy(() -> set.apply(version.apply("1"))).isInstanceOf(ApplyException.class);
 
     assertThat(set.dryRun().apply(version.apply("2")).toString())
@@ -308,6 +354,12 @@ class StatefulDataIT extends OnCluster {
 
   private long replicas() {
     return kube.resource(database(1)).get().orElseThrow().integer("spec.replicas").orElseThrow();
+  }
+
+  private static KubeObject using(String configMap, KubeObject workload) {
+    return workload.with(
+        "spec.template.spec.containers[0].envFrom",
+        List.of(Map.of("configMapRef", Map.of("name", configMap))));
   }
 
   private static KubeObject hook(KubeObject object, String event) {

@@ -1,6 +1,7 @@
 package io.kubedyn.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KubeObject;
@@ -53,9 +54,36 @@ class KilledPassIT extends OperatorFixture {
     }
   }
 
-  /** Makes passes until the owner is ready or gone. */
+  @Test
+  void anOrphaningDeleteRemovesOnlyTheRecord() {
+    Reconciler reconciler = kube.reconciler().forOperator(owner -> fail("a clean-up has run"));
+    boolean wasKilled = true;
+    for (int write = 1; wasKilled; write++) {
+      String name = "a" + write;
+      Resource owner = kube.resource(role(name));
+      List<Component> components = List.of(custom(name));
+      reconciler.reconcile(kube.resource(role(name)).create(), components);
+      plane.kubectl("delete", "clusterrole", role(name).name(), "--cascade=orphan", "--wait=false");
+      owner.await(HELD_BY_THE_OPERATOR, LONG);
+      AtomicInteger untilDeath = new AtomicInteger(write);
+
+      settle(reconciler, owner, components, untilDeath);
+
+      assertThat(owner.get()).isEmpty();
+      assertThat(app(name).get().orElseThrow().annotations()).isEmpty();
+      assertThat(kube.resources("cm").list())
+          .noneMatch(map -> map.name().startsWith("kubedyn-owner"));
+      wasKilled = untilDeath.get() <= 0;
+    }
+  }
+
   private void settle(Resource app, List<Component> components, AtomicInteger untilDeath) {
-    Reconciler reconciler = kube.reconciler().forOperator(null);
+    settle(kube.reconciler().forOperator(null), app, components, untilDeath);
+  }
+
+  /** Makes passes until the owner is ready or gone. */
+  private void settle(
+      Reconciler reconciler, Resource app, List<Component> components, AtomicInteger untilDeath) {
     Poller.of("the owner")
         .maxInterval(Duration.ofMillis(100))
         .await(

@@ -8,8 +8,13 @@ import io.kubedyn.reconcile.Component;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneExtension;
+import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Condition;
 import io.kubedyn.wait.Conditions;
+import io.kubedyn.wait.Poller;
+import io.kubedyn.wait.Verdict;
+import io.kubedyn.wait.readiness.Assessment;
+import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +27,12 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 @Timeout(180)
 abstract class OperatorFixture {
   static final Duration LONG = Duration.ofMinutes(2);
+  static final String POLICY = "spec.persistentVolumeClaimRetentionPolicy.whenDeleted";
+  static final KubeObject KEY = KubeObject.of("v1", "Secret", "key");
+  static final Condition HELD_BY_THE_OPERATOR =
+      Conditions.matching(
+          "is held only by the operator",
+          live -> live.finalizers().equals(List.of("kubedyn.io/components")));
 
   @RegisterExtension
   static final ControlPlaneExtension PLANE =
@@ -94,5 +105,48 @@ abstract class OperatorFixture {
                 "Never",
                 "containers",
                 List.of(Map.of("name", "c", "image", "task"))));
+  }
+
+  static KubeObject statefulSet() {
+    return KubeObject.of("apps/v1", "StatefulSet", "db")
+        .with("spec.serviceName", "db")
+        .with("spec.selector.matchLabels.a", "b")
+        .with("spec.template.metadata.labels.a", "b")
+        .with("spec.template.spec.containers", List.of(Map.of("name", "c", "image", "db")));
+  }
+
+  final Kube withRightsOn(String resources) {
+    TestUser user = plane.newUser(namespace);
+    plane.grant(user.name(), namespace, "*", resources);
+    return Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect();
+  }
+
+  final Component custom(String name) {
+    return Component.of(KubeObject.of(apps.apiVersion(), "App", name).with("spec.secret", "key"))
+        .readiness(Readiness.standard().with(apps.groupKind(), live -> Assessment.current("")));
+  }
+
+  final Resource app(String name) {
+    return kube.resources(apps).named(name);
+  }
+
+  /** A client whose discovery is from before the kind of {@link #apps} was served. */
+  final Kube connectBeforeTheKind() {
+    Resource crd = kube.resources("crd").named("apps." + apps.group());
+    crd.edit(live -> live.with("spec.versions[0].served", false));
+    Kube stale = Kube.builder().kubeconfig(plane.kubeconfig()).namespace(namespace).connect();
+    Poller.of("discovery")
+        .await(
+            () -> {
+              stale.mapper().invalidate();
+              return stale.mapper().find(apps).isEmpty()
+                  ? Verdict.met("")
+                  : Verdict.pending("served");
+            },
+            LONG);
+    crd.edit(live -> live.with("spec.versions[0].served", true));
+    kube.mapper().invalidate();
+    kube.mapper().awaitServed(List.of(apps), LONG);
+    return stale;
   }
 }

@@ -6,20 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.kubedyn.Kube;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
-import io.kubedyn.reconcile.ComponentResult;
-import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.RequestLog;
-import io.kubedyn.testkit.TestUser;
-import io.kubedyn.wait.Condition;
-import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
-import io.kubedyn.wait.readiness.Assessment;
-import io.kubedyn.wait.readiness.Readiness;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -29,12 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An owner that is deleted while no operator runs. The garbage collector must destroy no data. */
 class OwnerDeletionIT extends OperatorFixture {
-  private static final String POLICY = "spec.persistentVolumeClaimRetentionPolicy.whenDeleted";
-  private static final Condition HELD_BY_THE_OPERATOR =
-      Conditions.matching(
-          "is held only by the operator",
-          live -> live.finalizers().equals(List.of("kubedyn.io/components")));
-  private static final KubeObject KEY = KubeObject.of("v1", "Secret", "key");
 
   @Test
   void aKeepMarkThatNoPassHasSeenStillCounts() {
@@ -184,6 +170,43 @@ class OwnerDeletionIT extends OperatorFixture {
   }
 
   @Test
+  void aRecordThatMayNotBeReadHoldsASecretWhoseWorkloadHasGone() {
+    operator(kube)
+        .reconcile(
+            create("a").get().orElseThrow(),
+            List.of(Component.of(KEY), Component.of(statefulSet().with(POLICY, "Delete"))));
+    kube.resource(statefulSet()).delete();
+    app("a").delete();
+
+    try (Kube limited = withRightsOn("secrets,statefulsets.apps,apps." + apps.group())) {
+      assertThat(operator(limited).reconcile(app("a").get().orElseThrow(), List.of()).toString())
+          .contains("cannot read the owner's record");
+    }
+
+    assertThat(kube.resource(KEY).get()).isPresent();
+  }
+
+  @Test
+  void withNoRecordAnOrphanedComponentIsFoundDespiteOldDiscovery() {
+    Reconciler earlier = kube.reconciler().pruning().allowDataLoss();
+    KubeObject owner =
+        KubeObject.of("v1", "ConfigMap", "owner")
+            .with("metadata.finalizers", List.of("kubedyn.io/components"));
+    earlier.reconcile(
+        kube.resource(owner).create(), List.of(custom("db"), Component.of(role("far"))));
+    // As the garbage collector does, once it has noticed the kind.
+    app("db").edit(live -> live.without("metadata.ownerReferences"));
+    deleteOwner("orphan");
+
+    try (Kube stale = connectBeforeTheKind()) {
+      operator(stale).reconcile(map("owner").get().orElseThrow(), List.of());
+    }
+
+    assertThat(map("owner").get()).isEmpty();
+    assertThat(kube.resource(role("far")).get()).isPresent();
+  }
+
+  @Test
   void anOwnerThatNeededNoRecordGoesWithoutTheRightToReadOne() {
     KubeObject slow =
         job("slow")
@@ -244,91 +267,6 @@ class OwnerDeletionIT extends OperatorFixture {
     assertThat(app("db").get().orElseThrow().ownerReferences()).hasSize(1);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void withNoFinalizerAStatefulSetTakesItsClaimsOnlyIfThatIsAllowed(boolean isAllowed) {
-    KubeObject db = statefulSet().with(POLICY, "Delete");
-    (isAllowed ? kube.reconciler().allowDataLoss() : kube.reconciler())
-        .reconcile(
-            kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create(),
-            List.of(Component.of(db)));
-
-    assertThat(kube.resource(db).get().orElseThrow().ownerReferences()).hasSize(isAllowed ? 1 : 0);
-  }
-
-  @Test
-  void withNoFinalizerOnlyACustomComponentThatOwnsAClaimLosesItsReference() {
-    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
-    List<Component> components = List.of(custom("db"), custom("monitor"), Component.of(KEY));
-    kube.reconciler().reconcile(owner, components);
-    KubeObject set = kube.resource(statefulSet().withOwner(app("db").get().orElseThrow())).create();
-    kube.resource(claim("data").withOwner(set)).create();
-
-    kube.reconciler().reconcile(owner, components);
-
-    assertThat(app("db").get().orElseThrow().ownerReferences()).isEmpty();
-    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
-    assertThat(app("monitor").get().orElseThrow().ownerReferences()).hasSize(1);
-    assertThat(kube.reconciler().reconcile(owner, components).components())
-        .allMatch(result -> result.outcome() == ComponentResult.Outcome.UNCHANGED);
-  }
-
-  @Test
-  void withNoFinalizerACustomComponentWhoseClaimsMayNotBeListedLosesItsReference() {
-    KubeObject owner = create("a").get().orElseThrow();
-    try (Kube limited = withRightsOn("apps." + apps.group())) {
-      limited.reconciler().reconcile(owner, List.of(custom("db")));
-      limited.reconciler().reconcile(owner, List.of(custom("db")));
-    }
-
-    assertThat(app("db").get().orElseThrow().ownerReferences()).isEmpty();
-  }
-
-  @Test
-  void withNoFinalizerAnAdoptedComponentThatSharesAClaimWithItsOwnerGetsNoReference() {
-    KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
-    kube.resource(claim("data").withOwner(create("db").get().orElseThrow()).withOwner(owner))
-        .create();
-
-    kube.reconciler().reconcile(owner, List.of(custom("db").adopting()));
-
-    KubeObject db = app("db").get().orElseThrow();
-    assertThat(db.annotations()).containsEntry("kubedyn.io/owner-uid", owner.uid().orElseThrow());
-    assertThat(db.ownerReferences()).isEmpty();
-  }
-
-  @Test
-  void withACacheTheGuardIsAskedOnceForEachVersion() {
-    KubeObject owner = create("a").get().orElseThrow();
-    try (ReconcileCache cache = ReconcileCache.forOwners(apps).start(kube.cluster(), ref -> {})) {
-      Reconciler reconciler = kube.reconciler().readingFrom(cache);
-      RequestLog log = plane.requests();
-
-      for (int pass = 0; pass < 4; pass++) {
-        reconciler.reconcile(owner, List.of(custom("db")));
-      }
-
-      assertThat(log.entries())
-          .filteredOn(request -> request.namespace().equals(namespace))
-          .filteredOn(request -> request.resource().equals("persistentvolumeclaims"))
-          .hasSize(1);
-    }
-  }
-
-  private static KubeObject statefulSet() {
-    return KubeObject.of("apps/v1", "StatefulSet", "db")
-        .with("spec.serviceName", "db")
-        .with("spec.selector.matchLabels.a", "b")
-        .with("spec.template.metadata.labels.a", "b")
-        .with("spec.template.spec.containers", List.of(Map.of("name", "c", "image", "db")));
-  }
-
-  private Kube withRightsOn(String resources) {
-    TestUser user = plane.newUser(namespace);
-    plane.grant(user.name(), namespace, "*", resources);
-    return Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect();
-  }
-
   private static Reconciler operator(Kube as) {
     return as.reconciler().forOperator(null);
   }
@@ -355,14 +293,5 @@ class OwnerDeletionIT extends OperatorFixture {
                     .map(result -> Verdict.pending(result.toString()))
                     .orElse(Verdict.met("gone")),
             LONG);
-  }
-
-  private Component custom(String name) {
-    return Component.of(KubeObject.of(apps.apiVersion(), "App", name).with("spec.secret", "key"))
-        .readiness(Readiness.standard().with(apps.groupKind(), live -> Assessment.current("")));
-  }
-
-  private Resource app(String name) {
-    return kube.resources(apps).named(name);
   }
 }

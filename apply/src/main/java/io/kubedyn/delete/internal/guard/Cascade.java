@@ -90,6 +90,11 @@ final class Cascade {
     }
   }
 
+  /** These objects and their known owners, at any depth. */
+  Set<String> withOwners(List<String> uids) {
+    return Dag.reach(uids, uid -> ownersOf(uid).filter(objects::containsKey));
+  }
+
   /** The resources, as in {@code widgets.example.com}, whose objects all go with this one. */
   static List<String> resourcesHeldBy(KubeObject object) {
     return switch (object.gvk().groupKind()) {

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -52,6 +53,7 @@ public final class ConfigInUse {
   private final List<KubeObject> kept;
   private final List<Entry> applied;
   private final boolean rolloutsEnd;
+  private final Function<KubeObject, Stream<Identity>> namesInKept;
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
   private ConfigInUse(
@@ -59,7 +61,9 @@ public final class ConfigInUse {
       List<Entry> applied,
       List<KubeObject> kept,
       List<KubeObject> going,
-      boolean rolloutsEnd) {
+      boolean rolloutsEnd,
+      Function<KubeObject, Stream<Identity>> namesInKept) {
+    this.namesInKept = namesInKept;
     this.cluster = cluster;
     this.applied = applied;
     this.rolloutsEnd = rolloutsEnd;
@@ -79,7 +83,8 @@ public final class ConfigInUse {
    */
   public static Map<Identity, String> byApplied(
       Cluster cluster, List<Entry> applied, List<KubeObject> going, boolean rolloutsEnd) {
-    return new ConfigInUse(cluster, applied, List.of(), going, rolloutsEnd).among(going);
+    return new ConfigInUse(cluster, applied, List.of(), going, rolloutsEnd, ConfigInUse::namesIn)
+        .among(going);
   }
 
   /**
@@ -88,7 +93,18 @@ public final class ConfigInUse {
    */
   public static Map<Identity, String> byKept(
       Cluster cluster, List<KubeObject> kept, List<KubeObject> going) {
-    return new ConfigInUse(cluster, List.of(), kept, going, false).among(going);
+    return new ConfigInUse(cluster, List.of(), kept, going, false, ConfigInUse::namesIn)
+        .among(going);
+  }
+
+  /**
+   * As {@link #byKept}, for workloads that have nothing to do with the call. A word in such a
+   * custom resource's spec may be the same as a name by chance, so only references count.
+   */
+  static Map<Identity, String> byOthers(
+      Cluster cluster, List<KubeObject> others, List<KubeObject> going) {
+    return new ConfigInUse(cluster, List.of(), others, going, false, user -> namedBy(user).stream())
+        .among(going);
   }
 
   /** Whether it is a ConfigMap or a Secret. */
@@ -118,7 +134,8 @@ public final class ConfigInUse {
               // One with no pods, such as a CronJob, needs them for its next pod.
               keptUsers.forEach(
                   user ->
-                      namesIn(user)
+                      namesInKept
+                          .apply(user)
                           .filter(names::contains)
                           .forEach(name -> reasons.put(name, user.ref() + " stays, and uses it")));
               try {

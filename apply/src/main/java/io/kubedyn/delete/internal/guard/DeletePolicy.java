@@ -37,7 +37,6 @@ public final class DeletePolicy {
     Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
     Predicate<KubeObject> goesToo = object -> false;
-    boolean listsOnlyData;
     Optional<SharedLists> lists = Optional.empty();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
@@ -107,11 +106,6 @@ public final class DeletePolicy {
   /** Does not count on these objects as surviving owners, since others may be deleting them. */
   public DeletePolicy alongWith(Predicate<KubeObject> goesToo) {
     return with(f -> f.goesToo = goesToo);
-  }
-
-  /** For a question that deletes nothing: lists only the kinds that hold data. */
-  public DeletePolicy listingOnlyData() {
-    return with(f -> f.listsOnlyData = true);
   }
 
   /** Takes its first look at the cluster together with other deletions. */

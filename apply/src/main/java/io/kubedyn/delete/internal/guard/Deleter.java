@@ -9,6 +9,7 @@ import io.kubedyn.internal.journal.Entry;
 import io.kubedyn.internal.journal.Journal;
 import io.kubedyn.internal.journal.Outcome;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The one way into the guard. Prunes, uninstalls, sweeps, rollbacks, recreations, hooks and the
@@ -45,6 +46,14 @@ public final class Deleter {
       work.addGaps(own.gaps());
     }
     return own.get(Journal.Key.of(object.ref())).orElse(Entry.about(object, Outcome.DELETED));
+  }
+
+  /** Why the guard would keep some of these objects. Deletes nothing. */
+  public static Map<KubeObject, String> wouldKeep(
+      Cluster cluster, List<KubeObject> objects, List<KubeObject> staying, DeletePolicy policy) {
+    return new Deleter(new DeleteRun(cluster, DeleteOptions.defaults(), new Journal(true)))
+        .plan(objects, staying, policy)
+        .spared(objects);
   }
 
   /**

@@ -256,7 +256,7 @@ final class ProtectionReader {
 
   private List<KubeObject> listRelevant(TypeInNamespace place) {
     try {
-      return lists.get(place, () -> relevant(client(place).stream()));
+      return lists.get(protection, place, () -> relevant(client(place).stream()));
     } catch (ForbiddenException e) {
       Gap gap = Gap.of(place.type().groupResource(), place.namespace(), e);
       gaps.add(gap);

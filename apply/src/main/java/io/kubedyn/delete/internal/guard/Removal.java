@@ -75,7 +75,6 @@ public final class Removal {
     this.run = run;
     this.policy = policy;
     this.operations = run.cluster.connection().operations();
-    this.occupiedKinds = policy.fields.listsOnlyData ? Set.of() : null;
     run.expect(candidates);
     for (KubeObject candidate : candidates) {
       open.put(uid(candidate), candidate);
@@ -96,6 +95,7 @@ public final class Removal {
         .filter(object -> Stage.of(object.gvk()).mayRunPods())
         .forEach(unexaminedWorkloads::add);
     keepConfigOfKeptWorkloads();
+    keepConfigOfOthersWorkloads();
     this.beforeControllers = plan.beforeControllers();
     this.deletes = new GuardedDeletes(run, policy, plan.going());
     absent.addAll(policy.fields.absent);
@@ -122,6 +122,24 @@ public final class Removal {
     }
   }
 
+  /**
+   * A candidate's own operator, or an earlier run, may have kept a workload that is no candidate. A
+   * hook or a recreated object comes back, so no workload misses it.
+   */
+  private void keepConfigOfOthersWorkloads() {
+    KeepMarks.Purpose purpose = policy.protection.purpose();
+    if (!policy.protection.allowDataLoss()
+        && (purpose == KeepMarks.Purpose.PRUNE || purpose == KeepMarks.Purpose.UNINSTALL)
+        && open.values().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+      Map<Identity, String> inUse =
+          ConfigInUse.byOthers(
+              run.cluster,
+              withContent(plan.othersProtectedWorkloads(), object -> true),
+              List.copyOf(open.values()));
+      keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
+    }
+  }
+
   /** Spares the objects for which there is a reason. */
   private void keep(Function<ObjectRef, Optional<String>> reasons) {
     int before = kept.size();
@@ -137,6 +155,14 @@ public final class Removal {
   /** The candidates that may be deleted. */
   public List<KubeObject> going() {
     return plan.going();
+  }
+
+  /** Those of these candidates that stay, each with the reason. */
+  Map<KubeObject, String> spared(List<KubeObject> candidates) {
+    Map<KubeObject, String> reasons = new LinkedHashMap<>();
+    candidates.forEach(
+        object -> plan.whySpared(object).ifPresent(reason -> reasons.put(object, reason)));
+    return reasons;
   }
 
   /** Carries out the whole plan. */

@@ -36,6 +36,8 @@ public final class RemovalPlan {
       List<KubeObject> others,
       Map<String, ResourceType> typesByKind) {}
 
+  private final Facts facts;
+  private final Protection protection;
   private final Cascade graph;
   private final Map<String, String> spared = new LinkedHashMap<>();
 
@@ -54,6 +56,8 @@ public final class RemovalPlan {
   /** {@code goesToo} tells which of the other objects may be deleted at the same time. */
   RemovalPlan(
       Facts facts, Protection protection, Map<String, String> kept, Predicate<KubeObject> goesToo) {
+    this.facts = facts;
+    this.protection = protection;
     this.graph =
         new Cascade(
             Stream.of(facts.staying(), facts.candidates(), facts.others())
@@ -114,6 +118,28 @@ public final class RemovalPlan {
   /** Why a candidate must stay; empty if it may go. */
   public Optional<String> whySpared(KubeObject candidate) {
     return Optional.ofNullable(spared.get(uid(candidate)));
+  }
+
+  /**
+   * The workloads that the call was not given, and that the guard would keep: those with a keep
+   * mark, and those that own a protected object.
+   */
+  List<KubeObject> othersProtectedWorkloads() {
+    Set<String> given =
+        Stream.concat(facts.candidates().stream(), facts.staying().stream())
+            .map(OwnerIndex::uid)
+            .collect(toSet());
+    Set<String> holders =
+        graph.withOwners(
+            facts.others().stream()
+                .filter(other -> protection.reason(other).isPresent())
+                .filter(other -> protection.reasonForBystander(other).isPresent())
+                .map(OwnerIndex::uid)
+                .toList());
+    return facts.others().stream()
+        .filter(other -> Stage.of(other.gvk()).mayRunPods() && !other.isBeingDeleted())
+        .filter(other -> holders.contains(uid(other)) && !given.contains(uid(other)))
+        .toList();
   }
 
   /** Every known object that goes with those of these candidates that are not spared. */

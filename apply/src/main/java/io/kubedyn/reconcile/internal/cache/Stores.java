@@ -13,6 +13,7 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.order.Identity;
 import java.time.Duration;
 import java.util.HashMap;
@@ -58,6 +59,10 @@ public final class Stores implements Store.Listener, AutoCloseable {
 
   public final Scope scope;
   public final Cluster cluster;
+
+  /** The batches of deletions that passes are running now. */
+  public final Set<SharedLists> batches = ConcurrentHashMap.newKeySet();
+
   private final Consumer<ObjectRef> toReconcile;
   private final Operations operations;
   private final Interests interests = new Interests();

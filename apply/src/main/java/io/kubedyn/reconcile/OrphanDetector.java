@@ -7,19 +7,21 @@ import io.kubedyn.internal.fields.ManagedFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Finds out, in one pass, whether an owner was deleted with {@code --cascade=orphan}. */
-final class Orphaning {
+final class OrphanDetector {
   private final ReconcileSettings settings;
   private final Owner owner;
+  private final Attempts attempts;
   private final List<KubeObject> components;
 
   // Guarded by this.
   private boolean orphaning;
   private boolean lacksRecord;
 
-  Orphaning(ReconcileSettings settings, Owner owner, List<KubeObject> components) {
+  OrphanDetector(
+      ReconcileSettings settings, Owner owner, Attempts attempts, List<KubeObject> components) {
+    this.attempts = attempts;
     this.settings = settings;
     this.owner = owner;
     this.components = components;
@@ -46,14 +48,6 @@ final class Orphaning {
     return orphaning;
   }
 
-  /** Whether only the record could show that one of these live components was orphaned. */
-  private boolean restOnRecord(List<KubeObject> live) {
-    GuardedComponents guarded = owner.guardedAmong(live, Set.of());
-    return live.stream()
-        .filter(each -> owner.marks.owns(each) && !owner.isProtected(each))
-        .anyMatch(each -> owner.marks.needsFinalizer(each) || guarded.contains(each));
-  }
-
   /**
    * Whether Kubernetes has removed the references of the owner's dependents. Throws if something
    * depends on that, and only a record that may not be read could tell.
@@ -71,14 +65,14 @@ final class Orphaning {
     List<KubeObject> unreferenced = new ArrayList<>();
     boolean cascades = owner.latest().finalizers().contains("foregroundDeletion");
     for (int i = 0; i < components.size() && !cascades; i++) {
-      Optional<KubeObject> live = liveStateOf(components.get(i));
+      Optional<KubeObject> live = attempts.liveStateOf(components.get(i));
       cascades = live.filter(owner.marks::isReferredToBy).isPresent();
       live.ifPresent(unreferenced::add);
     }
     if (!cascades && unreferenced.stream().anyMatch(this::isReleased)) {
       return true;
     }
-    if (!cascades && refusal != null && (settings.cleanUp != null || restOnRecord(unreferenced))) {
+    if (!cascades && refusal != null && owner.needsRecord()) {
       throw Failures.reworded(
           refusal,
           "cannot read the owner's record, which tells whether its dependents are to stay: "
@@ -86,15 +80,6 @@ final class Orphaning {
     }
     lacksRecord = true;
     return false;
-  }
-
-  private Optional<KubeObject> liveStateOf(KubeObject component) {
-    return settings
-        .cluster
-        .mapper()
-        .find(component.gvk())
-        .map(type -> Attempts.placed(component, type, owner))
-        .flatMap(placed -> settings.cluster.client(placed.ref()).liveStateOf(placed));
   }
 
   /** One that only others have written never had the reference. */
