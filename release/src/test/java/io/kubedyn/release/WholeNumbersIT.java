@@ -93,7 +93,18 @@ class WholeNumbersIT extends ReleaseFixture {
   @ParameterizedTest
   @MethodSource("helms")
   void inAnArchiveOnDiskOrBehindAUrl(Helm helm) throws IOException {
-    write("shop/templates/all.yaml", TEMPLATE + "{{ if eq .Values.zero 0 }}{{ end }}");
+    write(
+        "shop/templates/all.yaml",
+        TEMPLATE
+            + """
+            ---
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: derived}
+            data:
+              version: "{{ eq .Values.zero 0 }} {{ toString .Values.tag | trunc 6 }} {{ toString .Values.tag | replace `+` `_` }}"
+              values: {{ toJson .Values | quote }}
+            """);
     write("shop/crds/none.yaml", "# apiVersion");
     helm(helm, "package", chart.toString(), "--destination", folder.toString());
     Path archive = folder.resolve("shop-1.0.0.tgz");
@@ -113,7 +124,7 @@ class WholeNumbersIT extends ReleaseFixture {
 
       assertThat(live()).isEqualTo(reference(helm, archive, "--set", SET));
       String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/shop-1.0.0.tgz";
-      assertThat(release(helm).deploy(Chart.of(url).set(SET)).summary()).isEqualTo("1 unchanged");
+      assertThat(release(helm).deploy(Chart.of(url).set(SET)).summary()).isEqualTo("2 unchanged");
     } finally {
       server.stop(0);
     }
@@ -129,7 +140,8 @@ class WholeNumbersIT extends ReleaseFixture {
         kind: Secret
         metadata: {name: a}
         data: {pin: {{ toString .Values.pin | b64enc }}}
-        stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }} {{ printf `%.0f %d` .Values.limit .Values.port }} {{ .Values.round }}"}
+        stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }} {{ printf `%.0f %d` .Values.limit .Values.port }} {{ .Values.round }}",
+          cut: {{ toString .Values.build | trunc 7 | quote }}, sum: {{ toString .Values.seed | sha256sum | quote }}}
         """);
     Path file = write("values.yaml", "{size: 2100000, limit: 30000001}");
     helm(
@@ -138,10 +150,31 @@ class WholeNumbersIT extends ReleaseFixture {
         "shop",
         chart.toString(),
         "--values=" + file,
-        "--set=tag=20240101,pin=48151623,port=8080,round=1000000");
+        "--set=tag=20240101,pin=48151623,port=8080,round=1000000,build=202401019,seed=7654321");
 
     assertThat(release(helm).deploy(Chart.at(chart)).summary()).isEqualTo("1 unchanged");
     assertThat(release(helm).history()).hasSize(1);
+  }
+
+  @Test
+  void aHashOfANumberFromAFileStaysBesideRandomContent() throws IOException {
+    write(
+        "shop/templates/all.yaml",
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data: {sum: {{ toString .Values.size | sha256sum | quote }}, random: {{ randAlpha 20 }}}
+        """);
+    Path file = write("values.yaml", "{size: 2100000}");
+    helm(Helm.version4(), "install", "shop", chart.toString(), "--values=" + file);
+    KubeObject before = kube.resources("cm").named("a").get().orElseThrow();
+
+    release(Helm.version4()).deploy(Chart.at(chart));
+
+    KubeObject after = kube.resources("cm").named("a").get().orElseThrow();
+    assertThat(after.string("data.random")).isNotEqualTo(before.string("data.random"));
+    assertThat(after.string("data.sum")).isEqualTo(before.string("data.sum"));
   }
 
   @ParameterizedTest

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.annotation.Nullable;
 
 /** Has Helm render a chart as the next revision of a release. For one use. */
 public final class Renderer {
@@ -32,15 +33,21 @@ public final class Renderer {
   private static final String SOURCE = "rendered chart";
 
   private final HelmProcess helm;
+  private final ChartSource chart;
   private final History history;
   private final JsonObject values;
   private final Optional<Content> reused;
-  private JsonObject wholeNumbers;
+  private JsonObject wholeNumbers = new JsonObject();
   private String reference;
   private List<String> version;
+  private int copies;
+
+  /** The chart on disk, once a copy is rendered instead. */
+  @Nullable private Path original;
 
   private Renderer(HelmProcess helm, ChartSource chart, History history) {
     this.helm = helm;
+    this.chart = chart;
     this.history = history;
     this.reference = chart.reference();
     this.version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
@@ -48,8 +55,6 @@ public final class Renderer {
     // As in Helm, a chart that is given no values takes those of the release.
     this.reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
     this.values = reused.map(Content::values).orElse(given);
-    this.wholeNumbers =
-        reused.flatMap(Content::wholeNumbers).orElseGet(() -> WholeNumbers.of(chart.assignments()));
   }
 
   /** The record that Helm would store, and the objects in the chart's {@code crds} folders. */
@@ -69,16 +74,22 @@ public final class Renderer {
   private Result render(boolean asUpgrade) {
     // It comes first, so that Helm names what is wrong with a chart that cannot be read.
     boolean hasCrds = onChart("show", "crds").contains("apiVersion");
-    if (!wholeNumbers.isEmpty()) {
-      useCopyWithWholeNumbers();
-    }
+    use(
+        reused
+            .flatMap(Content::wholeNumbers)
+            .orElseGet(() -> WholeNumbers.of(chart.assignments())));
     Content content = content(asUpgrade);
     if (reused.isPresent() && reused.get().wholeNumbers().isEmpty()) {
-      wholeNumbers = WholeNumbers.misprinted(reused.get(), content);
-      if (!wholeNumbers.isEmpty()) {
-        useCopyWithWholeNumbers();
-        content = content(asUpgrade);
-      }
+      content =
+          new WholeNumberRecovery(
+                  reused.get(),
+                  content,
+                  numbers -> {
+                    use(numbers);
+                    return content(asUpgrade);
+                  })
+              .run();
+      use(content.wholeNumbers().orElseGet(JsonObject::new));
     }
     if (asUpgrade && history.isInstalling()) {
       // The install hooks are still due, and a chart may render those only in an install.
@@ -87,14 +98,19 @@ public final class Renderer {
     return new Result(content, hasCrds ? crds(asUpgrade) : List.of());
   }
 
-  private void useCopyWithWholeNumbers() {
-    Path copy = helm.path("chart");
+  /** From now on, renders a copy of the chart that converts these numbers. */
+  private void use(JsonObject numbers) {
+    if (numbers.equals(wholeNumbers)) {
+      return;
+    }
+    wholeNumbers = numbers;
+    Path copy = helm.path("chart" + copies++);
     try {
+      if (original == null) {
+        original = new File(reference).exists() ? Path.of(reference) : pull();
+      }
       ChartCopy.write(
-          new File(reference).exists() ? Path.of(reference) : pull(),
-          copy,
-          WholeNumbers.TEMPLATE_PATH,
-          WholeNumbers.template(wholeNumbers));
+          original, copy, WholeNumbers.TEMPLATE_PATH, WholeNumbers.template(wholeNumbers));
     } catch (IOException e) {
       throw new KubeException("cannot copy the chart " + reference + ": " + e, e);
     }
@@ -112,7 +128,7 @@ public final class Renderer {
 
   private Content content(boolean asUpgrade) {
     JsonObject record = record(asUpgrade);
-    if (!wholeNumbers.isEmpty()) {
+    if (original != null) {
       WholeNumbers.removeTemplate(record);
       record.add("config", values); // Helm has rounded the longest numbers.
     }

@@ -1,8 +1,6 @@
 package io.kubedyn.release.internal.render;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -10,14 +8,10 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.release.internal.record.Content;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Gives a chart the whole numbers that were set as {@code int64}, as {@code helm --set} does.
@@ -62,13 +56,6 @@ final class WholeNumbers {
       {{- template "kubedyn.convertChart" dict "chart" . "numbers" (b64dec "NUMBERS" | fromJson) -}}
       """;
 
-  /**
-   * How Go prints a float of a million or more, and any float under {@code %d}. A template may
-   * replace the plus sign, which a label cannot hold.
-   */
-  private static final Pattern MISPRINT =
-      Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
-
   private WholeNumbers() {}
 
   /**
@@ -76,18 +63,12 @@ final class WholeNumbers {
    * with its indexes as keys.
    */
   static JsonObject of(List<ChartValues.Assignment> assignments) {
-    return in(ChartValues.merge(List.of(), assignments), digits -> true);
+    return in(ChartValues.merge(List.of(), assignments), size -> true);
   }
 
-  /**
-   * The whole numbers among the values of a record that Helm wrote, which does not tell them: those
-   * that a rendering with floats misprints, although that revision did not.
-   */
-  static JsonObject misprinted(Content revision, Content withFloats) {
-    Set<String> misprints = misprintsIn(withFloats);
-    misprints.removeAll(misprintsIn(revision));
-    Set<Double> numbers = misprints.stream().map(Double::valueOf).collect(toSet());
-    return in(revision.values(), digits -> numbers.contains(Math.abs(Double.parseDouble(digits))));
+  /** The whole numbers among some values whose absolute value passes a test. */
+  static JsonObject in(JsonObject values, Predicate<Double> isWhole) {
+    return find(values, isWhole).map(JsonElement::getAsJsonObject).orElseGet(JsonObject::new);
   }
 
   /** In base64, no key can be taken for a part of the template. */
@@ -105,19 +86,7 @@ final class WholeNumbers {
     }
   }
 
-  private static Set<String> misprintsIn(Content content) {
-    return MISPRINT
-        .matcher(content.text())
-        .results()
-        .map(found -> found.group().replace('_', '+'))
-        .collect(toCollection(HashSet::new));
-  }
-
-  private static JsonObject in(JsonObject values, Predicate<String> isWhole) {
-    return find(values, isWhole).map(JsonElement::getAsJsonObject).orElseGet(JsonObject::new);
-  }
-
-  private static Optional<JsonElement> find(JsonElement value, Predicate<String> isWhole) {
+  private static Optional<JsonElement> find(JsonElement value, Predicate<Double> isWhole) {
     JsonObject numbers = new JsonObject();
     if (value instanceof JsonObject fields) {
       fields
@@ -130,7 +99,7 @@ final class WholeNumbers {
       }
     } else if (Json.integer(value).isPresent()
         && value.getAsString().matches("-?\\d+")
-        && isWhole.test(value.getAsString())) {
+        && isWhole.test(Math.abs(value.getAsDouble()))) {
       return Optional.of(new JsonPrimitive(value.getAsString()));
     }
     return numbers.isEmpty() ? Optional.empty() : Optional.of(numbers);

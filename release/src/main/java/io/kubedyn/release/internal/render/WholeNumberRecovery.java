@@ -1,0 +1,100 @@
+package io.kubedyn.release.internal.render;
+
+import static java.util.stream.Collectors.toCollection;
+
+import com.google.gson.JsonObject;
+import io.kubedyn.release.internal.record.Content;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Finds the {@linkplain WholeNumbers whole numbers} among the values of a record that Helm wrote,
+ * which does not tell them, by comparing renderings with that revision. For one use.
+ */
+final class WholeNumberRecovery {
+  /**
+   * How Go prints a float of a million or more, and any float under {@code %d}. A template may
+   * replace the plus sign, which a label cannot hold.
+   */
+  private static final Pattern MISPRINT =
+      Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
+
+  private final Content revision;
+  private final Function<JsonObject, Content> render;
+  private Set<Double> whole = Set.of();
+  private Content best;
+
+  /** {@code render} gives the chart the revision's values, with some as whole numbers. */
+  WholeNumberRecovery(Content revision, Content withFloats, Function<JsonObject, Content> render) {
+    this.revision = revision;
+    this.best = withFloats;
+    this.render = render;
+  }
+
+  /** The rendering in which those numbers are whole that floats would begin to misprint. */
+  Content run() {
+    Set<Double> floats = misprintsIn(revision);
+    whole = misprintsIn(best);
+    whole.removeAll(floats);
+    if (!WholeNumbers.in(revision.values(), whole::contains).isEmpty()) {
+      best = renderWith(whole);
+    }
+    Set<Double> undecided = new LinkedHashSet<>();
+    var unused = WholeNumbers.in(revision.values(), undecided::add);
+    undecided.removeIf(size -> size < 1e6 || whole.contains(size) || floats.contains(size));
+    findHidden(List.copyOf(undecided));
+    return best;
+  }
+
+  /**
+   * A hash or a cut hides a misprint. So numbers are also whole if that brings back words of the
+   * revision, and loses none.
+   */
+  private void findHidden(List<Double> numbers) {
+    Set<String> lost = lostIn(best);
+    if (numbers.isEmpty() || lost.isEmpty()) {
+      return;
+    }
+    Set<Double> more = new HashSet<>(whole);
+    more.addAll(numbers);
+    Content tried = renderWith(more);
+    Set<String> stillLost = lostIn(tried);
+    if (stillLost.containsAll(lost)) {
+      return;
+    }
+    if (lost.containsAll(stillLost)) {
+      whole = more;
+      best = tried;
+    } else if (numbers.size() > 1) {
+      findHidden(numbers.subList(0, numbers.size() / 2));
+      findHidden(numbers.subList(numbers.size() / 2, numbers.size()));
+    }
+  }
+
+  private Content renderWith(Set<Double> numbers) {
+    return render.apply(WholeNumbers.in(revision.values(), numbers::contains));
+  }
+
+  private Set<String> lostIn(Content rendering) {
+    Set<String> lost = wordsIn(revision);
+    lost.removeAll(wordsIn(rendering));
+    return lost;
+  }
+
+  /** Punctuation is part of a word, so that a number differs from an error that quotes it. */
+  private static Set<String> wordsIn(Content content) {
+    return new HashSet<>(List.of(content.text().split("[\\s\"]+", -1)));
+  }
+
+  private static Set<Double> misprintsIn(Content content) {
+    return MISPRINT
+        .matcher(content.text())
+        .results()
+        .map(found -> Double.valueOf(found.group().replace('_', '+')))
+        .collect(toCollection(HashSet::new));
+  }
+}
