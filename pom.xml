@@ -333,6 +333,8 @@
           </systemPropertyVariables>
           <environmentVariables>
             <KUBECONFIG>${project.build.directory}/no-such-kubeconfig</KUBECONFIG>
+            <!-- The control planes collect garbage less often, which leaves the cores to the tests. -->
+            <GOGC>400</GOGC>
           </environmentVariables>
         </configuration>
         <executions>

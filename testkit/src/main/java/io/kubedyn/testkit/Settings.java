@@ -60,7 +60,7 @@ record Settings(Map<String, String> properties, Map<String, String> environment)
   /** A list of what may pass, so that no kubeconfig, proxy or etcd variable reaches a child. */
   Map<String, String> childEnvironment(Path home) {
     Map<String, String> passed = new HashMap<>(environment);
-    passed.keySet().retainAll(Set.of("PATH", "TMPDIR"));
+    passed.keySet().retainAll(Set.of("PATH", "TMPDIR", "GOGC"));
     passed.put("HOME", home.toString());
     return passed;
   }
