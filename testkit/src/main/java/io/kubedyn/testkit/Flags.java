@@ -1,6 +1,7 @@
 package io.kubedyn.testkit;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -107,12 +108,20 @@ final class Flags {
         "--kube-api-burst=1000");
   }
 
-  static List<String> scheduler(Credentials credentials) {
-    return List.of(
-        "--kubeconfig=" + credentials.managerKubeconfig,
-        "--secure-port=0",
-        "--leader-elect=false",
-        "--kube-api-qps=500",
-        "--kube-api-burst=1000");
+  static List<String> scheduler(Credentials credentials, String version) {
+    List<String> flags =
+        new ArrayList<>(
+            List.of(
+                "--kubeconfig=" + credentials.managerKubeconfig,
+                "--secure-port=0",
+                "--leader-elect=false",
+                "--kube-api-qps=500",
+                "--kube-api-burst=1000"));
+    // These versions retry a pod as soon as its claim is bound. On a busy machine the scheduler's
+    // cache may not show that yet, and the next try is five minutes later.
+    if (version.matches("1\\.3[34]\\..*")) {
+      flags.add("--feature-gates=SchedulerPopFromBackoffQ=false");
+    }
+    return flags;
   }
 }

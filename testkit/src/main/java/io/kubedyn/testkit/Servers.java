@@ -93,7 +93,7 @@ final class Servers implements AutoCloseable {
     awaitSuccess("/readyz");
     launch(MANAGER, Flags.controllerManager(credentials, folder));
     if (schedules) {
-      launch(Binaries.SCHEDULER, Flags.scheduler(credentials));
+      launch(Binaries.SCHEDULER, Flags.scheduler(credentials, version()));
     }
   }
 
