@@ -334,7 +334,7 @@
           <environmentVariables>
             <KUBECONFIG>${project.build.directory}/no-such-kubeconfig</KUBECONFIG>
             <!-- The control planes collect garbage less often, which leaves the cores to the tests. -->
-            <GOGC>400</GOGC>
+            <GOGC>200</GOGC>
           </environmentVariables>
         </configuration>
         <executions>
