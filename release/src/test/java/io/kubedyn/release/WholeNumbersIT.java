@@ -141,16 +141,17 @@ class WholeNumbersIT extends ReleaseFixture {
         metadata: {name: a}
         data: {pin: {{ toString .Values.pin | b64enc }}}
         stringData: {all: "{{ .Values.tag }} {{ .Values.size }} {{ int .Values.size }} {{ printf `%.0f %d` .Values.limit .Values.port }} {{ .Values.round }}",
-          cut: {{ toString .Values.build | trunc 7 | quote }}, sum: {{ toString .Values.seed | sha256sum | quote }}}
+          cut: {{ toString .Values.build | trunc 7 | quote }}, sum: {{ toString .Values.seed | sha256sum | quote }},
+          url: {{ printf "db:%d" .Values.db | b64enc }}, large: "{{ gt .Values.most 1000.0 }}"}
         """);
-    Path file = write("values.yaml", "{size: 2100000, limit: 30000001}");
+    Path file = write("values.yaml", "{size: 2100000, limit: 30000001, most: 5000000}");
     helm(
         helm,
         "install",
         "shop",
         chart.toString(),
         "--values=" + file,
-        "--set=tag=20240101,pin=48151623,port=8080,round=1000000,build=202401019,seed=7654321");
+        "--set=tag=20240101,pin=48151623,port=8080,round=1000000,build=202401019,seed=7654321,db=5432");
 
     assertThat(release(helm).deploy(Chart.at(chart)).summary()).isEqualTo("1 unchanged");
     assertThat(release(helm).history()).hasSize(1);

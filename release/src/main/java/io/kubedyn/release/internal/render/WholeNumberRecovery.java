@@ -3,6 +3,7 @@ package io.kubedyn.release.internal.render;
 import static java.util.stream.Collectors.toCollection;
 
 import com.google.gson.JsonObject;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.release.internal.record.Content;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,6 +23,10 @@ final class WholeNumberRecovery {
    */
   private static final Pattern MISPRINT =
       Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
+
+  /** How a template refuses an integer: in a comparison, as an argument, or with {@code fail}. */
+  private static final Pattern NEEDS_A_FLOAT =
+      Pattern.compile("incompatible types|wrong type|execution error");
 
   private final Content revision;
   private final Function<JsonObject, Content> render;
@@ -45,14 +50,14 @@ final class WholeNumberRecovery {
     }
     Set<Double> undecided = new LinkedHashSet<>();
     var unused = WholeNumbers.in(revision.values(), undecided::add);
-    undecided.removeIf(size -> size < 1e6 || whole.contains(size) || floats.contains(size));
+    undecided.removeIf(size -> whole.contains(size) || floats.contains(size));
     findHidden(List.copyOf(undecided));
     return best;
   }
 
   /**
-   * A hash or a cut hides a misprint. So numbers are also whole if that brings back words of the
-   * revision, and loses none.
+   * A hash, a cut or an encoding hides a misprint. So numbers are also whole if that brings back
+   * words of the revision, and loses none.
    */
   private void findHidden(List<Double> numbers) {
     Set<String> lost = lostIn(best);
@@ -61,15 +66,23 @@ final class WholeNumberRecovery {
     }
     Set<Double> more = new HashSet<>(whole);
     more.addAll(numbers);
-    Content tried = renderWith(more);
-    Set<String> stillLost = lostIn(tried);
-    if (stillLost.containsAll(lost)) {
-      return;
+    try {
+      Content tried = renderWith(more);
+      Set<String> stillLost = lostIn(tried);
+      if (stillLost.containsAll(lost)) {
+        return;
+      }
+      if (lost.containsAll(stillLost)) {
+        whole = more;
+        best = tried;
+        return;
+      }
+    } catch (InvalidInputException e) {
+      if (!NEEDS_A_FLOAT.matcher(String.valueOf(e.getMessage())).find()) {
+        throw e;
+      }
     }
-    if (lost.containsAll(stillLost)) {
-      whole = more;
-      best = tried;
-    } else if (numbers.size() > 1) {
+    if (numbers.size() > 1) {
       findHidden(numbers.subList(0, numbers.size() / 2));
       findHidden(numbers.subList(numbers.size() / 2, numbers.size()));
     }
