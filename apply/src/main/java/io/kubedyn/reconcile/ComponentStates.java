@@ -1,21 +1,26 @@
 package io.kubedyn.reconcile;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
+import io.kubedyn.delete.internal.guard.ConfigInUse;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.KeepMarks;
-import io.kubedyn.delete.internal.guard.SharedLists;
 import io.kubedyn.internal.order.Stage;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +35,7 @@ final class ComponentStates {
   private final PassReads reads;
   private final Owner owner;
   private final List<KubeObject> all;
+  private final Set<KubeObject> live = ConcurrentHashMap.newKeySet();
 
   /** Those of the states that could not be read, or that the guard would keep. */
   private final Set<KubeObject> mayHoldData = ConcurrentHashMap.newKeySet();
@@ -47,17 +53,19 @@ final class ComponentStates {
     this.settings = settings;
     this.reads = reads;
     this.owner = owner;
-    try (SharedLists lists = reads.newBatch()) {
-      this.all =
-          Stream.concat(read(expected, lists), read(disabled, lists).filter(owner.marks::owns))
-              .toList();
+    this.all = Stream.concat(read(expected), read(disabled).filter(owner.marks::owns)).toList();
+    live.retainAll(Set.copyOf(all));
+    if (settings.finalizer == null
+        && !settings.allowDataLoss
+        && collectable().anyMatch(ComponentStates::isCustom)) {
+      askGuard();
     }
   }
 
   /** {@code written} are later states, which a function may have built. */
   GuardedComponents guarded(List<KubeObject> written) {
     return new GuardedComponents(
-        Stream.concat(all.stream(), written.stream()).toList(),
+        Stream.of(all, mayHoldData, written).flatMap(Collection::stream).toList(),
         state -> mayHoldData.contains(state) || owner.isProtected(state),
         settings.finalizer != null,
         settings.allowDataLoss);
@@ -70,17 +78,17 @@ final class ComponentStates {
         || all.stream().anyMatch(owner.marks::needsFinalizer);
   }
 
-  private Stream<KubeObject> read(List<KubeObject> components, SharedLists lists) {
+  private Stream<KubeObject> read(List<KubeObject> components) {
     return settings
         .cluster
         .connection()
         .operations()
-        .map(components, component -> statesOf(component, lists))
+        .map(components, each -> statesOf(each, Stage.of(each.gvk()).mayRunPods()))
         .stream()
         .flatMap(List::stream);
   }
 
-  private List<KubeObject> statesOf(KubeObject component, SharedLists lists) {
+  private List<KubeObject> statesOf(KubeObject component, boolean alsoLive) {
     try {
       ResourceType type = reads.typeAhead(component.gvk()).orElse(null);
       if (type == null) {
@@ -89,12 +97,10 @@ final class ComponentStates {
       KubeObject placed = Attempts.placed(component, type, owner);
       ResourceClient client =
           ResourceClient.of(settings.cluster.connection(), type).beside(placed.ref());
-      if (!Stage.of(type.gvk()).mayRunPods()) {
-        return List.of(placed);
-      }
-      Optional<KubeObject> live = reads.componentAhead(client, placed);
-      live.filter(state -> wouldTakeData(state, lists)).ifPresent(mayHoldData::add);
-      return Stream.concat(Stream.of(placed), live.stream()).toList();
+      Optional<KubeObject> found =
+          alsoLive ? reads.componentAhead(client, placed) : Optional.empty();
+      found.ifPresent(live::add);
+      return Stream.concat(Stream.of(placed), found.stream()).toList();
     } catch (KindNotServedException removedMeanwhile) {
       return List.of();
     } catch (UnavailableException | StatusException e) {
@@ -107,34 +113,50 @@ final class ComponentStates {
 
   /**
    * With no finalizer, the guard cannot be asked when the owner is deleted. So it is asked now,
-   * while the reference can still be taken off, or before an adoption adds it.
+   * while a reference can still be taken off, or before an adoption adds it. It is also asked about
+   * the ConfigMaps and Secrets, which a workload of a custom resource may need.
    */
-  private boolean wouldTakeData(KubeObject live, SharedLists lists) {
-    if (settings.finalizer != null
-        || settings.allowDataLoss
-        || BuiltInKinds.isGroup(live.gvk().group())
-        || owner.marks.needsFinalizer(live)) {
-      return false;
-    }
-    DeletePolicy policy =
-        DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
-            .sharing(lists)
-            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()));
+  private void askGuard() {
+    settings
+        .cluster
+        .connection()
+        .operations()
+        .forEach(
+            all.stream().filter(state -> ConfigInUse.isConfig(state.ref())).toList(),
+            config -> statesOf(config, true));
+    List<KubeObject> asked =
+        collectable()
+            .filter(state -> isCustom(state) || ConfigInUse.isConfig(state.ref()))
+            .toList();
     try {
-      return reads.holdsData(
-          live,
-          () -> {
-            String reason =
-                Deleter.wouldKeep(settings.cluster, List.of(live), List.of(), policy).get(live);
-            if (reason != null && owner.marks.isReferredToBy(live)) {
-              Callbacks.log().warn("{} will outlive {}: {}", live, owner.object, reason);
-            }
-            return reason != null;
-          });
+      Set<ObjectRef> kept = reads.keptAmong(asked, () -> wouldKeep(asked));
+      asked.stream().filter(state -> kept.contains(state.ref())).forEach(mayHoldData::add);
     } catch (CancelledException e) {
       throw e;
     } catch (KubeException unknown) {
-      return true;
+      mayHoldData.addAll(asked);
     }
+  }
+
+  private Set<ObjectRef> wouldKeep(List<KubeObject> asked) {
+    DeletePolicy policy =
+        DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
+            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()));
+    Map<KubeObject, String> reasons = Deleter.wouldKeep(settings.cluster, asked, List.of(), policy);
+    reasons.forEach(
+        (kept, reason) -> {
+          if (owner.marks.isReferredToBy(kept)) {
+            Callbacks.log().warn("{} will outlive {}: {}", kept, owner.object, reason);
+          }
+        });
+    return reasons.keySet().stream().map(KubeObject::ref).collect(toSet());
+  }
+
+  private Stream<KubeObject> collectable() {
+    return live.stream().filter(state -> !owner.marks.needsFinalizer(state));
+  }
+
+  private static boolean isCustom(KubeObject state) {
+    return !BuiltInKinds.isGroup(state.gvk().group());
   }
 }

@@ -2,6 +2,7 @@ package io.kubedyn.reconcile;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.internal.order.Identity;
@@ -60,7 +61,7 @@ final class Finalization {
     // Where no reference is lost, only the record can show an orphaning delete.
     boolean needsRecord = settings.cleanUp != null || states.needFinalizer();
     if (needsRecord) {
-      owner.record().keep(reads, all);
+      keepRecord(all);
     }
     // Any component may get a keep mark, or a protected dependent, while no pass can see that.
     boolean isNeeded = needsRecord || (!settings.allowDataLoss && !all.entries().isEmpty());
@@ -72,6 +73,20 @@ final class Finalization {
           ? noted
           : noted.with("metadata.finalizers", Settings.plus(live.finalizers(), finalizer));
     };
+  }
+
+  private void keepRecord(ComponentRecord all) {
+    try {
+      owner.record().keep(reads, all);
+    } catch (ForbiddenException refusal) {
+      // References are still taken off, so a deletion must know what it lacks.
+      try {
+        owner.edit(owner::needingRecord);
+      } catch (ForbiddenException e) {
+        refusal.addSuppressed(e);
+      }
+      throw refusal;
+    }
   }
 
   /** Takes in the components as the pass has written them, which a function may have built. */

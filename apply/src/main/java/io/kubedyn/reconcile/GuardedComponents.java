@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * The components that only the guard may delete: those that may own claims, and what a workload
@@ -21,6 +22,10 @@ final class GuardedComponents {
   private final boolean finalizes;
   private final boolean allowDataLoss;
   private final boolean mayKeepAWorkload;
+
+  /** Whether a controller has acted on one of the custom resources, and so may run pods for it. */
+  private final boolean hasControlledResource;
+
   private final Set<Identity> config;
   private final Set<List<String>> customResources;
 
@@ -43,7 +48,17 @@ final class GuardedComponents {
             .filter(state -> mayOwnClaims(state) || isKept.test(state))
             .toList();
     this.mayKeepAWorkload = !workloads.isEmpty();
-    this.config = workloads.stream().flatMap(ConfigInUse::namesIn).collect(toSet());
+    this.config =
+        Stream.concat(
+                workloads.stream().flatMap(ConfigInUse::namesIn),
+                states.stream()
+                    .filter(state -> ConfigInUse.isConfig(state.ref()) && isKept.test(state))
+                    .map(state -> Identity.of(state.ref())))
+            .collect(toSet());
+    this.hasControlledResource =
+        workloads.stream()
+            .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
+            .anyMatch(live -> live.get("status").isPresent() || !live.finalizers().isEmpty());
     this.customResources =
         workloads.stream()
             .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
@@ -57,15 +72,16 @@ final class GuardedComponents {
 
   /**
    * The component may differ from the known states, as a function may have built it. A custom
-   * resource's pods may use any Secret, though its spec does not name it.
+   * resource's pods may use any Secret or ConfigMap, though its spec does not name it.
    */
   boolean contains(KubeObject component) {
+    String kind = component.gvk().groupKind();
     return (ownsClaims(component) && !allowDataLoss)
-        || (mayKeepAWorkload
-            && (mayOwnClaims(component)
-                || customResources.contains(kindAndName(component))
-                || config.contains(Identity.of(component.ref()))
-                || (finalizes && component.gvk().groupKind().equals("Secret"))));
+        || config.contains(Identity.of(component.ref()))
+        || customResources.contains(kindAndName(component))
+        || (mayKeepAWorkload && mayOwnClaims(component))
+        || (mayKeepAWorkload && finalizes && kind.equals("Secret"))
+        || (hasControlledResource && finalizes && kind.equals("ConfigMap"));
   }
 
   /** While discovery fails, it is not known whether a kind has a namespace. */

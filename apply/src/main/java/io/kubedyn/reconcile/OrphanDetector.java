@@ -4,6 +4,7 @@ import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Failures;
 import io.kubedyn.internal.fields.ManagedFields;
+import io.kubedyn.internal.order.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +73,7 @@ final class OrphanDetector {
     if (!cascades && unreferenced.stream().anyMatch(this::isReleased)) {
       return true;
     }
-    if (!cascades && refusal != null && owner.needsRecord()) {
+    if (!cascades && refusal != null && restsOnRecord(unreferenced)) {
       throw Failures.reworded(
           refusal,
           "cannot read the owner's record, which tells whether its dependents are to stay: "
@@ -80,6 +81,20 @@ final class OrphanDetector {
     }
     lacksRecord = true;
     return false;
+  }
+
+  /** Whether anything is left to do that only the record could forbid. */
+  private boolean restsOnRecord(List<KubeObject> live) {
+    // The pass that saw a workload's keep mark may have been unable to write the owner.
+    boolean isNeeded =
+        owner.needsRecord()
+            || live.stream()
+                .anyMatch(each -> Stage.of(each.gvk()).mayRunPods() && owner.isProtected(each));
+    return settings.cleanUp != null
+        || (isNeeded
+            && live.stream()
+                .filter(each -> owner.marks.owns(each) && !each.isBeingDeleted())
+                .anyMatch(each -> !owner.isProtected(each)));
   }
 
   /** One that only others have written never had the reference. */

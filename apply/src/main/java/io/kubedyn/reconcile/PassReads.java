@@ -15,12 +15,13 @@ import io.kubedyn.internal.order.Identity;
 import io.kubedyn.reconcile.internal.cache.Store;
 import io.kubedyn.reconcile.internal.cache.Stores;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -50,7 +51,8 @@ final class PassReads {
     }
   }
 
-  private record Judged(Optional<String> resourceVersion, boolean holdsData, Deadline expiry) {}
+  private record Judged(
+      Map<ObjectRef, Optional<String>> versions, Set<ObjectRef> kept, Deadline expiry) {}
 
   private record Remembered(Optional<String> uid, String record) {}
 
@@ -224,25 +226,21 @@ final class PassReads {
     }
   }
 
-  /** With a cache, an answer holds for a while, unless the component changes. */
-  boolean holdsData(KubeObject live, BooleanSupplier ask) {
-    Identity identity = Identity.of(live.ref());
-    if (stores != null
-        && stores.guardNotes().get(identity) instanceof Judged last
-        && last.resourceVersion().equals(live.resourceVersion())
+  /** With a cache, the guard's answer holds for a while, unless one of the components changes. */
+  Set<ObjectRef> keptAmong(List<KubeObject> live, Supplier<Set<ObjectRef>> ask) {
+    if (stores == null) {
+      return ask.get();
+    }
+    Map<ObjectRef, Optional<String>> versions = new HashMap<>();
+    live.forEach(state -> versions.put(state.ref(), state.resourceVersion()));
+    if (stores.guardNotes().get(Identity.of(owner)) instanceof Judged last
+        && last.versions().equals(versions)
         && !last.expiry().hasPassed()) {
-      return last.holdsData();
+      return last.kept();
     }
-    boolean answer = ask.getAsBoolean();
-    if (stores != null) {
-      stores
-          .guardNotes()
-          .put(
-              identity,
-              new Judged(
-                  live.resourceVersion(), answer, Deadline.after(settings.recheckKindsAfter)));
-    }
-    return answer;
+    Judged answer = new Judged(versions, ask.get(), Deadline.after(settings.recheckKindsAfter));
+    stores.guardNotes().put(Identity.of(owner), answer);
+    return answer.kept();
   }
 
   /** Begins a batch of questions to the guard. */

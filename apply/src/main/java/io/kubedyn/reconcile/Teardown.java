@@ -244,7 +244,11 @@ final class Teardown {
     if (orphans.isOrphaning()) {
       return release(placed, type, "its owner is being deleted, but not with its dependents");
     }
-    List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
+    List<KubeObject> staying =
+        Stream.concat(
+                wanted.stream().flatMap(result -> result.object().stream()),
+                Stream.of(owner.object).filter(live -> !live.isBeingDeleted()))
+            .toList();
     return new ComponentRemoval(
             settings,
             reads,

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
+import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Conditions;
 import java.time.Duration;
 import java.util.List;
@@ -88,13 +90,13 @@ class StatefulDataIT extends OnCluster {
   }
 
   @Test
-  void someoneElsesCustomResourceKeepsOnlyWhatItRefersTo() {
+  void someoneElsesCustomResourceKeepsASecretButNoConfigMapForAMereWord() {
     kube.applier()
         .apply(
             crd("Database"),
             custom("Database", "db")
                 .withAnnotation("helm.sh/resource-policy", "keep")
-                .with("spec", Map.of("database", "app", "secretName", "key")),
+                .with("spec", Map.of("database", "app", "password", "key")),
             secret("1"),
             configMap("app"));
 
@@ -103,6 +105,43 @@ class StatefulDataIT extends OnCluster {
 
     assertThat(stored("secrets", "key")).isPresent();
     assertThat(stored("configmaps", "app")).isEmpty();
+  }
+
+  @Test
+  void neitherAnEndedJobNorAPodOfUnknownOwnersKeepsAConfigMapForOthers() {
+    KubeObject web = using("plain", deployment("web"));
+    KubeObject ended =
+        using("plain", job("migrate", "ok")).withAnnotation("helm.sh/resource-policy", "keep");
+    kube.applier().awaitReady(MINUTE).apply(database(1), ended, web, configMap("plain"));
+    TestUser user = plane.newUser(namespace);
+    plane.grant(
+        user.name(),
+        namespace,
+        "*",
+        "configmaps,pods,persistentvolumeclaims,deployments.apps,statefulsets.apps,jobs.batch");
+
+    try (Kube limited =
+        Kube.builder().kubeconfig(user.kubeconfig()).namespace(namespace).connect()) {
+      limited.applier().delete(List.of(configMap("plain")));
+    }
+
+    assertThat(stored("configmaps", "plain")).isEmpty();
+  }
+
+  @Test
+  void anOwnersOwnKeepMarkDoesNotKeepItsDisabledSecret() {
+    kube.applier().apply(crd("Site"));
+    KubeObject owner =
+        kube.resource(
+                custom("Site", "shop")
+                    .withAnnotation("helm.sh/resource-policy", "keep")
+                    .with("spec.secretName", "key"))
+            .create();
+    kube.reconciler().reconcile(owner, List.of(Component.of(secret("1"))));
+
+    kube.reconciler().reconcile(owner, List.of(Component.of(secret("1")).enabled(false)));
+
+    assertThat(stored("secrets", "key")).isEmpty();
   }
 
   @Test
@@ -316,11 +355,15 @@ class StatefulDataIT extends OnCluster {
         .contains("MQ==");
   }
 
-  @Test
-  void aWorkloadThatGetsAKeepMarkDuringAnUninstallKeepsItsSecret() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aWorkloadThatGetsAKeepMarkDuringAnUninstallKeepsItsSecret(boolean isMember) {
     KubeObject db = database(1).without("spec.persistentVolumeClaimRetentionPolicy");
     Applier set = kube.applier().prune(namespace, "set");
-    set.awaitReady(MINUTE).apply(db, secret("1"));
+    set.apply(deployment("web"), secret("1"));
+    (isMember ? set : kube.applier())
+        .awaitReady(MINUTE)
+        .apply(isMember ? List.of(db, secret("1")) : List.of(db));
 
     set.onProgress(
             event -> {

@@ -97,7 +97,8 @@ class DecisionsTest {
             Fixtures.stored("v1", "Secret", "key"));
 
     GuardedComponents guarded =
-        new GuardedComponents(all, workload -> isKept, finalizes, allowDataLoss);
+        new GuardedComponents(
+            all, state -> isKept && state.name().equals("db"), finalizes, allowDataLoss);
 
     assertThat(
             String.join(" ", all.stream().filter(guarded::contains).map(KubeObject::name).toList()))

@@ -11,6 +11,7 @@ import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.testkit.RequestLog;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -109,6 +110,24 @@ class NoFinalizerIT extends OperatorFixture {
     }
 
     assertThat(app("db").get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
+  void theSecretOfANestedOwnersKeptWorkloadLosesItsReference() {
+    KubeObject owner = create("a").get().orElseThrow();
+    List<Component> components = List.of(custom("nested"), Component.of(KEY), configMap("plain"));
+    kube.reconciler().reconcile(owner, components);
+    KubeObject db =
+        statefulSet()
+            .withAnnotation("helm.sh/resource-policy", "keep")
+            .with("spec.template.spec.imagePullSecrets", List.of(Map.of("name", "key")));
+    kube.reconciler().reconcile(app("nested").get().orElseThrow(), List.of(Component.of(db)));
+
+    kube.reconciler().reconcile(owner, components);
+
+    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
+    assertThat(List.of(app("nested"), map("plain")))
+        .allSatisfy(plain -> assertThat(plain.get().orElseThrow().ownerReferences()).hasSize(1));
   }
 
   @Test

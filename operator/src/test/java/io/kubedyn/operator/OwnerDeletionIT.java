@@ -187,6 +187,51 @@ class OwnerDeletionIT extends OperatorFixture {
   }
 
   @Test
+  void aRecordThatWasNeverAllowedHoldsWhatHasLostItsReference() {
+    List<Component> components = List.of(Component.of(KEY), Component.of(statefulSet()));
+    try (Kube limited = withRightsOn("secrets,statefulsets.apps,apps." + apps.group())) {
+      operator(limited).reconcile(create("a").get().orElseThrow(), components);
+      kube.resource(statefulSet())
+          .edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
+      assertThatThrownBy(
+              () -> operator(limited).reconcile(app("a").get().orElseThrow(), components))
+          .hasMessageContaining("cannot write the owner's record");
+      app("a").delete();
+
+      assertThat(operator(limited).reconcile(app("a").get().orElseThrow(), components).toString())
+          .contains("cannot read the owner's record");
+    }
+
+    assertThat(kube.resource(KEY).get()).isPresent();
+  }
+
+  @Test
+  void aCopiedMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
+    create("a").edit(live -> live.withAnnotation("kubedyn.io/record-namespace", namespace));
+    try (Kube limited = withRightsOn("secrets,apps." + apps.group())) {
+      operator(limited).reconcile(app("a").get().orElseThrow(), List.of(Component.of(KEY)));
+      app("a").delete();
+      kube.resource(KEY).delete();
+
+      operator(limited).reconcile(app("a").get().orElseThrow(), List.of());
+    }
+
+    assertThat(app("a").get()).isEmpty();
+  }
+
+  @Test
+  void aConfigMapLosesItsReferenceOnceACustomComponentHasAController() {
+    List<Component> components = List.of(custom("db"), configMap("settings"));
+    createOwner(components);
+    assertThat(map("settings").get().orElseThrow().ownerReferences()).hasSize(1);
+    app("db").edit(live -> live.with("metadata.finalizers", List.of("example.com/db")));
+
+    operator(kube).reconcile(map("owner").get().orElseThrow(), components);
+
+    assertThat(map("settings").get().orElseThrow().ownerReferences()).isEmpty();
+  }
+
+  @Test
   void withNoRecordAnOrphanedComponentIsFoundDespiteOldDiscovery() {
     Reconciler earlier = kube.reconciler().pruning().allowDataLoss();
     KubeObject owner =

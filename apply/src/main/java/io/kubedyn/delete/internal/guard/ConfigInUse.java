@@ -14,6 +14,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.JobOutcome;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.journal.Entry;
@@ -31,7 +32,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -45,6 +45,7 @@ public final class ConfigInUse {
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
       Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
+  private static final Set<String> ENDED = Set.of("Succeeded", "Failed");
   private static final int LONGEST_CHAIN = 10;
 
   private final Cluster cluster;
@@ -53,7 +54,12 @@ public final class ConfigInUse {
   private final List<KubeObject> kept;
   private final List<Entry> applied;
   private final boolean rolloutsEnd;
-  private final Function<KubeObject, Stream<Identity>> namesInKept;
+
+  /**
+   * Whether the kept workloads have nothing to do with the call, so that a guess would be wrong.
+   */
+  private final boolean ofOthers;
+
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
   private ConfigInUse(
@@ -62,8 +68,8 @@ public final class ConfigInUse {
       List<KubeObject> kept,
       List<KubeObject> going,
       boolean rolloutsEnd,
-      Function<KubeObject, Stream<Identity>> namesInKept) {
-    this.namesInKept = namesInKept;
+      boolean ofOthers) {
+    this.ofOthers = ofOthers;
     this.cluster = cluster;
     this.applied = applied;
     this.rolloutsEnd = rolloutsEnd;
@@ -83,8 +89,7 @@ public final class ConfigInUse {
    */
   public static Map<Identity, String> byApplied(
       Cluster cluster, List<Entry> applied, List<KubeObject> going, boolean rolloutsEnd) {
-    return new ConfigInUse(cluster, applied, List.of(), going, rolloutsEnd, ConfigInUse::namesIn)
-        .among(going);
+    return new ConfigInUse(cluster, applied, List.of(), going, rolloutsEnd, false).among(going);
   }
 
   /**
@@ -93,18 +98,21 @@ public final class ConfigInUse {
    */
   public static Map<Identity, String> byKept(
       Cluster cluster, List<KubeObject> kept, List<KubeObject> going) {
-    return new ConfigInUse(cluster, List.of(), kept, going, false, ConfigInUse::namesIn)
-        .among(going);
+    return new ConfigInUse(cluster, List.of(), kept, going, false, false).among(going);
   }
 
-  /**
-   * As {@link #byKept}, for workloads that have nothing to do with the call. A word in such a
-   * custom resource's spec may be the same as a name by chance, so only references count.
-   */
+  /** As {@link #byKept}, for workloads that the call was not given, unless they have ended. */
   static Map<Identity, String> byOthers(
       Cluster cluster, List<KubeObject> others, List<KubeObject> going) {
-    return new ConfigInUse(cluster, List.of(), others, going, false, user -> namedBy(user).stream())
-        .among(going);
+    List<KubeObject> running =
+        others.stream()
+            .filter(other -> JobOutcome.of(other).isEmpty())
+            .filter(
+                other ->
+                    !(other.gvk().groupKind().equals("Pod")
+                        && other.string("status.phase").filter(ENDED::contains).isPresent()))
+            .toList();
+    return new ConfigInUse(cluster, List.of(), running, going, false, true).among(going);
   }
 
   /** Whether it is a ConfigMap or a Secret. */
@@ -134,8 +142,7 @@ public final class ConfigInUse {
               // One with no pods, such as a CronJob, needs them for its next pod.
               keptUsers.forEach(
                   user ->
-                      namesInKept
-                          .apply(user)
+                      namesInKept(user)
                           .filter(names::contains)
                           .forEach(name -> reasons.put(name, user.ref() + " stays, and uses it")));
               try {
@@ -160,6 +167,13 @@ public final class ConfigInUse {
               }
             });
     return reasons;
+  }
+
+  /** A word may be the same as a name by chance. That is enough for a Secret, which has no copy. */
+  private Stream<Identity> namesInKept(KubeObject user) {
+    return Stream.concat(
+        namedBy(user).stream(),
+        quotedBy(user).filter(name -> !ofOthers || name.groupKind().equals("Secret")));
   }
 
   /** The ConfigMaps and Secrets that a pod, or a workload's template, names. */
@@ -231,7 +245,7 @@ public final class ConfigInUse {
                           .stream())
               .anyMatch(owner -> staysWithBundle(owner, used, depth + 1));
     } catch (ForbiddenException e) {
-      return true;
+      return !ofOthers;
     }
   }
 

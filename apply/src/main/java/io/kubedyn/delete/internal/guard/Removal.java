@@ -95,7 +95,7 @@ public final class Removal {
         .filter(object -> Stage.of(object.gvk()).mayRunPods())
         .forEach(unexaminedWorkloads::add);
     keepConfigOfKeptWorkloads();
-    keepConfigOfOthersWorkloads();
+    keepConfigOfOthersWorkloads(candidates);
     this.beforeControllers = plan.beforeControllers();
     this.deletes = new GuardedDeletes(run, policy, plan.going());
     absent.addAll(policy.fields.absent);
@@ -126,11 +126,11 @@ public final class Removal {
    * A candidate's own operator, or an earlier run, may have kept a workload that is no candidate. A
    * hook or a recreated object comes back, so no workload misses it.
    */
-  private void keepConfigOfOthersWorkloads() {
+  private void keepConfigOfOthersWorkloads(List<KubeObject> due) {
     KeepMarks.Purpose purpose = policy.protection.purpose();
     if (!policy.protection.allowDataLoss()
         && (purpose == KeepMarks.Purpose.PRUNE || purpose == KeepMarks.Purpose.UNINSTALL)
-        && open.values().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+        && due.stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
       Map<Identity, String> inUse =
           ConfigInUse.byOthers(
               run.cluster,
@@ -377,6 +377,7 @@ public final class Removal {
             due);
     plan = replan();
     keepConfigOfKeptWorkloads();
+    keepConfigOfOthersWorkloads(due);
     return due.stream().filter(object -> open.containsKey(uid(object))).toList();
   }
 

@@ -72,7 +72,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
   /** What passes have found out about a component, so that they need not ask again. */
   private final Map<Identity, Object> notes = new ConcurrentHashMap<>();
 
-  /** What the guard has said of a component's last version. */
+  /** What the guard has said of the last versions of each owner's components. */
   private final Map<Identity, Object> guardNotes = new ConcurrentHashMap<>();
 
   /** What passes remember of each owner, in case it loses its annotations. */
@@ -204,7 +204,6 @@ public final class Stores implements Store.Listener, AutoCloseable {
     for (Object subject : interests.retain(owner, subjects)) {
       if (subject instanceof Identity identity) {
         notes.remove(identity);
-        guardNotes.remove(identity);
         stores.values().forEach(store -> store.forget(identity));
       } else if (subject instanceof ObjectRef) {
         Optional.ofNullable(stores.remove(subject)).ifPresent(Store::close);
@@ -325,6 +324,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
     if (store.filter(found -> found.lacks(Identity.of(owner))).isPresent()) {
       retain(owner, Set.of());
       ownerNotes.remove(Identity.of(owner));
+      guardNotes.remove(Identity.of(owner));
       store.get().forget(Identity.of(owner));
     }
     List<KubeObject> states =
