@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is set reaches a chart as it does with {@code helm --set}, which is the reference. */
 @ExtendWith(ControlPlaneExtension.class)
@@ -157,17 +158,20 @@ class WholeNumbersIT extends ReleaseFixture {
     assertThat(release(helm).history()).hasSize(1);
   }
 
-  @Test
-  void aHashOfANumberFromAFileStaysBesideRandomContent() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"", "templates/*/"})
+  void numbersFromAFileStayFloatsBesideRandomContent(String ignored) throws IOException {
+    write("shop/.helmignore", ignored);
     write(
         "shop/templates/all.yaml",
         """
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: a}
-        data: {sum: {{ toString .Values.size | sha256sum | quote }}, random: {{ randAlpha 20 }}}
+        data: {sum: {{ toString .Values.size | sha256sum | quote }}, random: {{ randAlpha 20 }},
+          memory: {{ printf "%.0fMi" .Values.memory }}}
         """);
-    Path file = write("values.yaml", "{size: 2100000}");
+    Path file = write("values.yaml", "{size: 2100000, memory: 512}");
     helm(Helm.version4(), "install", "shop", chart.toString(), "--values=" + file);
     KubeObject before = kube.resources("cm").named("a").get().orElseThrow();
 

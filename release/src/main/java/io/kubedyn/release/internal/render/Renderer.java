@@ -42,15 +42,14 @@ public final class Renderer {
   private List<String> version;
   private int copies;
 
-  /** The chart on disk, once a copy is rendered instead. */
+  /** The chart on disk, once it has been copied. */
   @Nullable private Path original;
 
   private Renderer(HelmProcess helm, ChartSource chart, History history) {
     this.helm = helm;
     this.chart = chart;
     this.history = history;
-    this.reference = chart.reference();
-    this.version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
+    useChart();
     JsonObject given = ChartValues.merge(chart.files(), chart.assignments());
     // As in Helm, a chart that is given no values takes those of the release.
     this.reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
@@ -104,6 +103,10 @@ public final class Renderer {
       return;
     }
     wholeNumbers = numbers;
+    if (numbers.isEmpty()) {
+      useChart();
+      return;
+    }
     Path copy = helm.path("chart" + copies++);
     try {
       if (original == null) {
@@ -118,6 +121,11 @@ public final class Renderer {
     version = List.of();
   }
 
+  private void useChart() {
+    reference = chart.reference();
+    version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
+  }
+
   private Path pull() throws IOException {
     Path folder = Files.createDirectory(helm.path("pulled"));
     var unused = onChart("pull", "--destination=" + folder);
@@ -128,7 +136,7 @@ public final class Renderer {
 
   private Content content(boolean asUpgrade) {
     JsonObject record = record(asUpgrade);
-    if (original != null) {
+    if (!wholeNumbers.isEmpty()) {
       WholeNumbers.removeTemplate(record);
       record.add("config", values); // Helm has rounded the longest numbers.
     }

@@ -24,14 +24,14 @@ final class WholeNumberRecovery {
   private static final Pattern MISPRINT =
       Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
 
-  /** How a template refuses an integer: in a comparison, as an argument, or with {@code fail}. */
-  private static final Pattern NEEDS_A_FLOAT =
-      Pattern.compile("incompatible types|wrong type|execution error");
+  /** Each trial runs Helm. */
+  private static final int MOST_TRIALS = 24;
 
   private final Content revision;
   private final Function<JsonObject, Content> render;
   private Set<Double> whole = Set.of();
   private Content best;
+  private int trials;
 
   /** {@code render} gives the chart the revision's values, with some as whole numbers. */
   WholeNumberRecovery(Content revision, Content withFloats, Function<JsonObject, Content> render) {
@@ -61,7 +61,7 @@ final class WholeNumberRecovery {
    */
   private void findHidden(List<Double> numbers) {
     Set<String> lost = lostIn(best);
-    if (numbers.isEmpty() || lost.isEmpty()) {
+    if (numbers.isEmpty() || lost.isEmpty() || trials++ >= MOST_TRIALS) {
       return;
     }
     Set<Double> more = new HashSet<>(whole);
@@ -72,15 +72,13 @@ final class WholeNumberRecovery {
       if (stillLost.containsAll(lost)) {
         return;
       }
-      if (lost.containsAll(stillLost)) {
+      if (lost.containsAll(stillLost) && !tried.text().contains("%!f(int64=")) {
         whole = more;
         best = tried;
         return;
       }
-    } catch (InvalidInputException e) {
-      if (!NEEDS_A_FLOAT.matcher(String.valueOf(e.getMessage())).find()) {
-        throw e;
-      }
+    } catch (InvalidInputException needsAFloat) {
+      // The chart takes floats, so this only rules out that all of these numbers are whole.
     }
     if (numbers.size() > 1) {
       findHidden(numbers.subList(0, numbers.size() / 2));
