@@ -101,6 +101,7 @@ final class ComponentRemoval {
   /** A claim may have two components as its owners, and each must not count on the other. */
   static DeletePolicy guard(ReconcileSettings settings, Owner owner, SharedLists lists) {
     return DeletePolicy.of(protection(settings, owner))
+        .forOwner(owner.object)
         .sharing(lists)
         .alongWith(owner.marks::owns)
         .unless(

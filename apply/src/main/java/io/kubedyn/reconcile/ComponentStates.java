@@ -40,6 +40,8 @@ final class ComponentStates {
   /** Those of the states that could not be read, or that the guard would keep. */
   private final Set<KubeObject> mayHoldData = ConcurrentHashMap.newKeySet();
 
+  private boolean lacksAnAnswer;
+
   /**
    * @param expected the components that are wanted, or that the owner is known to have had
    * @param disabled those that count only if they are still there
@@ -69,6 +71,11 @@ final class ComponentStates {
         state -> mayHoldData.contains(state) || owner.isProtected(state),
         settings.finalizer != null,
         settings.allowDataLoss);
+  }
+
+  /** Whether the guard has failed, so that references are off until a pass asks it again. */
+  boolean lacksAnAnswer() {
+    return lacksAnAnswer;
   }
 
   /** Whether one may have no reference, so that only a finalizer can delete it. */
@@ -134,13 +141,20 @@ final class ComponentStates {
     } catch (CancelledException e) {
       throw e;
     } catch (KubeException unknown) {
+      Callbacks.log()
+          .warn(
+              "Cannot tell which components must outlive {}: {}",
+              owner.object,
+              unknown.getMessage());
       mayHoldData.addAll(asked);
+      lacksAnAnswer = true;
     }
   }
 
   private Set<ObjectRef> wouldKeep(List<KubeObject> asked) {
     DeletePolicy policy =
         DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
+            .forOwner(owner.object)
             .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()));
     Map<KubeObject, String> reasons = Deleter.wouldKeep(settings.cluster, asked, List.of(), policy);
     reasons.forEach(

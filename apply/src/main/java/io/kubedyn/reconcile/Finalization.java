@@ -66,7 +66,7 @@ final class Finalization {
     // Any component may get a keep mark, or a protected dependent, while no pass can see that.
     boolean isNeeded = needsRecord || (!settings.allowDataLoss && !all.entries().isEmpty());
     return live -> {
-      KubeObject noted = needsRecord ? owner.needingRecord(live) : live;
+      KubeObject noted = needsRecord ? owner.withRecord(live) : live;
       return (settings.finalizesOnDemand && !isNeeded)
               || live.isBeingDeleted()
               || live.finalizers().contains(finalizer)
@@ -81,7 +81,7 @@ final class Finalization {
     } catch (ForbiddenException refusal) {
       // References are still taken off, so a deletion must know what it lacks.
       try {
-        owner.edit(owner::needingRecord);
+        owner.edit(Owner::withRefusedRecord);
       } catch (ForbiddenException e) {
         refusal.addSuppressed(e);
       }
@@ -94,6 +94,11 @@ final class Finalization {
     if (states != null) {
       owner.guard(states.guarded(written));
     }
+  }
+
+  /** Whether {@link #prepare} could not find out all that it needs. */
+  boolean needsRetry() {
+    return states != null && states.lacksAnAnswer();
   }
 
   /** Runs the user's step, unless it has succeeded before. Returns its failure. */

@@ -19,6 +19,7 @@ final class OrphanDetector {
   // Guarded by this.
   private boolean orphaning;
   private boolean lacksRecord;
+  private String reason = "its owner is being deleted, but not with its dependents";
 
   OrphanDetector(
       ReconcileSettings settings, Owner owner, Attempts attempts, List<KubeObject> components) {
@@ -29,8 +30,8 @@ final class OrphanDetector {
   }
 
   /**
-   * Whether the owner was deleted without its dependents. Kubernetes says so only until it has
-   * removed their references.
+   * Whether the owner was deleted without its dependents, or may have been. Kubernetes says so only
+   * until it has removed their references.
    */
   synchronized boolean isOrphaning() {
     if (!orphaning && owner.object.isBeingDeleted()) {
@@ -42,6 +43,11 @@ final class OrphanDetector {
               || (!lacksRecord && hasOrphaned());
     }
     return orphaning;
+  }
+
+  /** Why the components stay. */
+  synchronized String reason() {
+    return reason;
   }
 
   /** Whether {@link #isOrphaning} has said so. Reads nothing. */
@@ -79,6 +85,10 @@ final class OrphanDetector {
           "cannot read the owner's record, which tells whether its dependents are to stay: "
               + refusal.getMessage());
     }
+    if (!cascades && !owner.hasHadRecord() && restsOnRecord(unreferenced)) {
+      reason = "its owner is being deleted, and had no record to tell whether with its dependents";
+      return true;
+    }
     lacksRecord = true;
     return false;
   }
@@ -90,9 +100,9 @@ final class OrphanDetector {
         owner.needsRecord()
             || live.stream()
                 .anyMatch(each -> Stage.of(each.gvk()).mayRunPods() && owner.isProtected(each));
-    return settings.cleanUp != null
-        || (isNeeded
-            && live.stream()
+    return isNeeded
+        && (settings.cleanUp != null
+            || live.stream()
                 .filter(each -> owner.marks.owns(each) && !each.isBeingDeleted())
                 .anyMatch(each -> !owner.isProtected(each)));
   }

@@ -21,7 +21,7 @@ import javax.annotation.Nullable;
 final class Owner {
   /**
    * On an owner whose deletion needs its record. The next operator of a cluster-scoped owner may
-   * have another default namespace.
+   * have another default namespace. It is empty as long as the record has been refused.
    */
   private static final String RECORD_NAMESPACE = "kubedyn.io/record-namespace";
 
@@ -58,18 +58,27 @@ final class Owner {
     return new OwnerRecord(
         settings,
         object,
-        object.isBeingDeleted()
+        object.isBeingDeleted() && hasHadRecord()
             ? object.annotations().getOrDefault(RECORD_NAMESPACE, namespace())
             : namespace());
   }
 
-  /** Whether an earlier pass has said so, with {@link #needingRecord}. */
+  /** Whether an earlier pass has written the record, or tried to. */
   boolean needsRecord() {
     return object.annotations().containsKey(RECORD_NAMESPACE);
   }
 
-  KubeObject needingRecord(KubeObject live) {
+  boolean hasHadRecord() {
+    return !object.annotations().getOrDefault(RECORD_NAMESPACE, "").isEmpty();
+  }
+
+  KubeObject withRecord(KubeObject live) {
     return live.withAnnotation(RECORD_NAMESPACE, namespace());
+  }
+
+  static KubeObject withRefusedRecord(KubeObject live) {
+    return live.withAnnotation(
+        RECORD_NAMESPACE, live.annotations().getOrDefault(RECORD_NAMESPACE, ""));
   }
 
   /** From now on, the marks give these components no reference. */

@@ -139,7 +139,8 @@ final class Pass {
     boolean going = owner.object.isBeingDeleted();
     // For an owner that is going, only the clean-up can still make progress.
     if (positions().anyMatch(i -> !results.get(i).isReady() && (!going || teardown.removes(i)))
-        || !teardown.former().stream().allMatch(ComponentResult::isReady)) {
+        || !teardown.former().stream().allMatch(ComponentResult::isReady)
+        || (!going && finalization.needsRetry())) {
       return settings.retryAfter;
     }
     return !going && (settings.cache == null ? attempts.lacksAKind() : !reads.isWatched())

@@ -242,13 +242,9 @@ final class Teardown {
       boolean outlasted,
       List<ComponentResult> wanted) {
     if (orphans.isOrphaning()) {
-      return release(placed, type, "its owner is being deleted, but not with its dependents");
+      return release(placed, type, orphans.reason());
     }
-    List<KubeObject> staying =
-        Stream.concat(
-                wanted.stream().flatMap(result -> result.object().stream()),
-                Stream.of(owner.object).filter(live -> !live.isBeingDeleted()))
-            .toList();
+    List<KubeObject> staying = wanted.stream().flatMap(result -> result.object().stream()).toList();
     return new ComponentRemoval(
             settings,
             reads,

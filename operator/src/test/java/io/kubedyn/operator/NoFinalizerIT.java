@@ -9,6 +9,7 @@ import io.kubedyn.reconcile.ComponentResult;
 import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.testkit.RequestLog;
+import io.kubedyn.wait.Conditions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -128,6 +129,24 @@ class NoFinalizerIT extends OperatorFixture {
     assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
     assertThat(List.of(app("nested"), map("plain")))
         .allSatisfy(plain -> assertThat(plain.get().orElseThrow().ownerReferences()).hasSize(1));
+  }
+
+  @Test
+  void aProtectedOwnerOrParentKeepsNoSecretOfTheOwners() {
+    KubeObject parent = create("parent").edit(live -> live.with("spec.secretName", "key"));
+    kube.resource(claim("data").withOwner(parent)).create();
+    KubeObject owner =
+        create("a")
+            .edit(live -> live.withOwner(parent).withAnnotation("helm.sh/resource-policy", "keep"));
+    KubeObject web =
+        statefulSet().with("spec.template.spec.imagePullSecrets", List.of(Map.of("name", "key")));
+    List<Component> components = List.of(custom("monitor"), Component.of(KEY), Component.of(web));
+    kube.reconciler().reconcile(owner, components);
+    kube.resource(web).await(Conditions.ready(), LONG);
+
+    kube.reconciler().reconcile(owner, components);
+
+    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).hasSize(1);
   }
 
   @Test

@@ -202,6 +202,10 @@ class OwnerDeletionIT extends OperatorFixture {
           .contains("cannot read the owner's record");
     }
 
+    assertThat(operator(kube).reconcile(app("a").get().orElseThrow(), components).toString())
+        .as("once the right is granted")
+        .contains("had no record");
+    assertThat(app("a").get()).isEmpty();
     assertThat(kube.resource(KEY).get()).isPresent();
   }
 

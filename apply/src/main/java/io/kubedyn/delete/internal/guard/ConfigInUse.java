@@ -1,6 +1,7 @@
 package io.kubedyn.delete.internal.guard;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.gson.JsonArray;
@@ -62,6 +63,9 @@ public final class ConfigInUse {
 
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
+  /** Of the pod that is being looked at. */
+  private boolean ownersAreHidden;
+
   private ConfigInUse(
       Cluster cluster,
       List<Entry> applied,
@@ -74,7 +78,7 @@ public final class ConfigInUse {
     this.applied = applied;
     this.rolloutsEnd = rolloutsEnd;
     this.kept = kept;
-    this.going = going.stream().map(OwnerIndex::uid).collect(toSet());
+    this.going = going.stream().map(OwnerIndex::uid).collect(toCollection(HashSet::new));
     kept.forEach(member -> stayingByUid.put(OwnerIndex.uid(member), member));
     applied.forEach(
         entry ->
@@ -101,18 +105,26 @@ public final class ConfigInUse {
     return new ConfigInUse(cluster, List.of(), kept, going, false, false).among(going);
   }
 
-  /** As {@link #byKept}, for workloads that the call was not given, unless they have ended. */
+  /**
+   * As {@link #byKept}, for workloads that the call was not given, unless they have ended.
+   *
+   * @param ignored the UIDs of workloads that keep nothing, and nor do their pods
+   */
   static Map<Identity, String> byOthers(
-      Cluster cluster, List<KubeObject> others, List<KubeObject> going) {
+      Cluster cluster, List<KubeObject> others, List<KubeObject> going, Set<String> ignored) {
     List<KubeObject> running =
         others.stream()
-            .filter(other -> JobOutcome.of(other).isEmpty())
-            .filter(
-                other ->
-                    !(other.gvk().groupKind().equals("Pod")
-                        && other.string("status.phase").filter(ENDED::contains).isPresent()))
+            .filter(other -> !ignored.contains(OwnerIndex.uid(other)) && !hasEnded(other))
             .toList();
-    return new ConfigInUse(cluster, List.of(), running, going, false, true).among(going);
+    ConfigInUse search = new ConfigInUse(cluster, List.of(), running, going, false, true);
+    search.going.addAll(ignored);
+    return search.among(going);
+  }
+
+  private static boolean hasEnded(KubeObject workload) {
+    return JobOutcome.of(workload).isPresent()
+        || (workload.gvk().groupKind().equals("Pod")
+            && workload.string("status.phase").filter(ENDED::contains).isPresent());
   }
 
   /** Whether it is a ConfigMap or a Secret. */
@@ -212,6 +224,7 @@ public final class ConfigInUse {
         .filter(pod -> !pod.isBeingDeleted())
         .forEach(
             pod -> {
+              ownersAreHidden = false;
               for (Identity name : namedBy(pod)) {
                 if (names.contains(name)
                     && !reasons.containsKey(name)
@@ -220,6 +233,7 @@ public final class ConfigInUse {
                       name,
                       pod.ref()
                           + " still uses it"
+                          + (ownersAreHidden ? ", and its owners may not be read" : "")
                           + (kept.isEmpty() ? "; a later run prunes it" : ""));
                 }
               }
@@ -245,7 +259,10 @@ public final class ConfigInUse {
                           .stream())
               .anyMatch(owner -> staysWithBundle(owner, used, depth + 1));
     } catch (ForbiddenException e) {
-      return !ofOthers;
+      // A built-in workload's template has been read, but a custom resource may run any pod.
+      ownersAreHidden = true;
+      return !ofOthers
+          || kept.stream().anyMatch(user -> Stage.of(user.gvk()) == Stage.CUSTOM_RESOURCES);
     }
   }
 

@@ -1,8 +1,11 @@
 package io.kubedyn.delete.internal.guard;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.order.Dependencies;
@@ -10,10 +13,12 @@ import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** How one use of the {@link Deleter} differs from another. Each method returns a new policy. */
 public final class DeletePolicy {
@@ -37,6 +42,7 @@ public final class DeletePolicy {
     Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
     Predicate<KubeObject> goesToo = object -> false;
+    Set<String> owners = Set.of();
     Optional<SharedLists> lists = Optional.empty();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
@@ -106,6 +112,17 @@ public final class DeletePolicy {
   /** Does not count on these objects as surviving owners, since others may be deleting them. */
   public DeletePolicy alongWith(Predicate<KubeObject> goesToo) {
     return with(f -> f.goesToo = goesToo);
+  }
+
+  /** The objects are this owner's, so neither it nor its own owners are someone else's workload. */
+  public DeletePolicy forOwner(KubeObject owner) {
+    return with(
+        f ->
+            f.owners =
+                Stream.concat(
+                        owner.uid().stream(),
+                        owner.ownerReferences().stream().map(OwnerReference::uid))
+                    .collect(toSet()));
   }
 
   /** Takes its first look at the cluster together with other deletions. */

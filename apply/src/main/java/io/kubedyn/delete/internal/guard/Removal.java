@@ -135,7 +135,8 @@ public final class Removal {
           ConfigInUse.byOthers(
               run.cluster,
               withContent(plan.othersProtectedWorkloads(), object -> true),
-              List.copyOf(open.values()));
+              List.copyOf(open.values()),
+              policy.fields.owners);
       keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
     }
   }
