@@ -86,7 +86,7 @@ final class OrphanDetector {
               + refusal.getMessage());
     }
     if (!cascades && !owner.hasHadRecord() && restsOnRecord(unreferenced)) {
-      reason = "its owner is being deleted, and had no record to tell whether with its dependents";
+      reason = "its owner is being deleted, and no record tells whether its dependents are to go";
       return true;
     }
     lacksRecord = true;

@@ -204,7 +204,7 @@ class OwnerDeletionIT extends OperatorFixture {
 
     assertThat(operator(kube).reconcile(app("a").get().orElseThrow(), components).toString())
         .as("once the right is granted")
-        .contains("had no record");
+        .contains("no record tells");
     assertThat(app("a").get()).isEmpty();
     assertThat(kube.resource(KEY).get()).isPresent();
   }

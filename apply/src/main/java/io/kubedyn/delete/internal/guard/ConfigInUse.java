@@ -56,14 +56,12 @@ public final class ConfigInUse {
   private final List<Entry> applied;
   private final boolean rolloutsEnd;
 
-  /**
-   * Whether the kept workloads have nothing to do with the call, so that a guess would be wrong.
-   */
+  /** Whether the kept workloads are someone else's. Most of those use nothing of the call's. */
   private final boolean ofOthers;
 
   private final Map<String, Optional<KubeObject>> owners = new HashMap<>();
 
-  /** Of the pod that is being looked at. */
+  /** Whether a read of the owners of the current pod was forbidden. */
   private boolean ownersAreHidden;
 
   private ConfigInUse(
