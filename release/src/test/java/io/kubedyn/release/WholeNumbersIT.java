@@ -183,6 +183,21 @@ class WholeNumbersIT extends ReleaseFixture {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"gt .Values.size 1000.0", "printf `%.0f` .Values.size"})
+  void aNewChartThatNeedsAFloatGetsOne(String use) throws IOException {
+    String template =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {version: '1', values: '%s'}}";
+    write("shop/templates/all.yaml", template.formatted("{{ int64 .Values.size }}"));
+    String values = "--values=" + write("values.yaml", "{size: 2000000}");
+    helm(Helm.version4(), "install", "shop", chart.toString(), values);
+    write("shop/templates/all.yaml", template.formatted("{{ .Values.size }} {{ " + use + " }}"));
+
+    release(Helm.version4()).deploy(Chart.at(chart));
+
+    assertThat(live()).isEqualTo(reference(Helm.version4(), chart, values));
+  }
+
+  @ParameterizedTest
   @MethodSource("helms")
   void aSchemasErrorDoesNotShowTheNumber(Helm helm) throws IOException {
     write("shop/values.schema.json", "{\"additionalProperties\": {\"maximum\": 5}}");

@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.kubedyn.core.ConfigException;
+import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
@@ -77,22 +78,16 @@ public final class Renderer {
         reused
             .flatMap(Content::wholeNumbers)
             .orElseGet(() -> WholeNumbers.of(chart.assignments())));
-    Content content = content(asUpgrade);
+    Content content = content(record(asUpgrade));
     if (reused.isPresent() && reused.get().wholeNumbers().isEmpty()) {
       content =
-          new WholeNumberRecovery(
-                  reused.get(),
-                  content,
-                  numbers -> {
-                    use(numbers);
-                    return content(asUpgrade);
-                  })
+          new WholeNumberRecovery(reused.get(), content, numbers -> trial(numbers, asUpgrade))
               .run();
       use(content.wholeNumbers().orElseGet(JsonObject::new));
     }
     if (asUpgrade && history.isInstalling()) {
       // The install hooks are still due, and a chart may render those only in an install.
-      content = content.withInstallHooksOf(content(false));
+      content = content.withInstallHooksOf(content(record(false)));
     }
     return new Result(content, hasCrds ? crds(asUpgrade) : List.of());
   }
@@ -134,8 +129,18 @@ public final class Renderer {
     }
   }
 
-  private Content content(boolean asUpgrade) {
-    JsonObject record = record(asUpgrade);
+  private Optional<Content> trial(JsonObject numbers, boolean asUpgrade) {
+    use(numbers);
+    JsonObject record;
+    try {
+      record = record(asUpgrade);
+    } catch (InvalidInputException refusedByHelm) {
+      return Optional.empty();
+    }
+    return Optional.of(content(record));
+  }
+
+  private Content content(JsonObject record) {
     if (!wholeNumbers.isEmpty()) {
       WholeNumbers.removeTemplate(record);
       record.add("config", values); // Helm has rounded the longest numbers.

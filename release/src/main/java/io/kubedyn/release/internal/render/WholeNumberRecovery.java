@@ -8,6 +8,7 @@ import io.kubedyn.release.internal.record.Content;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -28,13 +29,17 @@ final class WholeNumberRecovery {
   private static final int MOST_TRIALS = 24;
 
   private final Content revision;
-  private final Function<JsonObject, Content> render;
+  private final Function<JsonObject, Optional<Content>> render;
   private Set<Double> whole = Set.of();
   private Content best;
   private int trials;
 
-  /** {@code render} gives the chart the revision's values, with some as whole numbers. */
-  WholeNumberRecovery(Content revision, Content withFloats, Function<JsonObject, Content> render) {
+  /**
+   * {@code render} gives the chart the revision's values, with some as whole numbers. It gives
+   * nothing if Helm refuses that.
+   */
+  WholeNumberRecovery(
+      Content revision, Content withFloats, Function<JsonObject, Optional<Content>> render) {
     this.revision = revision;
     this.best = withFloats;
     this.render = render;
@@ -43,10 +48,10 @@ final class WholeNumberRecovery {
   /** The rendering in which those numbers are whole that floats would begin to misprint. */
   Content run() {
     Set<Double> floats = misprintsIn(revision);
-    whole = misprintsIn(best);
-    whole.removeAll(floats);
-    if (!WholeNumbers.in(revision.values(), whole::contains).isEmpty()) {
-      best = renderWith(whole);
+    Set<Double> misprinted = misprintsIn(best);
+    misprinted.removeAll(floats);
+    if (!WholeNumbers.in(revision.values(), misprinted::contains).isEmpty()) {
+      renderWith(misprinted).ifPresent(tried -> accept(misprinted, tried));
     }
     Set<Double> undecided = new LinkedHashSet<>();
     var unused = WholeNumbers.in(revision.values(), undecided::add);
@@ -67,18 +72,20 @@ final class WholeNumberRecovery {
     Set<Double> more = new HashSet<>(whole);
     more.addAll(numbers);
     try {
-      Content tried = renderWith(more);
-      Set<String> stillLost = lostIn(tried);
-      if (stillLost.containsAll(lost)) {
-        return;
+      Content tried = renderWith(more).orElse(null);
+      if (tried != null) {
+        Set<String> stillLost = lostIn(tried);
+        if (stillLost.containsAll(lost)) {
+          return;
+        }
+        if (lost.containsAll(stillLost)) {
+          accept(more, tried);
+          return;
+        }
       }
-      if (lost.containsAll(stillLost) && !tried.text().contains("%!f(int64=")) {
-        whole = more;
-        best = tried;
-        return;
-      }
-    } catch (InvalidInputException needsAFloat) {
-      // The chart takes floats, so this only rules out that all of these numbers are whole.
+    } catch (InvalidInputException cannotConvert) {
+      // No misprint shows, so a chart that admits no conversion is deployed as Helm would.
+      return;
     }
     if (numbers.size() > 1) {
       findHidden(numbers.subList(0, numbers.size() / 2));
@@ -86,8 +93,16 @@ final class WholeNumberRecovery {
     }
   }
 
-  private Content renderWith(Set<Double> numbers) {
-    return render.apply(WholeNumbers.in(revision.values(), numbers::contains));
+  private void accept(Set<Double> numbers, Content rendering) {
+    whole = numbers;
+    best = rendering;
+  }
+
+  /** Empty if the chart needs one of the numbers as a float. */
+  private Optional<Content> renderWith(Set<Double> numbers) {
+    return render
+        .apply(WholeNumbers.in(revision.values(), numbers::contains))
+        .filter(tried -> !tried.text().contains("%!f(int64="));
   }
 
   private Set<String> lostIn(Content rendering) {
