@@ -2,8 +2,9 @@ package io.kubedyn.reconcile;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
@@ -78,11 +79,11 @@ final class Finalization {
   private void keepRecord(ComponentRecord all) {
     try {
       owner.record().keep(reads, all);
-    } catch (ForbiddenException refusal) {
+    } catch (StatusException | UnavailableException refusal) {
       // References are still taken off, so a deletion must know what it lacks.
       try {
         owner.edit(Owner::withRefusedRecord);
-      } catch (ForbiddenException e) {
+      } catch (StatusException | UnavailableException e) {
         refusal.addSuppressed(e);
       }
       throw refusal;

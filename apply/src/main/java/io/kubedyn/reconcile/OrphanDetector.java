@@ -89,6 +89,10 @@ final class OrphanDetector {
       reason = "its owner is being deleted, and no record tells whether its dependents are to go";
       return true;
     }
+    if (cascades && owner.needsRecord() && !owner.hasHadRecord()) {
+      // That sign goes with the components, so later passes must take the record for collected.
+      owner.edit(owner::withRecord);
+    }
     lacksRecord = true;
     return false;
   }

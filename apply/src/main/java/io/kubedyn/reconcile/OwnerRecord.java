@@ -5,6 +5,8 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Failures;
@@ -66,7 +68,7 @@ final class OwnerRecord {
           .isEmpty()) {
         var unused = reads.writing(placed.ref(), () -> write(change), Optional::of);
       }
-    } catch (ForbiddenException e) {
+    } catch (StatusException | UnavailableException e) {
       throw Failures.reworded(
           e, "cannot write the owner's record, which its deletion needs: " + e.getMessage());
     }

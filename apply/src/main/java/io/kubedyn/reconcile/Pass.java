@@ -1,11 +1,12 @@
 package io.kubedyn.reconcile;
 
 import io.kubedyn.apply.Applier;
-import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.StatusException;
+import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.order.Dag;
@@ -153,7 +154,7 @@ final class Pass {
       if (!teardown.finalizing) {
         recordOnOwner(wanted);
       }
-    } catch (ForbiddenException e) {
+    } catch (StatusException | UnavailableException e) {
       // The pass ends here, but a keep mark must still take effect.
       known.forEach(component -> protect(component, Optional.empty()));
       throw e;

@@ -1,18 +1,23 @@
 package io.kubedyn.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Kube;
 import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.faults.ScriptedProxy;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.TestUser;
 import io.kubedyn.wait.Conditions;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -215,6 +220,47 @@ class NeededConfigIT extends StatefulFixture {
 
     assertThat(kube.resource(secret("1")).get().orElseThrow().ownerReferences()).isEmpty();
     assertThat(stored("configmaps", "first")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {400, 422, 500})
+  void aKeepMarkTakesEffectHoweverTheRecordIsRefused(int code, @TempDir Path folder)
+      throws IOException {
+    Resource owner = kube.resource(configMap("owner"));
+    KubeObject web = using("plain", deployment("web"));
+    KubeObject slow = held(configMap("slow"));
+    Component spare = Component.of(secret("1"));
+    List<Component> components =
+        List.of(
+            Component.of(web),
+            Component.of(configMap("plain")),
+            spare,
+            Component.of(slow).dependsOn(spare));
+    kube.reconciler()
+        .forOperator(null)
+        .reconcile(kube.resource(configMap("owner")).create(), components);
+    kube.resource(web).edit(live -> live.withAnnotation("helm.sh/resource-policy", "keep"));
+
+    try (ScriptedProxy proxy = new ScriptedProxy(plane, namespace, folder)) {
+      proxy.refuse(
+          request -> request.startsWith("POST") && request.contains("/configmaps") ? code : 0);
+      Reconciler reconciler = proxy.kube.reconciler().forOperator(null);
+      assertThatThrownBy(() -> reconciler.reconcile(owner.get().orElseThrow(), components))
+          .hasMessageContaining("cannot write the owner's record");
+      assertThat(List.of(web, configMap("plain")))
+          .allSatisfy(
+              kept ->
+                  assertThat(kube.resource(kept).get().orElseThrow().ownerReferences()).isEmpty());
+
+      owner.delete();
+      reconciler.reconcile(owner.get().orElseThrow(), components);
+      kube.resource(slow).edit(live -> live.without("metadata.finalizers"));
+      reconciler.reconcile(owner.get().orElseThrow(), components);
+    }
+
+    assertThat(owner.get()).isEmpty();
+    assertThat(stored("configmaps", "plain")).isPresent();
+    assertThat(stored("secrets", "key")).as("since the first pass saw a cascade").isEmpty();
   }
 
   private Kube withRightsOn(String resources) {

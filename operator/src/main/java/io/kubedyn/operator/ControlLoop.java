@@ -2,11 +2,11 @@ package io.kubedyn.operator;
 
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.DeadlineException;
-import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.reconcile.Component;
@@ -136,7 +136,7 @@ final class ControlLoop<T> implements AutoCloseable {
         if (!owner.isBeingDeleted()) {
           var unused = reconciler.hold(owner, List::of);
         }
-      } catch (ForbiddenException e) {
+      } catch (StatusException | UnavailableException e) {
         // The status must still tell of the first failure, and the retry comes here again.
       }
       return failure;

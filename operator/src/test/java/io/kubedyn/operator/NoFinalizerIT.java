@@ -132,8 +132,8 @@ class NoFinalizerIT extends OperatorFixture {
   }
 
   @Test
-  void aProtectedOwnerOrParentKeepsNoSecretOfTheOwners() {
-    KubeObject parent = create("parent").edit(live -> live.with("spec.secretName", "key"));
+  void aProtectedOwnerOrParentKeepsASecretOnlyForItsOwnUse() {
+    KubeObject parent = create("parent").get().orElseThrow();
     kube.resource(claim("data").withOwner(parent)).create();
     KubeObject owner =
         create("a")
@@ -147,6 +147,9 @@ class NoFinalizerIT extends OperatorFixture {
     kube.reconciler().reconcile(owner, components);
 
     assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).hasSize(1);
+    app("parent").edit(live -> live.with("spec.secretName", "key"));
+    kube.reconciler().reconcile(owner, components);
+    assertThat(kube.resource(KEY).get().orElseThrow().ownerReferences()).isEmpty();
   }
 
   @Test

@@ -106,16 +106,14 @@ public final class ConfigInUse {
   /**
    * As {@link #byKept}, for workloads that the call was not given, unless they have ended.
    *
-   * @param ignored the UIDs of workloads that keep nothing, and nor do their pods
+   * @param ignored the UID of a workload that keeps nothing, and nor do its pods
    */
   static Map<Identity, String> byOthers(
-      Cluster cluster, List<KubeObject> others, List<KubeObject> going, Set<String> ignored) {
+      Cluster cluster, List<KubeObject> others, List<KubeObject> going, Optional<String> ignored) {
     List<KubeObject> running =
-        others.stream()
-            .filter(other -> !ignored.contains(OwnerIndex.uid(other)) && !hasEnded(other))
-            .toList();
+        others.stream().filter(other -> !ignored.equals(other.uid()) && !hasEnded(other)).toList();
     ConfigInUse search = new ConfigInUse(cluster, List.of(), running, going, false, true);
-    search.going.addAll(ignored);
+    ignored.ifPresent(search.going::add);
     return search.among(going);
   }
 

@@ -1,11 +1,8 @@
 package io.kubedyn.delete.internal.guard;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.order.Dependencies;
@@ -13,12 +10,10 @@ import io.kubedyn.wait.Waiter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** How one use of the {@link Deleter} differs from another. Each method returns a new policy. */
 public final class DeletePolicy {
@@ -42,7 +37,7 @@ public final class DeletePolicy {
     Function<List<KubeObject>, Dependencies> order = objects -> Dependencies.none();
     Function<List<KubeObject>, List<ResourceClient>> collections = objects -> List.of();
     Predicate<KubeObject> goesToo = object -> false;
-    Set<String> owners = Set.of();
+    Optional<String> ownerUid = Optional.empty();
     Optional<SharedLists> lists = Optional.empty();
     Runnable beforeWrite = () -> {};
     Consumer<String> beforeStep = description -> {};
@@ -114,15 +109,9 @@ public final class DeletePolicy {
     return with(f -> f.goesToo = goesToo);
   }
 
-  /** The objects are this owner's, so neither it nor its own owners are someone else's workload. */
+  /** The objects are this owner's, so it and its pods are not someone else's workload. */
   public DeletePolicy forOwner(KubeObject owner) {
-    return with(
-        f ->
-            f.owners =
-                Stream.concat(
-                        owner.uid().stream(),
-                        owner.ownerReferences().stream().map(OwnerReference::uid))
-                    .collect(toSet()));
+    return with(f -> f.ownerUid = owner.uid());
   }
 
   /** Takes its first look at the cluster together with other deletions. */

@@ -136,7 +136,7 @@ public final class Removal {
               run.cluster,
               withContent(plan.othersProtectedWorkloads(), object -> true),
               List.copyOf(open.values()),
-              policy.fields.owners);
+              policy.fields.ownerUid);
       keep(ref -> Optional.ofNullable(inUse.get(Identity.of(ref))));
     }
   }
