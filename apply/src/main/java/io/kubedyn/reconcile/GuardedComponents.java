@@ -55,15 +55,14 @@ final class GuardedComponents {
                     .filter(state -> ConfigInUse.isConfig(state.ref()) && isKept.test(state))
                     .map(state -> Identity.of(state.ref())))
             .collect(toSet());
+    List<KubeObject> custom =
+        workloads.stream()
+            .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
+            .toList();
     this.hasControlledResource =
-        workloads.stream()
-            .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
+        custom.stream()
             .anyMatch(live -> live.get("status").isPresent() || !live.finalizers().isEmpty());
-    this.customResources =
-        workloads.stream()
-            .filter(workload -> !BuiltInKinds.isGroup(workload.gvk().group()))
-            .map(GuardedComponents::kindAndName)
-            .collect(toSet());
+    this.customResources = custom.stream().map(GuardedComponents::kindAndName).collect(toSet());
   }
 
   boolean isEmpty() {

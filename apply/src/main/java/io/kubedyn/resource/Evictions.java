@@ -17,6 +17,7 @@ import io.kubedyn.core.internal.Backoff;
 import io.kubedyn.core.internal.Durations;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.Patch;
@@ -102,13 +103,13 @@ final class Evictions {
       return Optional.of("it is a mirror pod");
     }
     return controllerOf(pod)
-        .filter(owner -> owner.kind().equals("DaemonSet") && !hasEnded(pod))
+        .filter(owner -> owner.kind().equals("DaemonSet") && !Endings.hasEnded(pod))
         .map(owner -> "it belongs to " + owner);
   }
 
   /** What would be lost with a pod. */
   static Optional<String> loss(KubeObject pod) {
-    if (hasEnded(pod) || pod.isBeingDeleted() || reasonToStay(pod).isPresent()) {
+    if (Endings.hasEnded(pod) || pod.isBeingDeleted() || reasonToStay(pod).isPresent()) {
       return Optional.empty();
     }
     if (controllerOf(pod).isEmpty()) {
@@ -212,10 +213,6 @@ final class Evictions {
                 + first.getMessage()
                 + (pods.size() > 1 ? "; and " + (pods.size() - 1) + " more" : ""),
             first);
-  }
-
-  private static boolean hasEnded(KubeObject pod) {
-    return Set.of("Succeeded", "Failed").contains(pod.string("status.phase").orElse(""));
   }
 
   private static Optional<OwnerReference> controllerOf(KubeObject pod) {

@@ -14,8 +14,9 @@ import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.internal.json.Json;
-import io.kubedyn.core.internal.status.JobOutcome;
+import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
 import io.kubedyn.internal.journal.Entry;
@@ -46,7 +47,6 @@ public final class ConfigInUse {
   private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
   private static final Pattern SECRET =
       Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
-  private static final Set<String> ENDED = Set.of("Succeeded", "Failed");
   private static final int LONGEST_CHAIN = 10;
 
   private final Cluster cluster;
@@ -117,10 +117,9 @@ public final class ConfigInUse {
     return search.among(going);
   }
 
+  /** A custom resource that shows an end time may still run pods. */
   private static boolean hasEnded(KubeObject workload) {
-    return JobOutcome.of(workload).isPresent()
-        || (workload.gvk().groupKind().equals("Pod")
-            && workload.string("status.phase").filter(ENDED::contains).isPresent());
+    return BuiltInKinds.isGroup(workload.gvk().group()) && Endings.hasEnded(workload);
   }
 
   /** Whether it is a ConfigMap or a Secret. */
