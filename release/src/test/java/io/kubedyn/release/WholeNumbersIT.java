@@ -158,6 +158,53 @@ class WholeNumbersIT extends ReleaseFixture {
     assertThat(release(helm).history()).hasSize(1);
   }
 
+  @Test
+  void setNumbersAreToldFromAFilesInOneHashAndAtOneValue() throws IOException {
+    write(
+        "shop/templates/all.yaml",
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data: {mixed: {{ cat .Values.a .Values.b | sha256sum | quote }}, both: {{ cat .Values.c .Values.d | sha256sum | quote }},
+          first: "{{ .Values.e }}", second: "{{ .Values.f }}"}
+        """);
+    String values = "--values=" + write("values.yaml", "{a: 1000001, e: 1000005, small: 1}");
+    helm(
+        Helm.version4(),
+        "install",
+        "shop",
+        chart.toString(),
+        values,
+        "--set=b=1000002,c=1000003,d=1000004,f=1000005");
+
+    assertThat(release(Helm.version4()).deploy(Chart.at(chart)).summary()).isEqualTo("1 unchanged");
+  }
+
+  @Test
+  void aNumberThatMattersAndThatNothingTellsIsRefusedByItsPath() throws IOException {
+    write(
+        "shop/templates/all.yaml",
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data: {values: {{ cat .Values.db.pin .Chart.Version | b64enc }}, version: "{{ .Values.replicas }}"}
+        """);
+    String set = "db.pin=48151623,replicas=2";
+    helm(Helm.version4(), "install", "shop", chart.toString(), "--set=" + set);
+    write("shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 2.0.0}");
+    Release shop = release(Helm.version4());
+
+    assertThatThrownBy(() -> shop.deploy(Chart.at(chart)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("[db.pin]")
+        .hasMessageNotContaining("4815");
+    assertThat(shop.history()).hasSize(1);
+    shop.deploy(Chart.at(chart).set(set));
+    assertThat(live()).isEqualTo(reference(Helm.version4(), chart, "--set=" + set));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"", "templates/*/"})
   void numbersFromAFileStayFloatsBesideRandomContent(String ignored) throws IOException {

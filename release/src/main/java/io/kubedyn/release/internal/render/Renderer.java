@@ -39,8 +39,8 @@ public final class Renderer {
   private final JsonObject values;
   private final Optional<Content> reused;
   private JsonObject wholeNumbers = new JsonObject();
-  private String reference;
-  private List<String> version;
+
+  /** The last one is rendered, unless there are no whole numbers. */
   private int copies;
 
   /** The chart on disk, once it has been copied. */
@@ -50,7 +50,6 @@ public final class Renderer {
     this.helm = helm;
     this.chart = chart;
     this.history = history;
-    useChart();
     JsonObject given = ChartValues.merge(chart.files(), chart.assignments());
     // As in Helm, a chart that is given no values takes those of the release.
     this.reused = given.isEmpty() ? history.contentToReuse() : Optional.empty();
@@ -94,31 +93,27 @@ public final class Renderer {
 
   /** From now on, renders a copy of the chart that converts these numbers. */
   private void use(JsonObject numbers) {
-    if (numbers.equals(wholeNumbers)) {
-      return;
+    if (!numbers.isEmpty() && !numbers.equals(wholeNumbers)) {
+      try {
+        if (original == null) {
+          original = new File(chart.reference()).exists() ? Path.of(chart.reference()) : pull();
+        }
+        copies++;
+        ChartCopy.write(
+            original, lastCopy(), WholeNumbers.TEMPLATE_PATH, WholeNumbers.template(numbers));
+      } catch (IOException e) {
+        throw new KubeException("cannot copy the chart " + chart.reference() + ": " + e, e);
+      }
     }
     wholeNumbers = numbers;
-    if (numbers.isEmpty()) {
-      useChart();
-      return;
-    }
-    Path copy = helm.path("chart" + copies++);
-    try {
-      if (original == null) {
-        original = new File(reference).exists() ? Path.of(reference) : pull();
-      }
-      ChartCopy.write(
-          original, copy, WholeNumbers.TEMPLATE_PATH, WholeNumbers.template(wholeNumbers));
-    } catch (IOException e) {
-      throw new KubeException("cannot copy the chart " + reference + ": " + e, e);
-    }
-    reference = copy.toString();
-    version = List.of();
   }
 
-  private void useChart() {
-    reference = chart.reference();
-    version = chart.version().isEmpty() ? List.of() : List.of("--version=" + chart.version());
+  private Path lastCopy() {
+    return helm.path("chart" + copies);
+  }
+
+  private String reference() {
+    return wholeNumbers.isEmpty() ? chart.reference() : lastCopy().toString();
   }
 
   private Path pull() throws IOException {
@@ -205,7 +200,7 @@ public final class Renderer {
   }
 
   private String onChart(String... verb) {
-    return run(new JsonArray(), List.of(verb), List.of(), List.of(reference));
+    return run(new JsonArray(), List.of(verb), List.of(), List.of(reference()));
   }
 
   private String dryRun(JsonArray releases, String... verb) {
@@ -216,11 +211,15 @@ public final class Renderer {
             "--dry-run=server",
             "--namespace=" + history.release().namespace(),
             "--values=" + helm.file("values.json", values)),
-        List.of(history.release().name(), reference));
+        List.of(history.release().name(), reference()));
   }
 
   private String run(
       JsonArray releases, List<String> verb, List<String> flags, List<String> operands) {
+    List<String> version =
+        wholeNumbers.isEmpty() && !chart.version().isEmpty()
+            ? List.of("--version=" + chart.version())
+            : List.of();
     return helm.run(
         Stream.of(verb, flags, version, List.of("--"), operands).flatMap(List::stream).toList(),
         releases,

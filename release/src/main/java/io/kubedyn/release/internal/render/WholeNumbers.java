@@ -5,13 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.InvalidInputException;
+import io.kubedyn.core.internal.Settings;
 import io.kubedyn.core.internal.json.Json;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Gives a chart the whole numbers that were set as {@code int64}, as {@code helm --set} does.
@@ -58,17 +59,40 @@ final class WholeNumbers {
 
   private WholeNumbers() {}
 
-  /**
-   * The whole numbers that the assignments leave, each as text in its place. A list becomes a map
-   * with its indexes as keys.
-   */
-  static JsonObject of(List<ChartValues.Assignment> assignments) {
-    return in(ChartValues.merge(List.of(), assignments), size -> true);
+  /** A whole number among a chart's values. In its path, a list's index is a key. */
+  record Entry(List<String> path, String digits) {
+    double size() {
+      return Math.abs(Double.parseDouble(digits));
+    }
+
+    /** Without the number, which may be a secret. */
+    @Override
+    public String toString() {
+      return String.join(".", path);
+    }
   }
 
-  /** The whole numbers among some values whose absolute value passes a test. */
-  static JsonObject in(JsonObject values, Predicate<Double> isWhole) {
-    return find(values, isWhole).map(JsonElement::getAsJsonObject).orElseGet(JsonObject::new);
+  /** The whole numbers that the assignments leave, as {@link #toTree} gives them. */
+  static JsonObject of(List<ChartValues.Assignment> assignments) {
+    return toTree(in(ChartValues.merge(List.of(), assignments)));
+  }
+
+  static List<Entry> in(JsonObject values) {
+    return find(List.of(), values).toList();
+  }
+
+  /** Each number as text in its place. A list becomes a map with its indexes as keys. */
+  static JsonObject toTree(Collection<Entry> numbers) {
+    JsonObject tree = new JsonObject();
+    for (Entry number : numbers) {
+      int last = number.path().size() - 1;
+      JsonObject parent = tree;
+      for (String key : number.path().subList(0, last)) {
+        parent = parent.asMap().computeIfAbsent(key, unused -> new JsonObject()).getAsJsonObject();
+      }
+      parent.addProperty(number.path().get(last), number.digits());
+    }
+    return tree;
   }
 
   /** In base64, no key can be taken for a part of the template. */
@@ -86,22 +110,18 @@ final class WholeNumbers {
     }
   }
 
-  private static Optional<JsonElement> find(JsonElement value, Predicate<Double> isWhole) {
-    JsonObject numbers = new JsonObject();
+  private static Stream<Entry> find(List<String> path, JsonElement value) {
     if (value instanceof JsonObject fields) {
-      fields
-          .asMap()
-          .forEach((key, field) -> find(field, isWhole).ifPresent(some -> numbers.add(key, some)));
-    } else if (value instanceof JsonArray list) {
-      for (int i = 0; i < list.size(); i++) {
-        String index = String.valueOf(i);
-        find(list.get(i), isWhole).ifPresent(some -> numbers.add(index, some));
-      }
-    } else if (Json.integer(value).isPresent()
-        && value.getAsString().matches("-?\\d+")
-        && isWhole.test(Math.abs(value.getAsDouble()))) {
-      return Optional.of(new JsonPrimitive(value.getAsString()));
+      return fields.entrySet().stream()
+          .flatMap(field -> find(Settings.plus(path, field.getKey()), field.getValue()));
     }
-    return numbers.isEmpty() ? Optional.empty() : Optional.of(numbers);
+    if (value instanceof JsonArray list) {
+      return IntStream.range(0, list.size())
+          .boxed()
+          .flatMap(i -> find(Settings.plus(path, i.toString()), list.get(i)));
+    }
+    return Json.integer(value).isPresent() && value.getAsString().matches("-?\\d+")
+        ? Stream.of(new Entry(path, value.getAsString()))
+        : Stream.empty();
   }
 }
