@@ -1,11 +1,11 @@
 package io.kubedyn.reconcile;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
-import io.kubedyn.core.internal.Settings;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import java.util.List;
@@ -38,11 +38,15 @@ final class Finalization {
   }
 
   /**
-   * Prepares for a later deletion. Returns the change to the owner that must come before any
-   * component is created.
+   * Prepares for a later deletion, before any component is created.
+   *
+   * @param also a change to the owner that goes into the same write
    */
-  UnaryOperator<KubeObject> prepare(
-      List<KubeObject> wanted, List<KubeObject> disabled, ComponentRecord all) {
+  void prepare(
+      List<KubeObject> wanted,
+      List<KubeObject> disabled,
+      ComponentRecord all,
+      UnaryOperator<KubeObject> also) {
     String finalizer = settings.finalizer;
     Set<Identity> declared = wanted.stream().map(each -> Identity.of(each.ref())).collect(toSet());
     states =
@@ -57,36 +61,48 @@ final class Finalization {
                 .toList());
     owner.guard(states.guarded(List.of()));
     if (finalizer == null || owner.object.isBeingDeleted()) {
-      return UnaryOperator.identity();
+      owner.edit(also);
+    } else if (settings.cleanUp != null || states.needFinalizer()) {
+      // Where no reference is lost, only the record can show an orphaning delete.
+      keepRecord(
+          all,
+          finalizer,
+          live -> Finalizers.with(Owner.needingRecord(also.apply(live)), finalizer));
+    } else if (!settings.finalizesOnDemand
+        || (!settings.allowDataLoss && !all.entries().isEmpty())) {
+      // Any component may get a keep mark, or a protected dependent, while no pass can see that.
+      owner.edit(live -> Finalizers.with(also.apply(live), finalizer));
+    } else {
+      owner.edit(also);
     }
-    // Where no reference is lost, only the record can show an orphaning delete.
-    boolean needsRecord = settings.cleanUp != null || states.needFinalizer();
-    if (needsRecord) {
-      keepRecord(all);
-    }
-    // Any component may get a keep mark, or a protected dependent, while no pass can see that.
-    boolean isNeeded = needsRecord || (!settings.allowDataLoss && !all.entries().isEmpty());
-    return live -> {
-      KubeObject noted = needsRecord ? owner.withRecord(live) : live;
-      return (settings.finalizesOnDemand && !isNeeded)
-              || live.isBeingDeleted()
-              || live.finalizers().contains(finalizer)
-          ? noted
-          : noted.with("metadata.finalizers", Settings.plus(live.finalizers(), finalizer));
-    };
   }
 
-  private void keepRecord(ComponentRecord all) {
+  /**
+   * The record gets its finalizer after the owner. So a pass will come to remove it, and the owner
+   * has not been deleted before the record was there to show how.
+   */
+  private void keepRecord(ComponentRecord all, String finalizer, UnaryOperator<KubeObject> change) {
+    OwnerRecord record = owner.record();
+    KubeObject stored;
     try {
-      owner.record().keep(reads, all);
+      stored = record.keep(reads, all);
     } catch (StatusException | UnavailableException refusal) {
       // References are still taken off, so a deletion must know what it lacks.
       try {
-        owner.edit(Owner::withRefusedRecord);
+        owner.edit(Owner::needingRecord);
       } catch (StatusException | UnavailableException e) {
         refusal.addSuppressed(e);
       }
       throw refusal;
+    }
+    if (record.isProtected(stored)) {
+      owner.edit(change);
+      return;
+    }
+    owner.distrust();
+    owner.edit(change);
+    if (!owner.isGoing()) {
+      record.protect(reads, owner.marks, finalizer);
     }
   }
 
@@ -125,23 +141,14 @@ final class Finalization {
 
   /** Removes the finalizer, after which no pass may come. */
   void finish() {
-    if (orphans.wasFound()) {
-      // Without the record, a further pass takes the deletion for a normal one. It must find
-      // nothing to do: the components are released, and the clean-up is not due.
-      if (settings.cleanUp != null) {
-        noteCleanedUp();
-      }
-      owner.record().delete();
+    String finalizer = requireNonNull(settings.finalizer);
+    // Without the record, a further pass must find nothing to do, whatever it takes the deletion
+    // for: the components are gone or released, and the clean-up is not due.
+    if (orphans.wasFound() && settings.cleanUp != null) {
+      noteCleanedUp();
     }
-    owner.edit(
-        live ->
-            live.finalizers().contains(settings.finalizer)
-                ? live.with(
-                    "metadata.finalizers",
-                    live.finalizers().stream()
-                        .filter(name -> !name.equals(settings.finalizer))
-                        .toList())
-                : live);
+    orphans.record().ifPresent(live -> owner.record().release(live, finalizer));
+    owner.edit(live -> Finalizers.without(live, finalizer));
   }
 
   private void noteCleanedUp() {

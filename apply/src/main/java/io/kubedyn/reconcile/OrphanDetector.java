@@ -11,6 +11,9 @@ import java.util.Optional;
 
 /** Finds out, in one pass, whether an owner was deleted with {@code --cascade=orphan}. */
 final class OrphanDetector {
+  /** Holds the owner's UID, since annotations are copied. */
+  private static final String CASCADES = "kubedyn.io/cascades";
+
   private final ReconcileSettings settings;
   private final Owner owner;
   private final Attempts attempts;
@@ -19,6 +22,7 @@ final class OrphanDetector {
   // Guarded by this.
   private boolean orphaning;
   private boolean lacksRecord;
+  private boolean cascadesWithoutRecord;
   private String reason = "its owner is being deleted, but not with its dependents";
 
   OrphanDetector(
@@ -40,7 +44,7 @@ final class OrphanDetector {
       orphaning =
           owner.object.finalizers().contains("orphan")
               || owner.confirm().filter(live -> live.finalizers().contains("orphan")).isPresent()
-              || (!lacksRecord && hasOrphaned());
+              || (!cascadesWithoutRecord && hasOrphaned());
     }
     return orphaning;
   }
@@ -55,6 +59,11 @@ final class OrphanDetector {
     return orphaning;
   }
 
+  /** The owner's record as it is now, unless this pass has found that there is none. */
+  synchronized Optional<KubeObject> record() {
+    return lacksRecord ? Optional.empty() : owner.record().read();
+  }
+
   /**
    * Whether Kubernetes has removed the references of the owner's dependents. Throws if something
    * depends on that, and only a record that may not be read could tell.
@@ -63,14 +72,19 @@ final class OrphanDetector {
     ForbiddenException refusal = null;
     try {
       KubeObject record = owner.record().readForSure().orElse(null);
-      if (record != null) {
+      lacksRecord = record == null;
+      if (record != null
+          && (OwnerRecord.predatesDeletion(record) || !owner.marks.isReferredToBy(record))) {
         return !owner.marks.isReferredToBy(record);
       }
     } catch (ForbiddenException e) {
       refusal = e;
     }
     List<KubeObject> unreferenced = new ArrayList<>();
-    boolean cascades = owner.latest().finalizers().contains("foregroundDeletion");
+    String uid = owner.object.uid().orElseThrow();
+    boolean cascades =
+        owner.latest().finalizers().contains("foregroundDeletion")
+            || uid.equals(owner.latest().annotations().get(CASCADES));
     for (int i = 0; i < components.size() && !cascades; i++) {
       Optional<KubeObject> live = attempts.liveStateOf(components.get(i));
       cascades = live.filter(owner.marks::isReferredToBy).isPresent();
@@ -85,15 +99,15 @@ final class OrphanDetector {
           "cannot read the owner's record, which tells whether its dependents are to stay: "
               + refusal.getMessage());
     }
-    if (!cascades && !owner.hasHadRecord() && restsOnRecord(unreferenced)) {
+    if (!cascades && restsOnRecord(unreferenced)) {
       reason = "its owner is being deleted, and no record tells whether its dependents are to go";
       return true;
     }
-    if (cascades && owner.needsRecord() && !owner.hasHadRecord()) {
-      // That sign goes with the components, so later passes must take the record for collected.
-      owner.edit(owner::withRecord);
+    if (cascades && owner.needsRecord()) {
+      // The signs go with the components, and later passes need one too.
+      owner.edit(live -> live.withAnnotation(CASCADES, uid));
     }
-    lacksRecord = true;
+    cascadesWithoutRecord = true;
     return false;
   }
 

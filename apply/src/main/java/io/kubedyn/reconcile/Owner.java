@@ -19,11 +19,8 @@ import javax.annotation.Nullable;
 
 /** The owner in one pass: its latest state, and the writes to it. */
 final class Owner {
-  /**
-   * On an owner whose deletion needs its record. The next operator of a cluster-scoped owner may
-   * have another default namespace. It is empty as long as the record has been refused.
-   */
-  private static final String RECORD_NAMESPACE = "kubedyn.io/record-namespace";
+  /** Is {@code true} once a pass has written the owner's record, or tried to. */
+  private static final String NEEDS_RECORD = "kubedyn.io/needs-record";
 
   /** As the pass was given it. */
   final KubeObject object;
@@ -55,30 +52,15 @@ final class Owner {
   }
 
   OwnerRecord record() {
-    return new OwnerRecord(
-        settings,
-        object,
-        object.isBeingDeleted() && hasHadRecord()
-            ? object.annotations().getOrDefault(RECORD_NAMESPACE, namespace())
-            : namespace());
+    return new OwnerRecord(settings, object);
   }
 
-  /** Whether an earlier pass has written the record, or tried to. */
   boolean needsRecord() {
-    return object.annotations().containsKey(RECORD_NAMESPACE);
+    return object.annotations().containsKey(NEEDS_RECORD);
   }
 
-  boolean hasHadRecord() {
-    return !object.annotations().getOrDefault(RECORD_NAMESPACE, "").isEmpty();
-  }
-
-  KubeObject withRecord(KubeObject live) {
-    return live.withAnnotation(RECORD_NAMESPACE, namespace());
-  }
-
-  static KubeObject withRefusedRecord(KubeObject live) {
-    return live.withAnnotation(
-        RECORD_NAMESPACE, live.annotations().getOrDefault(RECORD_NAMESPACE, ""));
+  static KubeObject needingRecord(KubeObject live) {
+    return live.withAnnotation(NEEDS_RECORD, "true");
   }
 
   /** From now on, the marks give these components no reference. */
@@ -144,14 +126,12 @@ final class Owner {
     return latest;
   }
 
-  /** Whether a deletion may rest on the owner as the pass was given it. */
+  /**
+   * Whether a deletion may rest on the owner as the pass was given it. Its own cannot be undone.
+   */
   boolean isCurrent() {
-    return confirm()
-        .filter(
-            now ->
-                now.generation().equals(object.generation())
-                    || (now.isBeingDeleted() && object.isBeingDeleted()))
-        .isPresent();
+    return object.isBeingDeleted()
+        || confirm().filter(now -> now.generation().equals(object.generation())).isPresent();
   }
 
   /** Changes the owner's metadata, unless it is as wanted or gone. */

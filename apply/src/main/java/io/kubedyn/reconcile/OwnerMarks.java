@@ -132,9 +132,14 @@ final class OwnerMarks {
 
   /** Still the owner's, by the annotations, but safe from the garbage collector. */
   KubeObject withoutReference(KubeObject component) {
-    return (isReferredToBy(component)
+    return withAnnotations(
+        isReferredToBy(component)
             ? component.with("metadata.ownerReferences", referencesBut(component, uid::equals))
-            : component)
+            : component);
+  }
+
+  KubeObject withAnnotations(KubeObject dependent) {
+    return dependent
         .withAnnotation(UID_ANNOTATION, uid)
         .withAnnotation(
             NAME_ANNOTATION,
@@ -205,20 +210,13 @@ final class OwnerMarks {
                                 owner.kind(),
                                 live.namespace().orElse(""),
                                 owner.name()))))
-        .or(
-            () ->
-                Optional.ofNullable(live.annotations().get(UID_ANNOTATION))
-                    .filter(other -> !other.equals(uid))
-                    .map(
-                        other ->
-                            new Rival(
-                                other,
-                                refOf(
-                                    () ->
-                                        Json.strings(
-                                            Json.parse(
-                                                live.annotations()
-                                                    .getOrDefault(NAME_ANNOTATION, "[]")))))));
+        .or(() -> annotatedOwnerOf(live).filter(other -> !other.uid().equals(uid)));
+  }
+
+  static Optional<Rival> annotatedOwnerOf(KubeObject live) {
+    String name = live.annotations().getOrDefault(NAME_ANNOTATION, "[]");
+    return Optional.ofNullable(live.annotations().get(UID_ANNOTATION))
+        .map(uid -> new Rival(uid, refOf(() -> Json.strings(Json.parse(name)))));
   }
 
   private static List<JsonObject> referencesBut(KubeObject object, Predicate<String> uids) {

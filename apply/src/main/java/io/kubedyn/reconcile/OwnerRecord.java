@@ -3,6 +3,7 @@ package io.kubedyn.reconcile;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
@@ -16,6 +17,7 @@ import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -23,60 +25,96 @@ import java.util.function.UnaryOperator;
  * replace of the owner. Its owner reference is lost if the owner is deleted without its dependents,
  * which nothing else shows for long.
  *
- * <p>An operator that may not use ConfigMaps does without it, unless a deletion depends on it.
+ * <p>If a deletion depends on it, it is {@linkplain #protect protected} by the reconciler's
+ * finalizer, so that it is still there however the owner went. Otherwise an operator that may not
+ * use ConfigMaps does without it.
  */
 final class OwnerRecord {
-  private static final ResourceType CONFIG_MAPS =
-      ResourceType.namespaced(GroupVersionKind.of("v1", "ConfigMap"), "configmaps");
+  static final GroupVersionKind KIND = GroupVersionKind.of("v1", "ConfigMap");
 
+  /** For a cluster-scoped owner. It cannot be deleted, so no record can hold up its deletion. */
+  static final String CLUSTER_NAMESPACE = "default";
+
+  /** Is {@code true} on a protected record. */
+  static final String LABEL = "kubedyn.io/owner-record";
+
+  private static final ResourceType CONFIG_MAPS = ResourceType.namespaced(KIND, "configmaps");
   private static final String PREFIX = "kubedyn-owner-";
   private static final String COMPONENTS = "data.components";
 
+  /** Its own UID, which a copy from a backup or another cluster does not have. */
+  private static final String UID = "data.uid";
+
+  private final ReconcileSettings settings;
   private final Connection connection;
-  private final String namespace;
   private final ResourceClient client;
   private final KubeObject empty;
 
+  OwnerRecord(ReconcileSettings settings, KubeObject owner) {
+    this(settings, owner, CLUSTER_NAMESPACE);
+  }
+
   /** {@code namespace} is for an owner that has none. */
   OwnerRecord(ReconcileSettings settings, KubeObject owner, String namespace) {
-    String uid = owner.uid().orElseThrow();
+    this.settings = settings;
     this.connection = settings.cluster.connection();
-    this.namespace = owner.namespace().orElse(namespace);
-    this.client =
-        ResourceClient.of(connection, CONFIG_MAPS)
-            .inNamespace(this.namespace)
-            .fieldManager(settings.fieldManager);
     this.empty =
-        KubeObject.of("v1", "ConfigMap", PREFIX + uid)
+        KubeObject.of("v1", "ConfigMap", PREFIX + owner.uid().orElseThrow())
+            .withNamespace(owner.namespace().orElse(namespace))
             .with("metadata.labels", settings.labels())
             .withOwner(owner);
+    this.client =
+        ResourceClient.of(connection, CONFIG_MAPS)
+            .beside(empty.ref())
+            .fieldManager(settings.fieldManager);
   }
 
   /** An operator for ConfigMaps must not take it for an owner, which would get a record too. */
   static boolean isOne(ObjectRef ref) {
-    return ref.gvk().equals(CONFIG_MAPS.gvk()) && ref.name().startsWith(PREFIX);
+    return ref.gvk().equals(KIND) && ref.name().startsWith(PREFIX);
   }
 
-  /** Creates it if it is missing, also after someone has deleted it. Throws if that is refused. */
-  void keep(PassReads reads, ComponentRecord components) {
-    KubeObject placed = empty.withNamespace(namespace);
+  /** Whether it was there before its owner was deleted, so that its reference tells how. */
+  static boolean predatesDeletion(KubeObject live) {
+    return live.string(UID).equals(live.uid());
+  }
+
+  static Optional<String> componentsIn(KubeObject live) {
+    return live.string(COMPONENTS);
+  }
+
+  /** Creates it if it is missing, and returns it. Throws if that is refused. */
+  KubeObject keep(PassReads reads, ComponentRecord components) {
     UnaryOperator<KubeObject> change = live -> live.with(COMPONENTS, components.toText());
-    try {
-      if (reads
-          .component(client, placed)
-          .filter(live -> change.apply(live).equals(live))
-          .isEmpty()) {
-        var unused = reads.writing(placed.ref(), () -> write(change), Optional::of);
-      }
-    } catch (StatusException | UnavailableException e) {
-      throw Failures.reworded(
-          e, "cannot write the owner's record, which its deletion needs: " + e.getMessage());
-    }
+    return needed(
+        () ->
+            reads
+                .component(client, empty)
+                .filter(live -> change.apply(live).equals(live))
+                .orElseGet(() -> reads.writing(empty.ref(), () -> write(change), Optional::of)));
   }
 
-  /** The components as of the last pass, for an owner that has lost its own list. */
-  Optional<String> components() {
-    return read().flatMap(live -> live.string(COMPONENTS));
+  boolean isProtected(KubeObject live) {
+    return predatesDeletion(live) && live.finalizers().contains(settings.finalizer);
+  }
+
+  /**
+   * Adds the finalizer, and the marks by which it is found once the owner is gone. The caller has
+   * seen, after {@link #keep}, that the owner is not being deleted.
+   */
+  void protect(PassReads reads, OwnerMarks marks, String finalizer) {
+    UnaryOperator<KubeObject> change =
+        live ->
+            Finalizers.with(marks.withAnnotations(live), finalizer)
+                .withLabel(LABEL, "true")
+                .with(UID, live.uid().orElseThrow());
+    var unused =
+        needed(
+            () ->
+                reads.writing(
+                    empty.ref(),
+                    () -> Edits.untilWritten(connection, client, empty.name(), change),
+                    Optional::of));
   }
 
   Optional<KubeObject> read() {
@@ -101,10 +139,26 @@ final class OwnerRecord {
     }
   }
 
-  /** For one that the garbage collector will not delete. */
-  void delete() {
+  /** Lets it go with its owner. One that has lost its reference is deleted. */
+  void release(KubeObject live, String finalizer) {
     try {
-      read().ifPresent(live -> ConditionalDelete.byUid(client, live, DeleteOptions.defaults()));
+      // First, so that a pass that is killed leaves the finalizer, by which the next one finds it.
+      if (live.ownerReferences().isEmpty() && !live.isBeingDeleted()) {
+        delete(live);
+      }
+      if (live.finalizers().contains(finalizer)) {
+        var unused =
+            Edits.untilWritten(
+                connection, client, empty.name(), now -> Finalizers.without(now, finalizer));
+      }
+    } catch (NotFoundException goneMeanwhile) {
+      // That was the aim.
+    }
+  }
+
+  private void delete(KubeObject live) {
+    try {
+      var unused = ConditionalDelete.byUid(client, live, DeleteOptions.defaults());
     } catch (ForbiddenException e) {
       warn(e);
     }
@@ -118,6 +172,15 @@ final class OwnerRecord {
                 .get(empty.name())
                 .map(live -> Edits.write(client, live, change.apply(live)))
                 .orElseGet(() -> client.create(change.apply(empty))));
+  }
+
+  private static KubeObject needed(Supplier<KubeObject> write) {
+    try {
+      return write.get();
+    } catch (StatusException | UnavailableException e) {
+      throw Failures.reworded(
+          e, "cannot write the owner's record, which its deletion needs: " + e.getMessage());
+    }
   }
 
   private static void warn(ForbiddenException refusal) {

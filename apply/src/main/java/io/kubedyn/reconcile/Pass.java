@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
@@ -168,19 +167,16 @@ final class Pass {
             wanted.stream()
                 .filter(i -> settings.prunes)
                 .map(i -> new ComponentRecord.Entry(components.get(i).ref(), teardown.depthOf(i))));
-    UnaryOperator<KubeObject> finalized =
-        finalization.prepare(
-            wanted.stream().map(i -> components.get(i).object).toList(),
-            positions().filter(teardown::removes).map(i -> components.get(i).object).toList(),
-            record.plus(coming));
-    owner.edit(
+    finalization.prepare(
+        wanted.stream().map(i -> components.get(i).object).toList(),
+        positions().filter(teardown::removes).map(i -> components.get(i).object).toList(),
+        record.plus(coming),
         live ->
-            finalized.apply(
-                settings.prunes
-                    ? (ComponentRecord.isOn(live) ? ComponentRecord.readFrom(live) : record)
-                        .plus(coming)
-                        .writeTo(live)
-                    : live));
+            settings.prunes
+                ? (ComponentRecord.isOn(live) ? ComponentRecord.readFrom(live) : record)
+                    .plus(coming)
+                    .writeTo(live)
+                : live);
   }
 
   /** A keep mark must take effect also on a component that the pass has not written. */

@@ -120,8 +120,7 @@ final class PassReads {
     // Only a changed owner can have former components, which saves each new one a request.
     Optional<String> saved =
         settings.finalizer != null && live.generation().orElse(0) > 1
-            ? new OwnerRecord(settings, live, settings.cluster.connection().defaultNamespace())
-                .components()
+            ? new OwnerRecord(settings, live).read().flatMap(OwnerRecord::componentsIn)
             : Optional.empty();
     return ComponentRecord.parse(saved.orElse("[]"), live);
   }

@@ -37,9 +37,9 @@ import javax.annotation.Nullable;
  * reconciler keeps no state between passes, other than in its cache.
  */
 public final class Reconciler implements Handle {
-  private final ReconcileSettings settings;
+  final ReconcileSettings settings;
 
-  private Reconciler(ReconcileSettings settings) {
+  Reconciler(ReconcileSettings settings) {
     this.settings = settings;
   }
 
@@ -111,7 +111,7 @@ public final class Reconciler implements Handle {
    * is being deleted, passes remove its components in the reverse order of their dependencies, and
    * then the finalizer. What the guard protects stays. A component that may own claims, as any
    * custom resource may, gets no owner reference, so that the garbage collector cannot bypass the
-   * guard.
+   * guard. Such an owner gets a ConfigMap with the same finalizer, which shows how it was deleted.
    *
    * @param name a qualified name, such as {@code example.com/cleanup}
    */

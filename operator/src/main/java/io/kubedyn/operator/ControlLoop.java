@@ -10,11 +10,13 @@ import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.reconcile.Component;
+import io.kubedyn.reconcile.GoneOwners;
 import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.ReconcileResult;
 import io.kubedyn.reconcile.Reconciler;
 import io.kubedyn.wait.readiness.Readiness;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The cache and the passes of one controller. */
 final class ControlLoop<T> implements AutoCloseable {
@@ -37,6 +40,7 @@ final class ControlLoop<T> implements AutoCloseable {
   private final boolean hasStatus;
   private final Reconciler reconciler;
   private final ReconcileCache cache;
+  private final GoneOwners goneOwners;
   private final Map<ObjectRef, Deadline> progressDue = new ConcurrentHashMap<>();
 
   /** Starts the cache. */
@@ -72,6 +76,7 @@ final class ControlLoop<T> implements AutoCloseable {
     }
     this.cache = builder.start(cluster, toReconcile);
     this.reconciler = configured.readingFrom(cache);
+    this.goneOwners = new GoneOwners(reconciler);
   }
 
   /**
@@ -79,6 +84,14 @@ final class ControlLoop<T> implements AutoCloseable {
    * failure.
    */
   Optional<Duration> pass(ObjectRef ref) {
+    // First, since what an earlier owner of this name has left may be in the way.
+    List<ReconcileResult> earlier = goneOwners.finish(ref);
+    Optional<Duration> next = passOverLiveOwner(ref);
+    return Stream.concat(next.stream(), earlier.stream().flatMap(each -> nextAfter(each).stream()))
+        .min(Comparator.naturalOrder());
+  }
+
+  private Optional<Duration> passOverLiveOwner(ObjectRef ref) {
     KubeObject owner = cache.owner(ref).orElse(null);
     if (owner == null) {
       progressDue.remove(ref);
@@ -92,15 +105,18 @@ final class ControlLoop<T> implements AutoCloseable {
       }
     }
     progressDue.remove(ref);
-    ReconcileResult written = hasStatus ? writeStatus(owner, result) : result;
-    written.components().stream()
+    return nextAfter(hasStatus ? writeStatus(owner, result) : result);
+  }
+
+  private static Optional<Duration> nextAfter(ReconcileResult result) {
+    result.components().stream()
         .flatMap(component -> component.failure().stream())
         .findFirst()
         .ifPresent(
             failure -> {
               throw failure;
             });
-    return written.requeueAfter();
+    return result.requeueAfter();
   }
 
   boolean isCurrent() {
@@ -118,18 +134,16 @@ final class ControlLoop<T> implements AutoCloseable {
         // The user's code is not asked again, since it may make what the clean-up has removed.
         return reconciler.hold(owner, () -> lastComponents(owner));
       }
-      // What it makes outside the cluster must be cleaned up, even if it then throws.
-      if (controller.cleanUp != null) {
-        var unused = reconciler.hold(owner, List::of);
+      if (controller.cleanUp == null) {
+        return reconciler.reconcile(owner, controller.components.apply(typed(owner)));
       }
-      KubeObject marked =
-          controller.cleanUp == null
-              ? owner
-              : cache
-                  .owner(owner.ref())
-                  .filter(live -> live.uid().equals(owner.uid()))
-                  .orElse(owner);
-      return reconciler.reconcile(marked, controller.components.apply(typed(marked)));
+      // What it makes outside the cluster must be cleaned up, even if it then throws.
+      ReconcileResult held = reconciler.hold(owner, List::of);
+      return cache
+          .owner(owner.ref())
+          .filter(live -> live.uid().equals(owner.uid()) && !live.isBeingDeleted())
+          .map(live -> reconciler.reconcile(live, controller.components.apply(typed(live))))
+          .orElse(held);
     } catch (Throwable thrown) {
       ReconcileResult failure = reconciler.failed(owner, thrown);
       try {

@@ -25,6 +25,7 @@ class KilledPassIT extends OperatorFixture {
     for (int write = 1; wasKilled; write++) {
       String name = "a" + write;
       Resource app = create(name);
+      Resource record = recordOf(app.get().orElseThrow());
       RequestLog log = plane.requests();
       KubeObject claim = claim(name);
       Component kept = Component.of(claim);
@@ -41,6 +42,7 @@ class KilledPassIT extends OperatorFixture {
       settle(app, List.of(once, Component.of(role(name))), untilDeath);
 
       assertThat(kube.resource(role(name)).get()).isEmpty();
+      assertThat(record.get().stream().flatMap(live -> live.finalizers().stream())).isEmpty();
       assertThat(kube.resource(claim).get().orElseThrow().ownerReferences()).isEmpty();
       assertThat(log.entries())
           .filteredOn(
@@ -62,7 +64,10 @@ class KilledPassIT extends OperatorFixture {
       String name = "a" + write;
       Resource owner = kube.resource(role(name));
       List<Component> components = List.of(custom(name));
-      reconciler.reconcile(kube.resource(role(name)).create(), components);
+      KubeObject created = kube.resource(role(name)).create();
+      reconciler.reconcile(created, components);
+      Resource record = recordOf(created);
+      assertThat(record.get()).isPresent();
       plane.kubectl("delete", "clusterrole", role(name).name(), "--cascade=orphan", "--wait=false");
       owner.await(HELD_BY_THE_OPERATOR, LONG);
       AtomicInteger untilDeath = new AtomicInteger(write);
@@ -71,8 +76,7 @@ class KilledPassIT extends OperatorFixture {
 
       assertThat(owner.get()).isEmpty();
       assertThat(app(name).get().orElseThrow().annotations()).isEmpty();
-      assertThat(kube.resources("cm").list())
-          .noneMatch(map -> map.name().startsWith("kubedyn-owner"));
+      assertThat(record.get()).isEmpty();
       wasKilled = untilDeath.get() <= 0;
     }
   }

@@ -4,6 +4,7 @@ import io.kubedyn.Kube;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.manifest.Manifests;
+import io.kubedyn.core.rest.DeleteOutcome;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.testkit.ControlPlane;
@@ -75,6 +76,18 @@ abstract class OperatorFixture {
 
   final Resource map(String name) {
     return kube.resources("cm").named(name);
+  }
+
+  final Resource recordOf(KubeObject owner) {
+    return kube.resources("cm")
+        .inNamespace(owner.namespace().orElse("default"))
+        .named("kubedyn-owner-" + owner.uid().orElseThrow());
+  }
+
+  /** Deletes it, whatever finalizers it has. */
+  static DeleteOutcome forceOut(Resource object) {
+    object.edit(live -> live.without("metadata.finalizers"));
+    return object.delete();
   }
 
   static Condition reason(String reason) {

@@ -211,7 +211,7 @@ class OwnerDeletionIT extends OperatorFixture {
 
   @Test
   void aCopiedMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
-    create("a").edit(live -> live.withAnnotation("kubedyn.io/record-namespace", namespace));
+    create("a").edit(live -> live.withAnnotation("kubedyn.io/needs-record", "true"));
     try (Kube limited = withRightsOn("secrets,apps." + apps.group())) {
       operator(limited).reconcile(app("a").get().orElseThrow(), List.of(Component.of(KEY)));
       app("a").delete();

@@ -100,11 +100,11 @@ class RemovalIT extends OperatorFixture {
     Reconciler reconciler = kube.reconciler().forOperator(null);
     List<Component> components = List.of(configMap("near"), Component.of(role("far")));
     KubeObject owner = kube.resource(KubeObject.of("v1", "ConfigMap", "owner")).create();
-    Resource record = map("kubedyn-owner-" + owner.uid().orElseThrow());
+    Resource record = recordOf(owner);
     reconciler.reconcile(owner, components);
-    record.delete();
+    forceOut(record);
     reconciler.reconcile(map("owner").get().orElseThrow(), components);
-    assertThat(record.delete()).as("the record, made again").isEqualTo(DeleteOutcome.DELETED);
+    assertThat(forceOut(record)).as("the record, made again").isEqualTo(DeleteOutcome.DELETED);
 
     plane.kubectl("delete", "cm", "owner", "-n", namespace, "--cascade=orphan", "--wait=false");
     reconciler.reconcile(

@@ -1,6 +1,7 @@
 package io.kubedyn.reconcile.internal.cache;
 
 import io.kubedyn.cluster.Cluster;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeObject;
@@ -51,6 +52,9 @@ public final class Stores implements Store.Listener, AutoCloseable {
   /** Objects of one kind that the user relates to owners. */
   private record Related(
       GroupVersionKind gvk, String namespace, BiPredicate<KubeObject, KubeObject> concerns) {}
+
+  /** Objects that the cache can do without, so that no timer tries their store again. */
+  private record Observed(GroupVersionKind gvk, String namespace, Consumer<KubeObject> observer) {}
 
   private record Kind(GroupVersionKind gvk, String namespace) {}
 
@@ -138,6 +142,19 @@ public final class Stores implements Store.Listener, AutoCloseable {
   public void relate(GroupVersionKind gvk, BiPredicate<KubeObject, KubeObject> concerns) {
     (cluster.mapper().resolve(gvk).isNamespaced() ? scope.namespaces() : Set.of(""))
         .forEach(namespace -> related.add(new Related(gvk, namespace, concerns)));
+  }
+
+  /**
+   * Gives an observer the metadata of the objects with these labels, and of each change to them.
+   * Calling it again costs nothing, unless their store has failed and may be tried again.
+   */
+  public void observe(
+      GroupVersionKind gvk, String namespace, Selector labels, Consumer<KubeObject> observer) {
+    var unused =
+        store(
+            new Observed(gvk, namespace, observer),
+            labels,
+            selecting(gvk, namespace, labels, true));
   }
 
   public Map<Identity, Object> ownerNotes() {
@@ -234,7 +251,9 @@ public final class Stores implements Store.Listener, AutoCloseable {
           || key instanceof Owners
           || key instanceof Related) {
         failed.put(key, Deadline.after(RETRY));
-        Callbacks.log().warn("Cannot cache {}, and will try again: {}", key, cause.toString());
+        if (!(key instanceof Observed && cause instanceof ForbiddenException)) {
+          Callbacks.log().warn("Cannot cache {}, and will try again: {}", key, cause.toString());
+        }
       }
     }
     if (key instanceof Owners || key instanceof Related) {
@@ -260,7 +279,8 @@ public final class Stores implements Store.Listener, AutoCloseable {
     interests.ownersOf(subject).forEach(this::tell);
   }
 
-  private void tell(ObjectRef owner) {
+  /** Asks for a pass. */
+  public void tell(ObjectRef owner) {
     Callbacks.safely(() -> toReconcile.accept(owner));
   }
 
@@ -274,17 +294,20 @@ public final class Stores implements Store.Listener, AutoCloseable {
     if (known == null) {
       known =
           new Store(
-              operations,
-              subscribe,
-              object -> labels.matches(object.labels()),
-              key instanceof Owners
-                  ? listening(this::ownerChanged)
-                  : key instanceof Related those
-                      ? listening((ref, states) -> relatedChanged(those, states.get()))
-                      : this);
+              operations, subscribe, object -> labels.matches(object.labels()), listenerOf(key));
       stores.put(key, known);
     }
     return Optional.of(known);
+  }
+
+  private Store.Listener listenerOf(Object key) {
+    if (key instanceof Related those) {
+      return listening((ref, states) -> relatedChanged(those, states.get()));
+    }
+    if (key instanceof Observed those) {
+      return listening((ref, states) -> states.get().forEach(those.observer()));
+    }
+    return key instanceof Owners ? listening(this::ownerChanged) : this;
   }
 
   private Function<Runnable, Subscription> selecting(

@@ -1,0 +1,141 @@
+package io.kubedyn.reconcile;
+
+import static java.util.Objects.requireNonNull;
+
+import io.kubedyn.core.GroupVersionKind;
+import io.kubedyn.core.Internal;
+import io.kubedyn.core.KubeException;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
+import io.kubedyn.core.Selector;
+import io.kubedyn.reconcile.internal.cache.Stores;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * Finishes the deletion of owners that went without a pass, because they had lost their finalizer.
+ * Each has left its {@link OwnerRecord}, which names the components and tells how it was deleted.
+ *
+ * @hidden
+ */
+@Internal
+public final class GoneOwners {
+  private final ReconcileSettings settings;
+  private final String finalizer;
+  private final Stores stores;
+  private final Set<String> namespaces;
+  private final Consumer<KubeObject> observer = this::note;
+
+  /** For each name, the UIDs of the owners on whose record the garbage collector has acted. */
+  private final Map<ObjectRef, Set<String>> suspects = new ConcurrentHashMap<>();
+
+  /** Starts to watch the records. {@code reconciler} has a finalizer and a cache. */
+  public GoneOwners(Reconciler reconciler) {
+    this.stores = requireNonNull(reconciler.settings.cache).stores;
+    this.finalizer = requireNonNull(reconciler.settings.finalizer);
+    this.settings =
+        reconciler.settings.with(
+            s -> {
+              // The cache's notes on this name are those of the owner that has it now.
+              s.cache = null;
+              // The step needs the owner's content.
+              s.cleanUp = null;
+              // The owner's labels are gone too, so it may have been another operator's.
+              s.allowDataLoss = false;
+            });
+    this.namespaces =
+        settings.cluster.mapper().resolve(stores.scope.ownerKind()).isNamespaced()
+            ? stores.scope.namespaces()
+            : Set.of(OwnerRecord.CLUSTER_NAMESPACE);
+    watch();
+  }
+
+  /**
+   * Makes a pass over each former owner of this name that has left its record. A failure is in the
+   * results, so that it need not hold up the present owner.
+   */
+  public List<ReconcileResult> finish(ObjectRef name) {
+    watch();
+    List<ReconcileResult> results = new ArrayList<>();
+    for (String uid : suspects.getOrDefault(name, Set.of())) {
+      KubeObject owner = ComponentRecord.stub(name).with("metadata.uid", uid);
+      try {
+        if (new Owner(settings, new PassReads(settings, name), owner).confirm().isEmpty()) {
+          finishDeletionOf(owner).ifPresent(results::add);
+        }
+      } catch (KubeException e) {
+        results.add(Pass.failed(settings, owner, Attempts.failed(owner, e)));
+      }
+    }
+    return results;
+  }
+
+  private Optional<ReconcileResult> finishDeletionOf(KubeObject owner) {
+    OwnerRecord record = new OwnerRecord(settings, owner);
+    KubeObject live = record.readForSure().filter(this::isHeld).orElse(null);
+    if (live != null && OwnerRecord.predatesDeletion(live)) {
+      KubeObject lastState =
+          ComponentRecord.parse(OwnerRecord.componentsIn(live).orElse("[]"), owner)
+              .writeTo(Finalizers.with(Owner.needingRecord(owner), finalizer))
+              .with("metadata.deletionTimestamp", Instant.now().toString());
+      return Optional.of(new Reconciler(settings).reconcile(lastState, List.of()));
+    }
+    // A copy says nothing of its owner, whose components may wait to be adopted.
+    if (live != null) {
+      record.release(live, finalizer);
+    }
+    setSuspect(owner.ref(), owner.uid().orElseThrow(), false);
+    return Optional.empty();
+  }
+
+  private void watch() {
+    namespaces.forEach(
+        namespace ->
+            stores.observe(
+                OwnerRecord.KIND, namespace, Selector.of(OwnerRecord.LABEL, "true"), observer));
+  }
+
+  private void note(KubeObject record) {
+    GroupVersionKind kind = stores.scope.ownerKind();
+    OwnerMarks.Rival owner = OwnerMarks.annotatedOwnerOf(record).orElse(null);
+    ObjectRef named = owner == null ? null : owner.ref().orElse(null);
+    if (owner == null || named == null || !named.gvk().groupKind().equals(kind.groupKind())) {
+      return;
+    }
+    // A copy may be in another namespace than the one that it names.
+    ObjectRef name =
+        ObjectRef.of(
+            kind, named.namespace().flatMap(unused -> record.namespace()).orElse(""), named.name());
+    boolean isSuspect =
+        isHeld(record) && (record.isBeingDeleted() || record.ownerReferences().isEmpty());
+    setSuspect(name, owner.uid(), isSuspect);
+    if (isSuspect) {
+      stores.tell(name);
+    }
+  }
+
+  private boolean isHeld(KubeObject record) {
+    return record.finalizers().contains(finalizer);
+  }
+
+  private void setSuspect(ObjectRef name, String uid, boolean isSuspect) {
+    suspects.compute(
+        name,
+        (unused, known) -> {
+          Set<String> uids = new HashSet<>(known == null ? Set.of() : known);
+          if (isSuspect) {
+            uids.add(uid);
+          } else {
+            uids.remove(uid);
+          }
+          return uids.isEmpty() ? null : Set.copyOf(uids);
+        });
+  }
+}
