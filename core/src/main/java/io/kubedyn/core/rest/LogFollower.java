@@ -14,6 +14,7 @@ import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.http.ApiRequest;
 import io.kubedyn.core.internal.http.EventStream;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.core.internal.text.Printable;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +27,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
@@ -163,7 +163,7 @@ final class LogFollower implements Iterator<String>, AutoCloseable {
             .findFirst()
             .orElseGet(JsonObject::new);
     boolean runs = Json.at(status, "state", "running") != null;
-    boolean isOver = Set.of("Succeeded", "Failed").contains(pod.string("status.phase").orElse(""));
+    boolean isOver = Endings.isEndedPod(pod);
     if (options.follows()
         && !runs
         && Json.at(status, "state", "terminated") == null

@@ -9,6 +9,7 @@ import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.core.internal.text.ServerMessages;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.normalize.ServerSetFields;
@@ -51,7 +52,7 @@ public final class Replacement {
         withoutAllocationsOf(live, ServerSetFields.withoutServerFields(live).without("status"));
     boolean fits =
         ServerMessages.quotaRefusal(refusal.status().message()).isPresent()
-            && !Set.of("Succeeded", "Failed").contains(live.string("status.phase").orElse(""))
+            && !Endings.isEndedPod(live)
             && tryCreate(client, old)
                 .filter(
                     other -> fitsOnceFreed(refusal.status().message(), other.status().message()))

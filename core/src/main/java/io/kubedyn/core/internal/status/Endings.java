@@ -21,9 +21,12 @@ public final class Endings {
 
   public static boolean hasEnded(KubeObject object) {
     return JobOutcome.of(object).isPresent()
-        || hasPodPhase(object, "Succeeded")
-        || hasPodPhase(object, "Failed")
+        || isEndedPod(object)
         || (!BuiltInKinds.isGroup(object.gvk().group()) && hasEndTime(object));
+  }
+
+  public static boolean isEndedPod(KubeObject object) {
+    return hasPodPhase(object, "Succeeded") || hasPodPhase(object, "Failed");
   }
 
   /** Whether a Job or a Pod has failed, or a custom task has ended, for better or worse. */
