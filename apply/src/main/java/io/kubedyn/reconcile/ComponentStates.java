@@ -1,26 +1,17 @@
 package io.kubedyn.reconcile;
 
-import static java.util.stream.Collectors.toSet;
-
-import io.kubedyn.core.CancelledException;
 import io.kubedyn.core.KindNotServedException;
-import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
-import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.guard.ConfigInUse;
-import io.kubedyn.delete.internal.guard.DeletePolicy;
-import io.kubedyn.delete.internal.guard.Deleter;
-import io.kubedyn.delete.internal.guard.KeepMarks;
+import io.kubedyn.delete.internal.guard.ConfigReferences;
 import io.kubedyn.internal.order.Stage;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -129,41 +120,17 @@ final class ComponentStates {
         .connection()
         .operations()
         .forEach(
-            all.stream().filter(state -> ConfigInUse.isConfig(state.ref())).toList(),
+            all.stream().filter(state -> ConfigReferences.isConfig(state.ref())).toList(),
             config -> statesOf(config, true));
     List<KubeObject> asked =
         collectable()
-            .filter(state -> isCustom(state) || ConfigInUse.isConfig(state.ref()))
+            .filter(state -> isCustom(state) || ConfigReferences.isConfig(state.ref()))
             .toList();
-    try {
-      Set<ObjectRef> kept = reads.keptAmong(asked, () -> wouldKeep(asked));
-      asked.stream().filter(state -> kept.contains(state.ref())).forEach(mayHoldData::add);
-    } catch (CancelledException e) {
-      throw e;
-    } catch (KubeException unknown) {
-      Callbacks.log()
-          .warn(
-              "Cannot tell which components must outlive {}: {}",
-              owner.object,
-              unknown.getMessage());
-      mayHoldData.addAll(asked);
-      lacksAnAnswer = true;
-    }
-  }
-
-  private Set<ObjectRef> wouldKeep(List<KubeObject> asked) {
-    DeletePolicy policy =
-        DeletePolicy.of(settings.protection(KeepMarks.Purpose.UNINSTALL))
-            .forOwner(owner.object)
-            .alongWith(other -> owner.marks.owns(other) || other.uid().equals(owner.object.uid()));
-    Map<KubeObject, String> reasons = Deleter.wouldKeep(settings.cluster, asked, List.of(), policy);
-    reasons.forEach(
-        (kept, reason) -> {
-          if (owner.marks.isReferredToBy(kept)) {
-            Callbacks.log().warn("{} will outlive {}: {}", kept, owner.object, reason);
-          }
-        });
-    return reasons.keySet().stream().map(KubeObject::ref).collect(toSet());
+    Optional<Set<ObjectRef>> kept = GuardPreview.keptAmong(settings, reads, owner, asked);
+    lacksAnAnswer = kept.isEmpty();
+    asked.stream()
+        .filter(state -> kept.map(refs -> refs.contains(state.ref())).orElse(true))
+        .forEach(mayHoldData::add);
   }
 
   private Stream<KubeObject> collectable() {

@@ -67,11 +67,11 @@ final class Finalization {
       keepRecord(
           all,
           finalizer,
-          live -> Finalizers.with(Owner.needingRecord(also.apply(live)), finalizer));
+          live -> FinalizerEdits.with(Owner.needingRecord(also.apply(live)), finalizer));
     } else if (!settings.finalizesOnDemand
         || (!settings.allowDataLoss && !all.entries().isEmpty())) {
       // Any component may get a keep mark, or a protected dependent, while no pass can see that.
-      owner.edit(live -> Finalizers.with(also.apply(live), finalizer));
+      owner.edit(live -> FinalizerEdits.with(also.apply(live), finalizer));
     } else {
       owner.edit(also);
     }
@@ -148,7 +148,7 @@ final class Finalization {
       noteCleanedUp();
     }
     orphans.record().ifPresent(live -> owner.record().release(live, finalizer));
-    owner.edit(live -> Finalizers.without(live, finalizer));
+    owner.edit(live -> FinalizerEdits.without(live, finalizer));
   }
 
   private void noteCleanedUp() {

@@ -83,7 +83,7 @@ public final class GoneOwners {
     if (live != null && OwnerRecord.predatesDeletion(live)) {
       KubeObject lastState =
           ComponentRecord.parse(OwnerRecord.componentsIn(live).orElse("[]"), owner)
-              .writeTo(Finalizers.with(Owner.needingRecord(owner), finalizer))
+              .writeTo(FinalizerEdits.with(Owner.needingRecord(owner), finalizer))
               .with("metadata.deletionTimestamp", Instant.now().toString());
       return Optional.of(new Reconciler(settings).reconcile(lastState, List.of()));
     }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
-import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.ConfigReferences;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import java.util.List;
@@ -50,9 +50,9 @@ final class GuardedComponents {
     this.mayKeepAWorkload = !workloads.isEmpty();
     this.config =
         Stream.concat(
-                workloads.stream().flatMap(ConfigInUse::namesIn),
+                workloads.stream().flatMap(ConfigReferences::namesIn),
                 states.stream()
-                    .filter(state -> ConfigInUse.isConfig(state.ref()) && isKept.test(state))
+                    .filter(state -> ConfigReferences.isConfig(state.ref()) && isKept.test(state))
                     .map(state -> Identity.of(state.ref())))
             .collect(toSet());
     List<KubeObject> custom =

@@ -9,7 +9,7 @@ import io.kubedyn.core.NotFoundException;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.ResourceClient;
-import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.ConfigReferences;
 import io.kubedyn.delete.internal.guard.KeepMarks;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
@@ -73,7 +73,7 @@ final class Owner {
     // The clean-up step may read its credentials.
     return known != null
         && (known.contains(component)
-            || (settings.cleanUp != null && ConfigInUse.isConfig(component.ref())));
+            || (settings.cleanUp != null && ConfigReferences.isConfig(component.ref())));
   }
 
   /** Where components go that name no namespace. */

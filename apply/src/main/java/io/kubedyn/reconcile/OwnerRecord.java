@@ -105,7 +105,7 @@ final class OwnerRecord {
   void protect(PassReads reads, OwnerMarks marks, String finalizer) {
     UnaryOperator<KubeObject> change =
         live ->
-            Finalizers.with(marks.withAnnotations(live), finalizer)
+            FinalizerEdits.with(marks.withAnnotations(live), finalizer)
                 .withLabel(LABEL, "true")
                 .with(UID, live.uid().orElseThrow());
     var unused =
@@ -149,7 +149,7 @@ final class OwnerRecord {
       if (live.finalizers().contains(finalizer)) {
         var unused =
             Edits.untilWritten(
-                connection, client, empty.name(), now -> Finalizers.without(now, finalizer));
+                connection, client, empty.name(), now -> FinalizerEdits.without(now, finalizer));
       }
     } catch (NotFoundException goneMeanwhile) {
       // That was the aim.

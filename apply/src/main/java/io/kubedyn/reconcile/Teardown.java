@@ -7,6 +7,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.ResourceType;
 import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.ConfigReferences;
 import io.kubedyn.delete.internal.guard.DeletePolicy;
 import io.kubedyn.delete.internal.guard.Deleter;
 import io.kubedyn.delete.internal.guard.SharedLists;
@@ -276,7 +277,7 @@ final class Teardown {
    * data.
    */
   private Optional<String> whyNeeded(KubeObject live, List<KubeObject> staying) {
-    return ConfigInUse.isConfig(live.ref())
+    return ConfigReferences.isConfig(live.ref())
         ? ConfigInUse.byKept(settings.cluster, keptWorkloads(staying), List.of(live))
             .values()
             .stream()

@@ -88,6 +88,28 @@ class NeededConfigIT extends StatefulFixture {
   }
 
   @Test
+  void aRollbackADryRunAndASweepLeaveTheSecretOfSomeoneElsesProtectedWorkload() {
+    kube.applier().apply(database(0).withAnnotation("helm.sh/resource-policy", "keep"));
+    KubeObject key = secret("1").withLabel("old", "true");
+
+    assertThatThrownBy(
+            () ->
+                kube.applier()
+                    .rollbackOnFailure()
+                    .awaitReady(MINUTE)
+                    .apply(key, configMap("plain"), job("check", "fail")))
+        .isInstanceOf(ApplyException.class);
+
+    assertThat(stored("configmaps", "plain")).isEmpty();
+    assertThat(
+            List.of(
+                kube.applier().dryRun().delete(List.of(key)),
+                kube.allKinds().inNamespace(namespace).selecting("old=true").delete()))
+        .allSatisfy(report -> assertThat(report.toString()).contains("db stays, and uses it"));
+    assertThat(stored("secrets", "key")).isPresent();
+  }
+
+  @Test
   void someoneElsesCustomResourceKeepsASecretButNoConfigMapForAMereWord() {
     kube.applier()
         .apply(

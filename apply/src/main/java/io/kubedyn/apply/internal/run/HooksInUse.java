@@ -13,6 +13,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.guard.ConfigInUse;
+import io.kubedyn.delete.internal.guard.ConfigReferences;
 import io.kubedyn.internal.order.Identity;
 import io.kubedyn.internal.order.Stage;
 import java.util.Collections;
@@ -84,7 +85,7 @@ final class HooksInUse {
   }
 
   private static boolean isWrittenOnce(Hook hook) {
-    return ConfigInUse.isConfig(hook.object().ref())
+    return ConfigReferences.isConfig(hook.object().ref())
         && !Collections.disjoint(hook.events(), Set.of(Event.PRE_INSTALL, Event.POST_INSTALL))
         && Collections.disjoint(hook.events(), Set.of(Event.PRE_UPGRADE, Event.POST_UPGRADE));
   }

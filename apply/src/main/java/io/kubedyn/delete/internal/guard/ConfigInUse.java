@@ -1,12 +1,11 @@
 package io.kubedyn.delete.internal.guard;
 
+import static io.kubedyn.delete.internal.guard.ConfigReferences.namedBy;
+import static io.kubedyn.delete.internal.guard.ConfigReferences.quotedBy;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import io.kubedyn.cluster.Cluster;
 import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.GroupVersionKind;
@@ -15,7 +14,6 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.OwnerReference;
 import io.kubedyn.core.internal.builtin.BuiltInKinds;
-import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.status.Endings;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.delete.internal.owners.OwnerIndex;
@@ -33,8 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -43,10 +39,6 @@ import java.util.stream.Stream;
  */
 public final class ConfigInUse {
 
-  private static final Set<String> KINDS = Set.of("ConfigMap", "Secret");
-  private static final Pattern CONFIG_MAP = Pattern.compile("configMap(Ref|KeyRef)?");
-  private static final Pattern SECRET =
-      Pattern.compile("secret|.*[sS]ecret(Key)?Ref|imagePullSecrets");
   private static final int LONGEST_CHAIN = 10;
 
   private final Cluster cluster;
@@ -122,22 +114,12 @@ public final class ConfigInUse {
     return BuiltInKinds.isGroup(workload.gvk().group()) && Endings.hasEnded(workload);
   }
 
-  /** Whether it is a ConfigMap or a Secret. */
-  public static boolean isConfig(ObjectRef ref) {
-    return KINDS.contains(ref.gvk().groupKind());
-  }
-
-  /** The ConfigMaps and Secrets that a workload's own spec may name. */
-  public static Stream<Identity> namesIn(KubeObject workload) {
-    return Stream.concat(namedBy(workload).stream(), quotedBy(workload));
-  }
-
   /** Costs a list of the pods in each namespace that has a ConfigMap or Secret among these. */
   private Map<Identity, String> among(List<KubeObject> former) {
     Map<Identity, String> reasons = new HashMap<>();
     former.stream()
         .map(KubeObject::ref)
-        .filter(ConfigInUse::isConfig)
+        .filter(ConfigReferences::isConfig)
         .map(Identity::of)
         .collect(groupingBy(Identity::namespace, toSet()))
         .forEach(
@@ -181,34 +163,6 @@ public final class ConfigInUse {
     return Stream.concat(
         namedBy(user).stream(),
         quotedBy(user).filter(name -> !ofOthers || name.groupKind().equals("Secret")));
-  }
-
-  /** The ConfigMaps and Secrets that a pod, or a workload's template, names. */
-  private static Set<Identity> namedBy(KubeObject user) {
-    Set<Identity> named = new HashSet<>();
-    user.get("spec")
-        .ifPresent(
-            spec ->
-                collect(
-                    "spec",
-                    spec,
-                    (kind, name) ->
-                        named.add(new Identity(kind, user.namespace().orElse(""), name))));
-    return named;
-  }
-
-  private static void collect(String key, JsonElement value, BiConsumer<String, String> found) {
-    if (value instanceof JsonArray list) {
-      list.forEach(element -> collect(key, element, found));
-    } else if (value instanceof JsonObject fields) {
-      if (CONFIG_MAP.matcher(key).matches() || SECRET.matcher(key).matches()) {
-        found.accept(
-            key.startsWith("configMap") ? "ConfigMap" : "Secret", Json.text(fields, "name"));
-      }
-      fields.asMap().forEach((name, member) -> collect(name, member, found));
-    } else if (key.equals("secretName")) {
-      found.accept("Secret", Json.text(value));
-    }
   }
 
   private void search(String namespace, Set<Identity> names, Map<Identity, String> reasons) {
@@ -278,15 +232,6 @@ public final class ConfigInUse {
   private static boolean mayRunPods(ObjectRef member, String namespace) {
     return Stage.of(member.gvk()).mayRunPods()
         && member.namespace().map(namespace::equals).orElse(true);
-  }
-
-  /** A custom resource may name a ConfigMap or Secret in any field. */
-  private static Stream<Identity> quotedBy(KubeObject user) {
-    return user.get("spec").filter(spec -> Stage.of(user.gvk()) == Stage.CUSTOM_RESOURCES).stream()
-        .flatMap(spec -> Stream.of(Json.write(spec).split("\"", -1)))
-        .flatMap(
-            word ->
-                KINDS.stream().map(kind -> new Identity(kind, user.namespace().orElse(""), word)));
   }
 
   private boolean mayStillUse(Entry user, Identity name) {

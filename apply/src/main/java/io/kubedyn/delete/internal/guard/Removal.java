@@ -113,7 +113,7 @@ public final class Removal {
     List<KubeObject> workloads =
         unexaminedWorkloads.stream().filter(object -> kept.containsKey(uid(object))).toList();
     if (!workloads.isEmpty()
-        && open.values().stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+        && open.values().stream().map(KubeObject::ref).anyMatch(ConfigReferences::isConfig)) {
       unexaminedWorkloads.removeIf(object -> kept.containsKey(uid(object)));
       Map<Identity, String> inUse =
           ConfigInUse.byKept(
@@ -130,7 +130,7 @@ public final class Removal {
     KeepMarks.Purpose purpose = policy.protection.purpose();
     if (!policy.protection.allowDataLoss()
         && (purpose == KeepMarks.Purpose.PRUNE || purpose == KeepMarks.Purpose.UNINSTALL)
-        && due.stream().map(KubeObject::ref).anyMatch(ConfigInUse::isConfig)) {
+        && due.stream().map(KubeObject::ref).anyMatch(ConfigReferences::isConfig)) {
       Map<Identity, String> inUse =
           ConfigInUse.byOthers(
               run.cluster,

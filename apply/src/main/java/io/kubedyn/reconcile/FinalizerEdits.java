@@ -4,10 +4,10 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.Settings;
 
 /** Changes to an object's finalizers. Each returns the same object if there is nothing to do. */
-final class Finalizers {
+final class FinalizerEdits {
   private static final String PATH = "metadata.finalizers";
 
-  private Finalizers() {}
+  private FinalizerEdits() {}
 
   /** The server lets none be added to an object that is being deleted. */
   static KubeObject with(KubeObject live, String name) {
