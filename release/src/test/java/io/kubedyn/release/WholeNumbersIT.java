@@ -189,9 +189,9 @@ class WholeNumbersIT extends ReleaseFixture {
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: a}
-        data: {values: {{ cat .Values.db.pin .Chart.Version | b64enc }}, version: "{{ .Values.replicas }}"}
+        data: {values: {{ printf "%d %s" .Values.db.pin .Chart.Version | b64enc }}, version: "{{ .Values.replicas }}"}
         """);
-    String set = "db.pin=48151623,replicas=2";
+    String set = "db.pin=4815,replicas=2";
     helm(Helm.version4(), "install", "shop", chart.toString(), "--set=" + set);
     write("shop/Chart.yaml", "{apiVersion: v2, name: shop, version: 2.0.0}");
     Release shop = release(Helm.version4());
@@ -203,6 +203,33 @@ class WholeNumbersIT extends ReleaseFixture {
     assertThat(shop.history()).hasSize(1);
     shop.deploy(Chart.at(chart).set(set));
     assertThat(live()).isEqualTo(reference(Helm.version4(), chart, "--set=" + set));
+  }
+
+  @Test
+  void aLaterChartStillGetsANumberWhoseTypeDidNotMatterBefore() throws IOException {
+    String template =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {version: '1', values: '%s'}}";
+    String set = "--set=account=123456789012,port=80";
+    write("shop/templates/all.yaml", template.formatted("first"));
+    helm(Helm.version4(), "install", "shop", chart.toString(), set);
+    write("shop/templates/all.yaml", template.formatted("second"));
+    release(Helm.version4()).deploy(Chart.at(chart));
+    write(
+        "shop/templates/all.yaml",
+        template.formatted("{{ .Values.account }} {{ printf `%d` .Values.port }}"));
+
+    release(Helm.version4()).deploy(Chart.at(chart));
+
+    assertThat(live()).isEqualTo(reference(Helm.version4(), chart, set));
+  }
+
+  @Test
+  void aTemplatesErrorDoesNotShowAFloat() throws IOException {
+    write("shop/templates/all.yaml", "{{ fail (cat `bad pin` .Values.pin) }}");
+    Chart given = Chart.at(chart).values(write("values.yaml", "{pin: 48151623}"));
+
+    assertThatThrownBy(() -> release(Helm.version4()).deploy(given))
+        .hasMessageContaining("bad pin [redacted]");
   }
 
   @ParameterizedTest

@@ -7,7 +7,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import io.kubedyn.core.ConfigException;
-import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
@@ -106,8 +105,7 @@ final class HelmProcess implements AutoCloseable {
       Operations operations = connection.operations();
       if (operations.await("render the chart", process.onExit(), operations.deadline()).exitValue()
           != 0) {
-
-        throw new InvalidInputException(
+        throw new ChartException(
             "Helm cannot render the chart: "
                 + Printable.of(
                     masked(
@@ -144,10 +142,11 @@ final class HelmProcess implements AutoCloseable {
     all.add(values);
     SecretMask likely = new SecretMask("[redacted]", 8);
     addSecretsOf(values, likely);
-    // A schema's error has a number in a form of its own, such as 87,654.
+    // A schema's error has a number as 87,654, and a template prints a large float as 8.7654e+07.
     return likely.applyToShortWords(
         all.apply(
-            text.replaceAll("(?i)(imum|multipleOf): got \\S+, want", "$1: got [redacted], want")));
+            text.replaceAll("(?i)(imum|multipleOf): got \\S+, want", "$1: got [redacted], want")
+                .replaceAll("\\b\\d(\\.\\d{1,17})?e\\+\\d+", "[redacted]")));
   }
 
   private static void addSecretsOf(JsonElement values, SecretMask mask) {

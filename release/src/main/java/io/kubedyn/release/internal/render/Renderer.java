@@ -4,7 +4,6 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import io.kubedyn.core.ConfigException;
-import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.connection.Connection;
@@ -14,6 +13,7 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.release.internal.record.Content;
 import io.kubedyn.release.internal.record.History;
 import io.kubedyn.release.internal.record.ReleaseRecord;
+import io.kubedyn.release.internal.render.WholeNumberRecovery.Rendering;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -73,16 +73,19 @@ public final class Renderer {
   private Result render(boolean asUpgrade) {
     // It comes first, so that Helm names what is wrong with a chart that cannot be read.
     boolean hasCrds = onChart("show", "crds").contains("apiVersion");
-    use(
-        reused
-            .flatMap(Content::wholeNumbers)
-            .orElseGet(() -> WholeNumbers.of(chart.assignments())));
-    Content content = content(record(asUpgrade));
+    Content content;
     if (reused.isPresent() && reused.get().wholeNumbers().isEmpty()) {
-      content =
-          new WholeNumberRecovery(reused.get(), content, numbers -> trial(numbers, asUpgrade))
-              .run();
-      use(content.wholeNumbers().orElseGet(JsonObject::new));
+      // They are not stored, since the next chart may depend on a type that this one does not show.
+      Rendering found =
+          new WholeNumberRecovery(reused.get(), numbers -> renderWith(numbers, asUpgrade)).run();
+      use(WholeNumbers.toTree(found.whole()));
+      content = found.content();
+    } else {
+      JsonObject numbers =
+          reused
+              .flatMap(Content::wholeNumbers)
+              .orElseGet(() -> WholeNumbers.of(chart.assignments()));
+      content = renderWith(numbers, asUpgrade).withWholeNumbers(numbers);
     }
     if (asUpgrade && history.isInstalling()) {
       // The install hooks are still due, and a chart may render those only in an install.
@@ -118,21 +121,20 @@ public final class Renderer {
 
   private Path pull() throws IOException {
     Path folder = Files.createDirectory(helm.path("pulled"));
-    var unused = onChart("pull", "--destination=" + folder);
+    try {
+      var unused = onChart("pull", "--destination=" + folder);
+    } catch (ChartException e) {
+      // It must not be taken for a refusal of the numbers.
+      throw new IOException(e.getMessage(), e);
+    }
     try (Stream<Path> files = Files.list(folder)) {
       return files.findFirst().orElseThrow(() -> new IOException("Helm has pulled no archive"));
     }
   }
 
-  private Optional<Content> trial(JsonObject numbers, boolean asUpgrade) {
+  private Content renderWith(JsonObject numbers, boolean asUpgrade) {
     use(numbers);
-    JsonObject record;
-    try {
-      record = record(asUpgrade);
-    } catch (InvalidInputException refusedByHelm) {
-      return Optional.empty();
-    }
-    return Optional.of(content(record));
+    return content(record(asUpgrade));
   }
 
   private Content content(JsonObject record) {
@@ -140,7 +142,7 @@ public final class Renderer {
       WholeNumbers.removeTemplate(record);
       record.add("config", values); // Helm has rounded the longest numbers.
     }
-    return new Content(record, SOURCE).withWholeNumbers(wholeNumbers);
+    return new Content(record, SOURCE);
   }
 
   private JsonObject record(boolean asUpgrade) {

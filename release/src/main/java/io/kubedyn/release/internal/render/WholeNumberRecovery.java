@@ -1,10 +1,5 @@
 package io.kubedyn.release.internal.render;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toSet;
-
 import com.google.gson.JsonObject;
 import io.kubedyn.core.InvalidInputException;
 import io.kubedyn.release.internal.record.Content;
@@ -12,25 +7,21 @@ import io.kubedyn.release.internal.render.WholeNumbers.Entry;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * Finds the {@linkplain WholeNumbers whole numbers} among the values of a record that Helm wrote,
- * which does not tell them, by comparing renderings with that revision. For one use.
+ * Finds the {@linkplain WholeNumbers whole numbers} among the values of a record that does not tell
+ * them, by comparing renderings with that revision. For one use.
+ *
+ * <p>A number has the type that brings back words of the revision, or whose change would lose some.
+ * Without such evidence, it is whole if a float could be misprinted.
  */
 final class WholeNumberRecovery {
-  /**
-   * How Go prints a float of a million or more, and any float under {@code %d}. A template may
-   * replace the plus sign, which a label cannot hold.
-   */
-  private static final Pattern MISPRINT =
-      Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
+  /** From here on, Go prints a float with an exponent. */
+  private static final double LARGE = 1e6;
 
   /** Each trial runs Helm. */
   private static final int MOST_TRIALS = 64;
@@ -38,196 +29,183 @@ final class WholeNumberRecovery {
   /** Another number may have been decided since, or random content may have misled. */
   private static final int ROUNDS = 3;
 
-  private final Content revision;
-  private final Set<String> stored;
-  private final Function<JsonObject, Optional<Content>> render;
+  private final List<Entry> all;
+  private final Words stored;
+  private final Function<JsonObject, Content> render;
 
-  /** Words of {@link #best} that the chart makes up at random, or from the time. */
+  /** Words that the chart makes up at random, or from the time. */
   private final Set<String> random = new HashSet<>();
 
   private Rendering best;
   private int trials;
 
-  private record Rendering(Set<Entry> whole, Content content, Set<String> words) {
-    Rendering(Set<Entry> whole, Content content) {
-      this(whole, content, wordsIn(content));
-    }
-  }
+  record Rendering(Set<Entry> whole, Content content, Words words) {}
 
   /**
-   * {@code render} gives the chart the revision's values, with some as whole numbers. It gives
-   * nothing if Helm refuses that.
+   * {@code render} gives the chart the revision's values, with some as whole numbers. It throws a
+   * {@link ChartException} if Helm refuses that.
    */
-  WholeNumberRecovery(
-      Content revision, Content withFloats, Function<JsonObject, Optional<Content>> render) {
-    this.revision = revision;
-    this.stored = wordsIn(revision);
-    this.best = new Rendering(Set.of(), withFloats);
+  WholeNumberRecovery(Content revision, Function<JsonObject, Content> render) {
+    this.all = WholeNumbers.in(revision.values());
+    this.stored = new Words(revision.text());
     this.render = render;
+    Rendering first;
+    try {
+      first = renderWith(Set.of());
+    } catch (ChartException refusal) {
+      first = tryWith(Set.copyOf(all)).orElseThrow(() -> refusal);
+    }
+    this.best = first;
   }
 
   /**
-   * The rendering in which those numbers are whole that were, or that floats would begin to
-   * misprint.
+   * Returns the rendering with the numbers' types as they were.
    *
-   * @throws InvalidInputException if the rendering depends on a number of which that is not known
+   * @throws InvalidInputException if it depends on a type that is not known
    */
-  Content run() {
-    List<Entry> undecided = decideMisprinted();
+  Rendering run() {
+    List<Entry> undecided = all;
     try {
+      preferWhole(all.stream().filter(this::mayBeMisprinted).toList());
       for (int round = 0; round < ROUNDS; round++) {
         undecided = decide(undecided);
       }
     } catch (InvalidInputException e) {
-      if (differsFromRevisionIn(word -> true)) {
+      if (differsBeyondChance(word -> true)) {
         throw e;
       }
-      return best.content();
+      return best;
     }
-    if (!undecided.isEmpty() && !areWholeTogether(undecided)) {
-      throw cannotTell(undecided.toString());
+    // With one such number, no type brings the old output back, and this one prints it right.
+    boolean isHarmless = undecided.size() == 1 && undecided.get(0).size() >= LARGE;
+    if (!undecided.isEmpty() && !isHarmless && !changeTogether(undecided)) {
+      throw cannotTell(undecided);
     }
-    return best.content();
+    return best;
   }
 
-  /** Decides most numbers in one trial, since a misprint shows its number. Returns the others. */
-  private List<Entry> decideMisprinted() {
-    List<Entry> all = WholeNumbers.in(revision.values());
-    Set<Double> floats = misprintsIn(revision);
-    Set<Double> misprinted = misprintsIn(best.content());
-    misprinted.removeAll(floats);
-    List<Entry> visible = all.stream().filter(each -> misprinted.contains(each.size())).toList();
-    if (!visible.isEmpty()) {
-      tryWhole(visible).ifPresent(tried -> best = losesWords(tried) ? best : tried);
-    }
-    Map<Double, Long> places = all.stream().collect(groupingBy(Entry::size, counting()));
-    floats.removeIf(size -> places.getOrDefault(size, 0L) > 1);
-    return all.stream()
-        .filter(each -> !best.whole().contains(each) && !floats.contains(each.size()))
-        .toList();
+  /** Not if the revision has each of its misprints too. */
+  private boolean mayBeMisprinted(Entry number) {
+    long misprints = best.words().misprintsOf(number.size());
+    return !best.whole().contains(number)
+        && (misprints == 0
+            ? number.size() >= LARGE
+            : misprints > stored.misprintsOf(number.size()));
   }
 
-  /**
-   * A hash, a cut or an encoding hides a misprint. So a number is whole if that brings back words
-   * of the revision, and a float if that loses some. Returns those that matter, and do neither.
-   */
+  private void preferWhole(List<Entry> numbers) {
+    if (numbers.isEmpty() || best.words().isSameAs(stored)) {
+      return;
+    }
+    Rendering tried = tryChanging(numbers).filter(each -> !losesWords(each)).orElse(null);
+    if (tried != null) {
+      best = tried;
+    } else if (numbers.size() > 1) {
+      halves(numbers).forEach(this::preferWhole);
+    }
+  }
+
+  /** Returns the numbers whose type matters, but shows in no word of the revision. */
   private List<Entry> decide(List<Entry> numbers) {
-    if (numbers.isEmpty() || stored.containsAll(best.words())) {
+    if (numbers.isEmpty() || best.words().isSameAs(stored)) {
       return List.of();
     }
-    Rendering tried = tryWhole(numbers).orElse(null);
-    if (tried != null && !differsFromRevisionIn(word -> !tried.words().contains(word))) {
+    Rendering tried = tryChanging(numbers).orElse(null);
+    if (tried != null
+        && !regainsWords(tried)
+        && !differsBeyondChance(best.words().isMoreOftenThanIn(tried.words()))) {
       return List.of();
     }
-    if (numbers.size() > 1) {
-      List<Entry> undecided = new ArrayList<>(decide(numbers.subList(0, numbers.size() / 2)));
-      undecided.addAll(decide(numbers.subList(numbers.size() / 2, numbers.size())));
+    if (numbers.size() > 1 && (tried == null || !tried.words().isSameAs(stored))) {
+      List<Entry> undecided = new ArrayList<>();
+      halves(numbers).forEach(half -> undecided.addAll(decide(half)));
       return undecided;
     }
     if (tried == null || losesWords(tried)) {
       return List.of();
     }
-    if (regainsWords(tried) || misprintsLess(tried)) {
+    if (regainsWords(tried) || tried.words().isSameAs(stored)) {
       best = tried;
       return List.of();
     }
-    return numbers;
+    double size = numbers.get(0).size();
+    return tried.words().misprintsOf(size) > best.words().misprintsOf(size) ? List.of() : numbers;
   }
 
   /** They may all go into one hash. Then the revision's words come back only with each of them. */
-  private boolean areWholeTogether(List<Entry> numbers) {
-    Rendering tried = tryWhole(numbers).orElse(null);
+  private boolean changeTogether(List<Entry> numbers) {
+    Rendering tried = tryChanging(numbers).orElse(null);
     if (tried == null || losesWords(tried) || !regainsWords(tried)) {
       return false;
     }
     best = tried;
     return numbers.stream()
-        .map(one -> tried.whole().stream().filter(each -> !each.equals(one)).collect(toSet()))
-        .allMatch(fewer -> trial(fewer).map(this::losesWords).orElse(true));
+        .allMatch(one -> tryChanging(List.of(one)).map(this::losesWords).orElse(true));
   }
 
   /**
-   * Whether the best rendering has such a word that the revision lacks, and has it again when it is
-   * repeated now.
+   * Whether the best rendering has such a word beyond the revision's, and has it again when it is
+   * repeated now. The repetition comes last, so that a time of day cannot pass.
    */
-  private boolean differsFromRevisionIn(Predicate<String> isOfInterest) {
-    Set<String> differences =
-        best.words().stream()
-            .filter(isOfInterest)
-            .filter(word -> !stored.contains(word) && !random.contains(word))
-            .collect(toSet());
-    if (differences.isEmpty()) {
-      return false;
+  private boolean differsBeyondChance(Predicate<String> isOfInterest) {
+    Words words = best.words();
+    List<String> differences =
+        words.beyond(stored).filter(isOfInterest.and(words::isOutsideChecksums)).toList();
+    if (!random.containsAll(differences)) {
+      tryWith(best.whole()).ifPresent(again -> words.beyond(again.words()).forEach(random::add));
     }
-    Set<String> again = renderWith(best.whole()).map(Rendering::words).orElse(Set.of());
-    best.words().stream().filter(word -> !again.contains(word)).forEach(random::add);
     return !random.containsAll(differences);
   }
 
   private boolean losesWords(Rendering tried) {
-    return stored.stream()
-        .anyMatch(word -> best.words().contains(word) && !tried.words().contains(word));
+    return stored.beyond(tried.words()).anyMatch(best.words().isMoreOftenThanIn(tried.words()));
   }
 
   private boolean regainsWords(Rendering tried) {
-    return stored.stream()
-        .anyMatch(word -> !best.words().contains(word) && tried.words().contains(word));
+    return stored.beyond(best.words()).anyMatch(tried.words().isMoreOftenThanIn(best.words()));
   }
 
-  private boolean misprintsLess(Rendering tried) {
-    return misprints(tried.content()).count() < misprints(best.content()).count();
-  }
-
-  private Optional<Rendering> tryWhole(List<Entry> numbers) {
-    return trial(Stream.concat(best.whole().stream(), numbers.stream()).collect(toSet()));
-  }
-
-  private Optional<Rendering> trial(Set<Entry> whole) {
+  /** With the other type for each of these. Empty if the chart needs one as it is. */
+  private Optional<Rendering> tryChanging(List<Entry> numbers) {
     if (trials++ >= MOST_TRIALS) {
-      throw cannotTell("too many of its numbers");
+      throw cannotTell(numbers);
     }
-    return renderWith(whole);
+    Set<Entry> whole = new HashSet<>(best.whole());
+    for (Entry number : numbers) {
+      if (!whole.remove(number)) {
+        whole.add(number);
+      }
+    }
+    return tryWith(whole).filter(tried -> !lacksAFloat(tried) || lacksAFloat(best));
   }
 
-  /** Empty if the chart needs one of the numbers as a float. */
-  private Optional<Rendering> renderWith(Set<Entry> whole) {
-    return render
-        .apply(WholeNumbers.toTree(whole))
-        .filter(content -> !content.text().contains("%!f(int64="))
-        .map(content -> new Rendering(whole, content));
+  private static boolean lacksAFloat(Rendering rendering) {
+    return rendering.content().text().contains("%!f(int64=");
   }
 
-  private static InvalidInputException cannotTell(String numbers) {
+  private Optional<Rendering> tryWith(Set<Entry> whole) {
+    try {
+      return Optional.of(renderWith(whole));
+    } catch (ChartException refusal) {
+      return Optional.empty();
+    }
+  }
+
+  private Rendering renderWith(Set<Entry> whole) {
+    Content content = render.apply(WholeNumbers.toTree(whole));
+    return new Rendering(whole, content, new Words(content.text()));
+  }
+
+  private static List<List<Entry>> halves(List<Entry> numbers) {
+    int middle = numbers.size() / 2;
+    return List.of(numbers.subList(0, middle), numbers.subList(middle, numbers.size()));
+  }
+
+  private static InvalidInputException cannotTell(List<Entry> numbers) {
     return new InvalidInputException(
-        "cannot reuse the release's values: the chart treats a number that was set differently from"
-            + " one in a file, and Helm's record does not tell which applies to "
-            + numbers
-            + "; give the values again, as they were first given");
-  }
-
-  /**
-   * Each word alone, and with the one before it, which is often its key. Punctuation is part of a
-   * word, so that a number differs from an error that quotes it.
-   */
-  private static Set<String> wordsIn(Content content) {
-    Set<String> words = new HashSet<>();
-    String before = "";
-    for (String word : content.text().split("(?:\":\"?|\\\\n|[\\s\"])++", -1)) {
-      words.add(word);
-      words.add(before + " " + word);
-      before = word;
-    }
-    return words;
-  }
-
-  private static Set<Double> misprintsIn(Content content) {
-    return misprints(content).collect(toCollection(HashSet::new));
-  }
-
-  private static Stream<Double> misprints(Content content) {
-    return MISPRINT
-        .matcher(content.text())
-        .results()
-        .map(found -> Double.valueOf(found.group().replace('_', '+')));
+        "cannot reuse the release's values: Helm's record does not say whether numbers such as "
+            + numbers.stream().limit(5).toList()
+            + " were set or came from a file, and the chart renders them differently; give all the"
+            + " values again");
   }
 }
