@@ -232,7 +232,7 @@ final class Convergence {
         wanted,
         owner,
         new JobOutcomes(
-            settings, owner, wanted, all.stream().map(each -> each.ref().name()).collect(toSet())));
+            owner, wanted, all.stream().map(each -> each.ref().name()).collect(toSet())));
   }
 
   private KubeObject edit(KubeObject live, KubeObject next) {

@@ -99,10 +99,13 @@ final class Finalization {
       owner.edit(change);
       return;
     }
+    owner.originalsRecords().forEach(other -> other.releaseIfCopy(finalizer));
     owner.distrust();
     owner.edit(change);
     if (!owner.isGoing()) {
       record.protect(reads, owner.marks, finalizer);
+    } else if (owner.confirm().filter(live -> live.finalizers().contains(finalizer)).isEmpty()) {
+      record.release(stored, finalizer, true); // No pass will come for it.
     }
   }
 
@@ -147,7 +150,8 @@ final class Finalization {
     if (orphans.wasFound() && settings.cleanUp != null) {
       noteCleanedUp();
     }
-    orphans.record().ifPresent(live -> owner.record().release(live, finalizer));
+    owner.originalsRecords().forEach(other -> other.releaseIfCopy(finalizer));
+    orphans.record().ifPresent(live -> owner.record().release(live, finalizer, orphans.wasFound()));
     owner.edit(live -> FinalizerEdits.without(live, finalizer));
   }
 

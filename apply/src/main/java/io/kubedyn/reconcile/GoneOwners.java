@@ -9,6 +9,7 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.reconcile.internal.cache.Stores;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /**
  * Finishes the deletion of owners that went without a pass, because they had lost their finalizer.
@@ -30,8 +30,6 @@ public final class GoneOwners {
   private final ReconcileSettings settings;
   private final String finalizer;
   private final Stores stores;
-  private final Set<String> namespaces;
-  private final Consumer<KubeObject> observer = this::note;
 
   /** For each name, the UIDs of the owners on whose record the garbage collector has acted. */
   private final Map<ObjectRef, Set<String>> suspects = new ConcurrentHashMap<>();
@@ -50,11 +48,13 @@ public final class GoneOwners {
               // The owner's labels are gone too, so it may have been another operator's.
               s.allowDataLoss = false;
             });
-    this.namespaces =
+    Set<String> namespaces =
         settings.cluster.mapper().resolve(stores.scope.ownerKind()).isNamespaced()
             ? stores.scope.namespaces()
             : Set.of(OwnerRecord.CLUSTER_NAMESPACE);
-    watch();
+    Selector records = Selector.of(OwnerRecord.LABEL, "true");
+    namespaces.forEach(
+        namespace -> stores.observe(OwnerRecord.KIND, namespace, records, this::note));
   }
 
   /**
@@ -62,19 +62,28 @@ public final class GoneOwners {
    * results, so that it need not hold up the present owner.
    */
   public List<ReconcileResult> finish(ObjectRef name) {
-    watch();
     List<ReconcileResult> results = new ArrayList<>();
     for (String uid : suspects.getOrDefault(name, Set.of())) {
       KubeObject owner = ComponentRecord.stub(name).with("metadata.uid", uid);
       try {
-        if (new Owner(settings, new PassReads(settings, name), owner).confirm().isEmpty()) {
-          finishDeletionOf(owner).ifPresent(results::add);
-        }
+        new Owner(settings, new PassReads(settings, name), owner)
+            .confirm()
+            .map(this::awaitDeletionOf)
+            .orElseGet(() -> finishDeletionOf(owner))
+            .ifPresent(results::add);
       } catch (KubeException e) {
         results.add(Pass.failed(settings, owner, Attempts.failed(owner, e)));
       }
     }
     return results;
+  }
+
+  /** The cache does not tell when an owner goes that it does not select. */
+  private Optional<ReconcileResult> awaitDeletionOf(KubeObject live) {
+    Duration pause = live.isBeingDeleted() ? settings.retryAfter : settings.recheckKindsAfter;
+    return stores.scope.owners().matches(live.labels())
+        ? Optional.empty()
+        : Optional.of(new ReconcileResult(live, List.of(), pause, false));
   }
 
   private Optional<ReconcileResult> finishDeletionOf(KubeObject owner) {
@@ -87,19 +96,11 @@ public final class GoneOwners {
               .with("metadata.deletionTimestamp", Instant.now().toString());
       return Optional.of(new Reconciler(settings).reconcile(lastState, List.of()));
     }
-    // A copy says nothing of its owner, whose components may wait to be adopted.
     if (live != null) {
-      record.release(live, finalizer);
+      record.releaseIfCopy(finalizer);
     }
     setSuspect(owner.ref(), owner.uid().orElseThrow(), false);
     return Optional.empty();
-  }
-
-  private void watch() {
-    namespaces.forEach(
-        namespace ->
-            stores.observe(
-                OwnerRecord.KIND, namespace, Selector.of(OwnerRecord.LABEL, "true"), observer));
   }
 
   private void note(KubeObject record) {

@@ -34,9 +34,9 @@ final class JobOutcomes {
   private final Set<String> declared;
 
   /** {@code declared} are the names of the pass's components. */
-  JobOutcomes(ReconcileSettings settings, Owner owner, KubeObject job, Set<String> declared) {
+  JobOutcomes(Owner owner, KubeObject job, Set<String> declared) {
     this.owner = owner;
-    this.record = new OwnerRecord(settings, owner.object, job.namespace().orElseThrow());
+    this.record = owner.record();
     this.job = job.namespace().orElseThrow() + "/" + job.name();
     this.declared = declared;
   }

@@ -15,12 +15,16 @@ import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.retry.Races;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.annotation.Nullable;
 
 /** The owner in one pass: its latest state, and the writes to it. */
 final class Owner {
-  /** Is {@code true} once a pass has written the owner's record, or tried to. */
-  private static final String NEEDS_RECORD = "kubedyn.io/needs-record";
+  /**
+   * With the owner's UID, names an annotation that is there once a pass has written the record, or
+   * tried to. On a copy of the owner, it so names the record that may have been copied too.
+   */
+  private static final String NEEDS_RECORD = "record.kubedyn.io/";
 
   /** As the pass was given it. */
   final KubeObject object;
@@ -56,11 +60,20 @@ final class Owner {
   }
 
   boolean needsRecord() {
-    return object.annotations().containsKey(NEEDS_RECORD);
+    return object.annotations().containsKey(NEEDS_RECORD + object.uid().orElseThrow());
   }
 
   static KubeObject needingRecord(KubeObject live) {
-    return live.withAnnotation(NEEDS_RECORD, "true");
+    return live.withAnnotation(NEEDS_RECORD + live.uid().orElseThrow(), "needed");
+  }
+
+  /** The records of the owners that this one is a copy of, as they would be named here. */
+  Stream<OwnerRecord> originalsRecords() {
+    return object.annotations().keySet().stream()
+        .filter(key -> key.startsWith(NEEDS_RECORD))
+        .map(key -> key.substring(NEEDS_RECORD.length()))
+        .filter(uid -> !object.uid().equals(Optional.of(uid)))
+        .map(uid -> new OwnerRecord(settings, object.with("metadata.uid", uid)));
   }
 
   /** From now on, the marks give these components no reference. */

@@ -51,16 +51,11 @@ final class OwnerRecord {
   private final KubeObject empty;
 
   OwnerRecord(ReconcileSettings settings, KubeObject owner) {
-    this(settings, owner, CLUSTER_NAMESPACE);
-  }
-
-  /** {@code namespace} is for an owner that has none. */
-  OwnerRecord(ReconcileSettings settings, KubeObject owner, String namespace) {
     this.settings = settings;
     this.connection = settings.cluster.connection();
     this.empty =
         KubeObject.of("v1", "ConfigMap", PREFIX + owner.uid().orElseThrow())
-            .withNamespace(owner.namespace().orElse(namespace))
+            .withNamespace(owner.namespace().orElse(CLUSTER_NAMESPACE))
             .with("metadata.labels", settings.labels())
             .withOwner(owner);
     this.client =
@@ -139,11 +134,11 @@ final class OwnerRecord {
     }
   }
 
-  /** Lets it go with its owner. One that has lost its reference is deleted. */
-  void release(KubeObject live, String finalizer) {
+  /** Lets it go with its owner. If the garbage collector will not take it, it is deleted. */
+  void release(KubeObject live, String finalizer, boolean isOrphaned) {
     try {
       // First, so that a pass that is killed leaves the finalizer, by which the next one finds it.
-      if (live.ownerReferences().isEmpty() && !live.isBeingDeleted()) {
+      if ((isOrphaned || live.ownerReferences().isEmpty()) && !live.isBeingDeleted()) {
         delete(live);
       }
       if (live.finalizers().contains(finalizer)) {
@@ -154,6 +149,13 @@ final class OwnerRecord {
     } catch (NotFoundException goneMeanwhile) {
       // That was the aim.
     }
+  }
+
+  /** A copy says nothing of its owner, whose components may wait to be adopted. */
+  void releaseIfCopy(String finalizer) {
+    read()
+        .filter(live -> live.get(UID).isPresent() && !predatesDeletion(live))
+        .ifPresent(copy -> release(copy, finalizer, false));
   }
 
   private void delete(KubeObject live) {

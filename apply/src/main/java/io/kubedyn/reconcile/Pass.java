@@ -51,7 +51,10 @@ final class Pass {
     this.order = new ComponentOrder(components, this.owner.namespace());
     this.results = new AtomicReferenceArray<>(components.size());
     this.attempts = new Attempts(settings, reads, this.owner);
-    this.record = settings.prunes ? reads.record(owner) : ComponentRecord.of(Stream.empty());
+    this.record =
+        settings.prunes
+            ? reads.record(owner, !components.isEmpty())
+            : ComponentRecord.of(Stream.empty());
     this.known =
         Stream.concat(
                 components.stream().map(component -> component.object), record.stubs().stream())

@@ -107,8 +107,10 @@ final class PassReads {
   /**
    * Gives an owner's record of components, or the last one if the owner has lost it, as it does in
    * a replace.
+   *
+   * @param hasDeclared whether the pass has been given components
    */
-  ComponentRecord record(KubeObject live) {
+  ComponentRecord record(KubeObject live, boolean hasDeclared) {
     if (ComponentRecord.isOn(live)) {
       return ComponentRecord.readFrom(live);
     }
@@ -117,12 +119,18 @@ final class PassReads {
         && last.uid().equals(live.uid())) {
       return ComponentRecord.parse(last.record(), live);
     }
-    // Only a changed owner can have former components, which saves each new one a request.
     Optional<String> saved =
-        settings.finalizer != null && live.generation().orElse(0) > 1
+        settings.finalizer != null && !(hasDeclared && isNew(live))
             ? new OwnerRecord(settings, live).read().flatMap(OwnerRecord::componentsIn)
             : Optional.empty();
     return ComponentRecord.parse(saved.orElse("[]"), live);
+  }
+
+  /** A new owner has no former components, which saves it a request. A replace keeps the status. */
+  private boolean isNew(KubeObject live) {
+    return live.generation().orElse(0) == 1
+        && live.get("status").isEmpty()
+        && settings.cluster.client(owner).type().subresources().contains("status");
   }
 
   void rememberRecord(KubeObject live) {

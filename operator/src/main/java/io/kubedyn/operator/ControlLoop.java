@@ -141,6 +141,9 @@ final class ControlLoop<T> implements AutoCloseable {
       ReconcileResult held = reconciler.hold(owner, List::of);
       return cache
           .owner(owner.ref())
+          .flatMap(
+              live ->
+                  live.finalizers().equals(owner.finalizers()) ? Optional.of(live) : reread(live))
           .filter(live -> live.uid().equals(owner.uid()) && !live.isBeingDeleted())
           .map(live -> reconciler.reconcile(live, controller.components.apply(typed(live))))
           .orElse(held);
@@ -155,6 +158,11 @@ final class ControlLoop<T> implements AutoCloseable {
       }
       return failure;
     }
+  }
+
+  /** The server lets a delete that is already under way ignore a finalizer that was just added. */
+  private Optional<KubeObject> reread(KubeObject owner) {
+    return cluster.client(owner.ref()).get(owner.name());
   }
 
   /** An owner can be deleted even if the user's code throws. */

@@ -210,8 +210,10 @@ class OwnerDeletionIT extends OperatorFixture {
   }
 
   @Test
-  void aCopiedMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
-    create("a").edit(live -> live.withAnnotation("kubedyn.io/needs-record", "true"));
+  void aMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
+    create("a")
+        .edit(
+            live -> live.withAnnotation("record.kubedyn.io/" + live.uid().orElseThrow(), "needed"));
     try (Kube limited = withRightsOn("secrets,apps." + apps.group())) {
       operator(limited).reconcile(app("a").get().orElseThrow(), List.of(Component.of(KEY)));
       app("a").delete();

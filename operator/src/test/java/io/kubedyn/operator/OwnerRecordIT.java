@@ -10,12 +10,14 @@ import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.GoneOwners;
 import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.reconcile.Reconciler;
+import io.kubedyn.resource.Resource;
 import io.kubedyn.wait.Conditions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -145,10 +147,63 @@ class OwnerRecordIT extends OperatorFixture {
             .selectingOwners(Selector.of("shard", "b"))
             .start(kube.cluster(), told::add)) {
       GoneOwners gone = new GoneOwners(reconciler().readingFrom(cache));
-      assertThat(gone.finish(told.take())).isEmpty();
+      assertThat(gone.finish(told.take()))
+          .singleElement()
+          .satisfies(
+              result -> assertThat(result.requeueAfter()).as("no event will tell").isPresent());
     }
 
     assertThat(recordOf(unselected).get()).isPresent();
+    assertThat(kube.resource(role("far")).get()).isPresent();
+  }
+
+  @Test
+  void aPassOverACopyOfTheOwnerReleasesTheCopyOfItsRecord() {
+    KubeObject original = reconciled(List.of(Component.of(role("far"))));
+    String elsewhere = plane.newNamespace();
+    List<KubeObject> copies =
+        Stream.of(recordOf(original), kube.resource(OWNER))
+            .map(resource -> resource.get().orElseThrow().withNamespace(elsewhere))
+            .map(live -> live.without("metadata.uid").without("metadata.resourceVersion"))
+            .map(copy -> kube.resource(copy.without("metadata.ownerReferences")).create())
+            .toList();
+
+    reconciler().reconcile(copies.get(1), List.of(Component.of(role("other"))));
+
+    assertThat(kube.resource(copies.get(0)).get()).isEmpty();
+    assertThat(recordOf(original).get().orElseThrow().finalizers()).hasSize(1);
+  }
+
+  @Test
+  void theComponentsOfAReplacedOwnerAreNotForgottenWhileTheUsersCodeThrows() {
+    Reconciler reconciler = kube.reconciler().forOperator(owner -> {});
+    Resource app = create("a");
+    reconciler.reconcile(app.get().orElseThrow(), List.of(Component.of(role("far"))));
+    KubeObject replaced =
+        app.edit(live -> live.without("metadata.finalizers").without("metadata.annotations"));
+
+    var unused = reconciler.hold(replaced, List::of);
+    app.delete();
+    unused = reconciler.hold(app.get().orElseThrow(), List::of);
+
+    assertThat(app.get()).isEmpty();
+    assertThat(kube.resource(role("far")).get()).isEmpty();
+  }
+
+  @Test
+  void aPassThatIsFasterThanTheCollectorDeletesTheRecordOfAnOrphaningDelete() {
+    KubeObject owner = reconciled(List.of(Component.of(role("far"))));
+    deleteOwner("background");
+    KubeObject going = kube.resource(OWNER).get().orElseThrow();
+
+    reconciler()
+        .reconcile(
+            going
+                .with("metadata.finalizers", List.of("orphan", "kubedyn.io/components"))
+                .without("metadata.resourceVersion"),
+            List.of());
+
+    assertThat(recordOf(owner).get()).isEmpty();
     assertThat(kube.resource(role("far")).get()).isPresent();
   }
 

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -53,8 +54,9 @@ public final class Stores implements Store.Listener, AutoCloseable {
   private record Related(
       GroupVersionKind gvk, String namespace, BiPredicate<KubeObject, KubeObject> concerns) {}
 
-  /** Objects that the cache can do without, so that no timer tries their store again. */
-  private record Observed(GroupVersionKind gvk, String namespace, Consumer<KubeObject> observer) {}
+  /** Objects that most operators can do without, and may have no right to list. */
+  private record Observed(
+      GroupVersionKind gvk, String namespace, Selector labels, Consumer<KubeObject> observer) {}
 
   private record Kind(GroupVersionKind gvk, String namespace) {}
 
@@ -72,6 +74,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
   private final Interests interests = new Interests();
   private final MissingKinds missingKinds;
   private final Scheduler.Job restart;
+  private final Scheduler.Job restartObserved;
 
   /** What passes have found out about a component, so that they need not ask again. */
   private final Map<Identity, Object> notes = new ConcurrentHashMap<>();
@@ -86,6 +89,9 @@ public final class Stores implements Store.Listener, AutoCloseable {
   private final Set<GroupVersionKind> lookedUp = ConcurrentHashMap.newKeySet();
   private final List<Related> related = new CopyOnWriteArrayList<>();
 
+  private final List<Observed> observed = new CopyOnWriteArrayList<>();
+  private final AtomicInteger observedFailures = new AtomicInteger();
+
   // Guarded by this.
   private final Map<Object, Store> stores = new HashMap<>();
   private final Map<Object, Deadline> failed = new HashMap<>();
@@ -97,15 +103,18 @@ public final class Stores implements Store.Listener, AutoCloseable {
     this.toReconcile = toReconcile;
     this.operations = cluster.connection().operations();
     this.missingKinds = new MissingKinds(cluster, this::tellOf);
-    this.restart =
-        operations.detached(
-            Deadline.never(),
-            () ->
-                operations
-                    .scheduler()
-                    .job(
-                        this::open,
-                        failure -> Callbacks.log().debug("The owners are not watched", failure)));
+    this.restart = job(this::open);
+    this.restartObserved = job(this::openObserved);
+  }
+
+  private Scheduler.Job job(Runnable opening) {
+    return operations.detached(
+        Deadline.never(),
+        () ->
+            operations
+                .scheduler()
+                .job(
+                    opening, failure -> Callbacks.log().debug("A watch has not started", failure)));
   }
 
   /**
@@ -146,15 +155,16 @@ public final class Stores implements Store.Listener, AutoCloseable {
 
   /**
    * Gives an observer the metadata of the objects with these labels, and of each change to them.
-   * Calling it again costs nothing, unless their store has failed and may be tried again.
    */
   public void observe(
       GroupVersionKind gvk, String namespace, Selector labels, Consumer<KubeObject> observer) {
-    var unused =
-        store(
-            new Observed(gvk, namespace, observer),
-            labels,
-            selecting(gvk, namespace, labels, true));
+    observed.add(new Observed(gvk, namespace, labels, observer));
+    openObserved();
+  }
+
+  private void openObserved() {
+    observed.forEach(
+        key -> store(key, key.labels(), selecting(key.gvk(), key.namespace(), key.labels(), true)));
   }
 
   public Map<Identity, Object> ownerNotes() {
@@ -258,6 +268,11 @@ public final class Stores implements Store.Listener, AutoCloseable {
     }
     if (key instanceof Owners || key instanceof Related) {
       var unused = restart.wakeAfter(RETRY);
+    } else if (key instanceof Observed) {
+      // Rights may come soon after the start, or never. So the pause grows, to ten minutes.
+      var unused =
+          restartObserved.wakeAfter(
+              RETRY.multipliedBy(Math.min(observedFailures.incrementAndGet(), 20)));
     }
     tellOf(key);
   }
