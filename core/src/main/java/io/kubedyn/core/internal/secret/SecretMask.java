@@ -135,14 +135,8 @@ public final class SecretMask {
     }
   }
 
-  /** What the values of a Secret's {@code data} say. */
-  public static Stream<String> decodedValues(@Nullable JsonElement data) {
-    return data instanceof JsonObject values
-        ? values.keySet().stream().flatMap(key -> decoded(Json.text(values, key)).stream())
-        : Stream.empty();
-  }
-
-  private static Optional<String> decoded(String base64) {
+  /** Empty if it is not base64. */
+  public static Optional<String> decoded(String base64) {
     try {
       return Optional.of(new String(Base64.getDecoder().decode(base64), UTF_8));
     } catch (IllegalArgumentException e) {

@@ -2,7 +2,6 @@ package io.kubedyn.release.internal.record;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -11,7 +10,6 @@ import com.google.gson.JsonObject;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.json.Models;
-import io.kubedyn.core.internal.secret.SecretMask;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.ServerSetFields;
 import io.kubedyn.internal.normalize.SetMarks;
@@ -183,19 +181,6 @@ public final class Content {
     JsonObject changed = toJson();
     changed.add(WHOLE_NUMBERS, wholeNumbers.deepCopy());
     return new Content(changed, source);
-  }
-
-  /** The objects as JSON, and the decoded data of the Secrets. */
-  public String text() {
-    return objects().stream()
-        .flatMap(
-            object ->
-                Stream.concat(
-                    Stream.of(object.toJson()),
-                    object.kind().equals("Secret")
-                        ? SecretMask.decodedValues(object.get("data").orElse(null))
-                        : Stream.empty()))
-        .collect(joining("\n"));
   }
 
   private Optional<JsonObject> part(String key) {

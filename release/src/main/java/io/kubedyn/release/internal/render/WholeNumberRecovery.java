@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * them, by comparing renderings with that revision. For one use.
  *
  * <p>A number has the type that brings back words of the revision, or whose change would lose some.
- * Without such evidence, it is whole if a float could be misprinted.
+ * Without such evidence, it is whole if a float is misprinted, or may be so in random content.
  */
 final class WholeNumberRecovery {
   /** From here on, Go prints a float with an exponent. */
@@ -28,6 +28,9 @@ final class WholeNumberRecovery {
 
   /** Another number may have been decided since, or random content may have misled. */
   private static final int ROUNDS = 3;
+
+  private static final String REMEDY =
+      ", which Helm's record does not say; give all the values again";
 
   private final List<Entry> all;
   private final Words stored;
@@ -47,13 +50,13 @@ final class WholeNumberRecovery {
    */
   WholeNumberRecovery(Content revision, Function<JsonObject, Content> render) {
     this.all = WholeNumbers.in(revision.values());
-    this.stored = new Words(revision.text());
+    this.stored = new Words(revision.objects());
     this.render = render;
     Rendering first;
     try {
       first = renderWith(Set.of());
     } catch (ChartException refusal) {
-      first = tryWith(Set.copyOf(all)).orElseThrow(() -> refusal);
+      first = tryWith(Set.copyOf(all)).orElseThrow(() -> withRemedy(refusal));
     }
     this.best = first;
   }
@@ -76,28 +79,26 @@ final class WholeNumberRecovery {
       }
       return best;
     }
-    // With one such number, no type brings the old output back, and this one prints it right.
-    boolean isHarmless = undecided.size() == 1 && undecided.get(0).size() >= LARGE;
-    if (!undecided.isEmpty() && !isHarmless && !changeTogether(undecided)) {
-      throw cannotTell(undecided);
+    if (!undecided.isEmpty() && !changeTogether(undecided)) {
+      throw cannotTell("the numbers in " + undecided);
     }
     return best;
   }
 
   /** Not if the revision has each of its misprints too. */
   private boolean mayBeMisprinted(Entry number) {
-    long misprints = best.words().misprintsOf(number.size());
+    double size = number.size();
     return !best.whole().contains(number)
-        && (misprints == 0
-            ? number.size() >= LARGE
-            : misprints > stored.misprintsOf(number.size()));
+        && (best.words().misprints(size)
+            ? best.words().misprintsMoreThan(stored, size)
+            : size >= LARGE);
   }
 
   private void preferWhole(List<Entry> numbers) {
     if (numbers.isEmpty() || best.words().isSameAs(stored)) {
       return;
     }
-    Rendering tried = tryChanging(numbers).filter(each -> !losesWords(each)).orElse(null);
+    Rendering tried = tryChanging(numbers).filter(each -> lostWords(each) == 0).orElse(null);
     if (tried != null) {
       best = tried;
     } else if (numbers.size() > 1) {
@@ -112,7 +113,7 @@ final class WholeNumberRecovery {
     }
     Rendering tried = tryChanging(numbers).orElse(null);
     if (tried != null
-        && !regainsWords(tried)
+        && regainedWords(tried) == 0
         && !differsBeyondChance(best.words().isMoreOftenThanIn(tried.words()))) {
       return List.of();
     }
@@ -121,26 +122,28 @@ final class WholeNumberRecovery {
       halves(numbers).forEach(half -> undecided.addAll(decide(half)));
       return undecided;
     }
-    if (tried == null || losesWords(tried)) {
+    if (tried == null) {
       return List.of();
     }
-    if (regainsWords(tried) || tried.words().isSameAs(stored)) {
+    if (regainedWords(tried) > lostWords(tried) || tried.words().isSameAs(stored)) {
       best = tried;
       return List.of();
     }
-    double size = numbers.get(0).size();
-    return tried.words().misprintsOf(size) > best.words().misprintsOf(size) ? List.of() : numbers;
+    return lostWords(tried) > 0
+            || tried.words().misprintsMoreThan(best.words(), numbers.get(0).size())
+        ? List.of()
+        : numbers;
   }
 
   /** They may all go into one hash. Then the revision's words come back only with each of them. */
   private boolean changeTogether(List<Entry> numbers) {
     Rendering tried = tryChanging(numbers).orElse(null);
-    if (tried == null || losesWords(tried) || !regainsWords(tried)) {
+    if (tried == null || lostWords(tried) > 0 || regainedWords(tried) == 0) {
       return false;
     }
     best = tried;
     return numbers.stream()
-        .allMatch(one -> tryChanging(List.of(one)).map(this::losesWords).orElse(true));
+        .allMatch(one -> tryChanging(List.of(one)).map(each -> lostWords(each) > 0).orElse(true));
   }
 
   /**
@@ -149,26 +152,41 @@ final class WholeNumberRecovery {
    */
   private boolean differsBeyondChance(Predicate<String> isOfInterest) {
     Words words = best.words();
+    // Where content has changed, a digest may well have to, and any new value is as right as
+    // another.
+    boolean hasChanged = !words.beyond(stored).filter(words::isContent).allMatch(random::contains);
     List<String> differences =
-        words.beyond(stored).filter(isOfInterest.and(words::isOutsideChecksums)).toList();
+        words
+            .beyond(stored)
+            .filter(hasChanged ? words::isContent : words::isDigest)
+            .filter(isOfInterest)
+            .toList();
     if (!random.containsAll(differences)) {
       tryWith(best.whole()).ifPresent(again -> words.beyond(again.words()).forEach(random::add));
     }
     return !random.containsAll(differences);
   }
 
-  private boolean losesWords(Rendering tried) {
-    return stored.beyond(tried.words()).anyMatch(best.words().isMoreOftenThanIn(tried.words()));
+  private long lostWords(Rendering tried) {
+    return stored
+        .beyond(tried.words())
+        .filter(best.words().isMoreOftenThanIn(tried.words()))
+        .mapToInt(Words::weightOf)
+        .sum();
   }
 
-  private boolean regainsWords(Rendering tried) {
-    return stored.beyond(best.words()).anyMatch(tried.words().isMoreOftenThanIn(best.words()));
+  private long regainedWords(Rendering tried) {
+    return stored
+        .beyond(best.words())
+        .filter(tried.words().isMoreOftenThanIn(best.words()))
+        .mapToInt(Words::weightOf)
+        .sum();
   }
 
   /** With the other type for each of these. Empty if the chart needs one as it is. */
   private Optional<Rendering> tryChanging(List<Entry> numbers) {
     if (trials++ >= MOST_TRIALS) {
-      throw cannotTell(numbers);
+      throw cannotTell("many of its numbers");
     }
     Set<Entry> whole = new HashSet<>(best.whole());
     for (Entry number : numbers) {
@@ -176,11 +194,8 @@ final class WholeNumberRecovery {
         whole.add(number);
       }
     }
-    return tryWith(whole).filter(tried -> !lacksAFloat(tried) || lacksAFloat(best));
-  }
-
-  private static boolean lacksAFloat(Rendering rendering) {
-    return rendering.content().text().contains("%!f(int64=");
+    return tryWith(whole)
+        .filter(tried -> tried.words().misprintedIntegers() <= best.words().misprintedIntegers());
   }
 
   private Optional<Rendering> tryWith(Set<Entry> whole) {
@@ -193,7 +208,7 @@ final class WholeNumberRecovery {
 
   private Rendering renderWith(Set<Entry> whole) {
     Content content = render.apply(WholeNumbers.toTree(whole));
-    return new Rendering(whole, content, new Words(content.text()));
+    return new Rendering(whole, content, new Words(content.objects()));
   }
 
   private static List<List<Entry>> halves(List<Entry> numbers) {
@@ -201,11 +216,17 @@ final class WholeNumberRecovery {
     return List.of(numbers.subList(0, middle), numbers.subList(middle, numbers.size()));
   }
 
-  private static InvalidInputException cannotTell(List<Entry> numbers) {
+  private static InvalidInputException cannotTell(String numbers) {
     return new InvalidInputException(
-        "cannot reuse the release's values: Helm's record does not say whether numbers such as "
-            + numbers.stream().limit(5).toList()
-            + " were set or came from a file, and the chart renders them differently; give all the"
-            + " values again");
+        "cannot reuse the release's values: the chart's output depends on whether "
+            + numbers
+            + " were set or came from a file"
+            + REMEDY);
+  }
+
+  private static ChartException withRemedy(ChartException refusal) {
+    return String.valueOf(refusal.getMessage()).contains("float64")
+        ? new ChartException(refusal.getMessage() + "; it may need a number that was set" + REMEDY)
+        : refusal;
   }
 }

@@ -1,19 +1,28 @@
 package io.kubedyn.release.internal.render;
 
-import static java.util.stream.Collectors.counting;
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.secret.SecretMask;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** How often each word is in a rendered chart, to compare renderings whose lines may have moved. */
+/**
+ * The words of a rendered chart, to compare renderings whose lines may have moved. Each is counted
+ * alone, with the word before it, and at its exact place.
+ */
 final class Words {
   /** Other punctuation is part of a word, so that a number differs from an error that quotes it. */
-  private static final Pattern SEPARATOR = Pattern.compile("(?:\":\"?|\\\\n|[\\s\"])++");
+  private static final Pattern SEPARATOR = Pattern.compile("(?:\":\"?|[\\s\"])++");
 
   /**
    * How Go prints a float of a million or more, and any float under {@code %d}. A template may
@@ -22,24 +31,37 @@ final class Words {
   private static final Pattern MISPRINT =
       Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
 
+  /** Joins a place and its word. No word holds it. */
+  private static final String AT = "\n";
+
+  private static final Pattern MISPRINTED_INTEGER = Pattern.compile("%!\\w\\(int64=");
+  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32,}");
+
   /** Charts use it to restart pods after a change, so any new value is as right as another. */
-  private static final Pattern CHECKSUM =
-      Pattern.compile("(?i)\"[\\w./-]{0,99}checksum[\\w./-]{0,99}\":\"[0-9a-f]++\"");
+  private static final Pattern CHECKSUM_KEY = Pattern.compile("(?i)checksum");
 
-  private final Map<String, Integer> counts;
-  private final Set<String> outsideChecksums;
-  private final Map<Double, Long> misprints;
+  private final Map<String, Integer> counts = new HashMap<>();
+  private final Set<String> content = new HashSet<>();
+  private final Set<String> digests = new HashSet<>();
 
-  /** {@code text} has the objects as JSON. */
-  Words(String text) {
-    this.counts = count(text);
-    this.outsideChecksums = count(CHECKSUM.matcher(text).replaceAll("")).keySet();
-    this.misprints =
-        MISPRINT
-            .matcher(text)
-            .results()
-            .collect(
-                groupingBy(found -> Double.valueOf(found.group().replace('_', '+')), counting()));
+  /** For the absolute value of each misprinted float, how often each field has it. */
+  private final Map<Double, Map<String, Integer>> misprints = new HashMap<>();
+
+  private long misprintedIntegers;
+
+  Words(List<KubeObject> objects) {
+    for (KubeObject object : objects) {
+      boolean isSecret = object.kind().equals("Secret");
+      add(object.ref().toString(), "", object.toJsonTree(), isSecret);
+      if (isSecret && object.get("data").orElse(null) instanceof JsonObject data) {
+        data.keySet()
+            .forEach(
+                key ->
+                    SecretMask.decoded(Json.text(data, key))
+                        .ifPresent(
+                            text -> content.addAll(count(object.ref() + " " + key, key, text))));
+      }
+    }
   }
 
   boolean isSameAs(Words other) {
@@ -55,24 +77,80 @@ final class Words {
     return word -> counts.getOrDefault(word, 0) > other.counts.getOrDefault(word, 0);
   }
 
-  boolean isOutsideChecksums(String word) {
-    return outsideChecksums.contains(word);
+  /** As evidence, a word at its place outweighs the word alone and with each of its neighbours. */
+  static int weightOf(String word) {
+    return word.contains(AT) ? 4 : 1;
   }
 
-  /** How often a float of this absolute value is misprinted. */
-  long misprintsOf(double size) {
-    return misprints.getOrDefault(size, 0L);
+  /** Whether it is neither a digest or checksum, nor a word at its place, which may move. */
+  boolean isContent(String word) {
+    return content.contains(word);
   }
 
-  /** Each word alone, and with the one before it, which is often its key. */
-  private static Map<String, Integer> count(String text) {
-    Map<String, Integer> counts = new HashMap<>();
-    String before = "";
-    for (String word : SEPARATOR.split(text, -1)) {
-      counts.merge(word, 1, Integer::sum);
-      counts.merge(before + " " + word, 1, Integer::sum);
-      before = word;
+  /** Whether it is a digest outside a Secret, and not named a checksum. */
+  boolean isDigest(String word) {
+    return digests.contains(word);
+  }
+
+  /** Whether a float of this absolute value is misprinted. */
+  boolean misprints(double size) {
+    return misprints.containsKey(size);
+  }
+
+  /** Whether a field has that more often here than in the other. */
+  boolean misprintsMoreThan(Words other, double size) {
+    Map<String, Integer> others = other.misprints.getOrDefault(size, Map.of());
+    return misprints.getOrDefault(size, Map.of()).entrySet().stream()
+        .anyMatch(field -> field.getValue() > others.getOrDefault(field.getKey(), 0));
+  }
+
+  /** How often a format has got an integer that it does not take. */
+  long misprintedIntegers() {
+    return misprintedIntegers;
+  }
+
+  private void add(String path, String key, JsonElement value, boolean isSecret) {
+    if (value instanceof JsonObject fields) {
+      fields
+          .asMap()
+          .forEach(
+              (name, field) -> {
+                content.addAll(count(path + ":" + name, "", name));
+                add(path + "." + name, name, field, isSecret);
+              });
+    } else if (value instanceof JsonArray list) {
+      for (int i = 0; i < list.size(); i++) {
+        add(path + "[" + i + "]", key, list.get(i), isSecret);
+      }
+    } else if (value.isJsonPrimitive()) {
+      String text = value.getAsString();
+      List<String> forms = count(path, key, text);
+      if (isSecret || !CHECKSUM_KEY.matcher(key).find()) {
+        (!isSecret && DIGEST.matcher(text).matches() ? digests : content).addAll(forms);
+      }
     }
-    return counts;
+  }
+
+  /** Returns the words, alone and with the one before. */
+  private List<String> count(String path, String key, String text) {
+    String[] words = SEPARATOR.split(text, -1);
+    List<String> forms = new ArrayList<>();
+    for (int i = 0; i < words.length; i++) {
+      forms.add(words[i]);
+      forms.add((i == 0 ? key : words[i - 1]) + " " + words[i]);
+      counts.merge(path + "#" + i + AT + words[i], 1, Integer::sum);
+    }
+    forms.forEach(form -> counts.merge(form, 1, Integer::sum));
+    MISPRINT
+        .matcher(text)
+        .results()
+        .map(found -> Double.valueOf(found.group().replace('_', '+')))
+        .forEach(
+            size ->
+                misprints
+                    .computeIfAbsent(size, unused -> new HashMap<>())
+                    .merge(path, 1, Integer::sum));
+    misprintedIntegers += MISPRINTED_INTEGER.matcher(text).results().count();
+    return forms;
   }
 }

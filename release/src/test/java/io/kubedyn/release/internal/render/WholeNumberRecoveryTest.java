@@ -10,6 +10,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A chart is a function from the keys of the whole numbers to its text. */
 class WholeNumberRecoveryTest {
@@ -60,10 +63,18 @@ class WholeNumberRecoveryTest {
     assertThat(renderings).isLessThanOrEqualTo(2 * 64 + 2);
   }
 
+  @ParameterizedTest
+  @CsvSource({"config-checksum, ab", "config, 0123456789abcdef0123456789abcdef"})
+  void aChangedDigestDoesNotMakeEachNumberMatter(String key, String start) {
+    String digest = "', " + key + ": '" + start;
+
+    assertThat(recover("v1" + digest, whole -> "v2" + digest + whole.size())).isEmpty();
+    assertThat(renderings).isEqualTo(2);
+  }
+
   @Test
-  void aChangedChecksumDoesNotMakeEachNumberMatter() {
-    assertThat(recover("v1', checksum: 'ab", whole -> "v2', checksum: 'cd" + whole.size()))
-        .isEmpty();
+  void aChecksumThatAloneHasChangedNeedsOneTrial() {
+    assertThat(recover("', checksum: 'ab", whole -> "', checksum: 'cd" + whole.size())).isEmpty();
     assertThat(renderings).isEqualTo(2);
   }
 
@@ -89,6 +100,52 @@ class WholeNumberRecoveryTest {
                 whole ->
                     "v2 x size=%s x size=%s".formatted(mebibyte(whole, "a"), mebibyte(whole, "b"))))
         .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void equalNumbersOfDifferentTypesKeepTheirPlaces(String version) {
+    values.addProperty("a", 1048576);
+    values.addProperty("b", 1048576);
+
+    assertThat(
+            recover(
+                "v1 max: 1.048576e+06 max: 1048576 max:",
+                whole ->
+                    "%s max: %s max: %s max:"
+                        .formatted(version, mebibyte(whole, "a"), mebibyte(whole, "b"))))
+        .contains("b")
+        .doesNotContain("a");
+  }
+
+  @Test
+  void smallNumbersThatPrintAlikeKeepTheirPlaces() {
+    Function<Set<String>, String> chart =
+        whole ->
+            "v2', b: 'port = %s', c: 'port = %s"
+                .formatted(
+                    whole.contains("n1") ? "80" : "80.0", whole.contains("n2") ? "80" : "80.0");
+
+    assertThat(recover("v1', b: 'port = 80.0', c: 'port = 80", chart)).containsExactly("n2");
+  }
+
+  @Test
+  void aMisprintThatHasMovedToAnotherFieldIsNew() {
+    values.addProperty("body", 1048576);
+
+    assertThat(
+            recover(
+                "1.048576e+06', body: '1048576",
+                whole -> "1048576', body: '" + mebibyte(whole, "body")))
+        .contains("body");
+  }
+
+  @Test
+  void aLargeNumberIsNotGuessedWhereItsTypeChangesEncodedContent() {
+    values.addProperty("max", 1048576);
+
+    assertThatThrownBy(() -> recover("old", whole -> whole.contains("max") ? "new1" : "new2"))
+        .hasMessageContaining("[max]");
   }
 
   @Test
