@@ -85,7 +85,7 @@ final class Finalization {
     OwnerRecord record = owner.record();
     KubeObject stored;
     try {
-      stored = record.keep(reads, all);
+      stored = record.keep(reads, owner.marks, all);
     } catch (StatusException | UnavailableException refusal) {
       // References are still taken off, so a deletion must know what it lacks.
       try {
@@ -103,7 +103,7 @@ final class Finalization {
     owner.distrust();
     owner.edit(change);
     if (!owner.isGoing()) {
-      record.protect(reads, owner.marks, finalizer);
+      record.protect(reads, finalizer);
     } else if (owner.confirm().filter(live -> live.finalizers().contains(finalizer)).isEmpty()) {
       record.release(stored, finalizer, true); // No pass will come for it.
     }

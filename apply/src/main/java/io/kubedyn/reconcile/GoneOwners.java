@@ -9,7 +9,6 @@ import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.reconcile.internal.cache.Stores;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -80,24 +79,24 @@ public final class GoneOwners {
 
   /** The cache does not tell when an owner goes that it does not select. */
   private Optional<ReconcileResult> awaitDeletionOf(KubeObject live) {
-    Duration pause = live.isBeingDeleted() ? settings.retryAfter : settings.recheckKindsAfter;
     return stores.scope.owners().matches(live.labels())
         ? Optional.empty()
-        : Optional.of(new ReconcileResult(live, List.of(), pause, false));
+        : Optional.of(new ReconcileResult(live, List.of(), settings.recheckKindsAfter, false));
   }
 
   private Optional<ReconcileResult> finishDeletionOf(KubeObject owner) {
     OwnerRecord record = new OwnerRecord(settings, owner);
-    KubeObject live = record.readForSure().filter(this::isHeld).orElse(null);
-    if (live != null && OwnerRecord.predatesDeletion(live)) {
+    KubeObject live = record.readForSure().orElse(null);
+    if (live != null && record.isProtected(live)) {
       KubeObject lastState =
           ComponentRecord.parse(OwnerRecord.componentsIn(live).orElse("[]"), owner)
               .writeTo(FinalizerEdits.with(Owner.needingRecord(owner), finalizer))
               .with("metadata.deletionTimestamp", Instant.now().toString());
       return Optional.of(new Reconciler(settings).reconcile(lastState, List.of()));
     }
+    // It is a copy, or its first pass did not end. So it says nothing of any component.
     if (live != null) {
-      record.releaseIfCopy(finalizer);
+      record.release(live, finalizer, false);
     }
     setSuspect(owner.ref(), owner.uid().orElseThrow(), false);
     return Optional.empty();
@@ -115,15 +114,13 @@ public final class GoneOwners {
         ObjectRef.of(
             kind, named.namespace().flatMap(unused -> record.namespace()).orElse(""), named.name());
     boolean isSuspect =
-        isHeld(record) && (record.isBeingDeleted() || record.ownerReferences().isEmpty());
+        record.isBeingDeleted()
+            ? record.finalizers().contains(finalizer)
+            : record.ownerReferences().isEmpty();
     setSuspect(name, owner.uid(), isSuspect);
     if (isSuspect) {
       stores.tell(name);
     }
-  }
-
-  private boolean isHeld(KubeObject record) {
-    return record.finalizers().contains(finalizer);
   }
 
   private void setSuspect(ObjectRef name, String uid, boolean isSuspect) {

@@ -59,9 +59,15 @@ final class OrphanDetector {
     return orphaning;
   }
 
-  /** The owner's record as it is now, unless this pass has found that there is none. */
+  /**
+   * The owner's record as it is now, unless this pass has found that there is none. Throws if it
+   * may not be read and may have a finalizer, which nobody would remove once the owner is gone.
+   */
   synchronized Optional<KubeObject> record() {
-    return lacksRecord ? Optional.empty() : owner.record().read();
+    if (lacksRecord) {
+      return Optional.empty();
+    }
+    return owner.needsRecord() ? owner.record().readForSure() : owner.record().read();
   }
 
   /**
@@ -103,7 +109,7 @@ final class OrphanDetector {
       reason = "its owner is being deleted, and no record tells whether its dependents are to go";
       return true;
     }
-    if (cascades && owner.needsRecord()) {
+    if (cascades && needsRecord()) {
       // The signs go with the components, and later passes need one too.
       owner.edit(live -> live.withAnnotation(CASCADES, uid));
     }
@@ -115,7 +121,7 @@ final class OrphanDetector {
   private boolean restsOnRecord(List<KubeObject> live) {
     // The pass that saw a workload's keep mark may have been unable to write the owner.
     boolean isNeeded =
-        owner.needsRecord()
+        needsRecord()
             || live.stream()
                 .anyMatch(each -> Stage.of(each.gvk()).mayRunPods() && owner.isProtected(each));
     return isNeeded
@@ -123,6 +129,21 @@ final class OrphanDetector {
             || live.stream()
                 .filter(each -> owner.marks.owns(each) && !each.isBeingDeleted())
                 .anyMatch(each -> !owner.isProtected(each)));
+  }
+
+  /** Release 0.2.0 wrote no record, nor the mark that one is needed. */
+  private boolean needsRecord() {
+    return owner.needsRecord()
+        || settings.cleanUp != null
+        || components.stream()
+            .flatMap(
+                each ->
+                    settings
+                        .cluster
+                        .typeInAnyVersion(each.gvk())
+                        .map(type -> Attempts.placed(each, type, owner))
+                        .stream())
+            .anyMatch(owner.marks::needsFinalizer);
   }
 
   /** One that only others have written never had the reference. */

@@ -35,7 +35,7 @@ final class OwnerRecord {
   /** For a cluster-scoped owner. It cannot be deleted, so no record can hold up its deletion. */
   static final String CLUSTER_NAMESPACE = "default";
 
-  /** Is {@code true} on a protected record. */
+  /** Is {@code true} on a record that a deletion depends on. */
   static final String LABEL = "kubedyn.io/owner-record";
 
   private static final ResourceType CONFIG_MAPS = ResourceType.namespaced(KIND, "configmaps");
@@ -78,9 +78,17 @@ final class OwnerRecord {
     return live.string(COMPONENTS);
   }
 
-  /** Creates it if it is missing, and returns it. Throws if that is refused. */
-  KubeObject keep(PassReads reads, ComponentRecord components) {
-    UnaryOperator<KubeObject> change = live -> live.with(COMPONENTS, components.toText());
+  /**
+   * Creates it if it is missing, with the marks by which it is found once the owner is gone. Throws
+   * if that is refused.
+   */
+  KubeObject keep(PassReads reads, OwnerMarks marks, ComponentRecord components) {
+    UnaryOperator<KubeObject> change =
+        live ->
+            marks
+                .withAnnotations(live)
+                .withLabel(LABEL, "true")
+                .with(COMPONENTS, components.toText());
     return needed(
         () ->
             reads
@@ -93,16 +101,10 @@ final class OwnerRecord {
     return predatesDeletion(live) && live.finalizers().contains(settings.finalizer);
   }
 
-  /**
-   * Adds the finalizer, and the marks by which it is found once the owner is gone. The caller has
-   * seen, after {@link #keep}, that the owner is not being deleted.
-   */
-  void protect(PassReads reads, OwnerMarks marks, String finalizer) {
+  /** The caller has seen, after {@link #keep}, that the owner is not being deleted. */
+  void protect(PassReads reads, String finalizer) {
     UnaryOperator<KubeObject> change =
-        live ->
-            FinalizerEdits.with(marks.withAnnotations(live), finalizer)
-                .withLabel(LABEL, "true")
-                .with(UID, live.uid().orElseThrow());
+        live -> FinalizerEdits.with(live, finalizer).with(UID, live.uid().orElseThrow());
     var unused =
         needed(
             () ->

@@ -9,6 +9,7 @@ import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.StatusException;
 import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.internal.Deadline;
+import io.kubedyn.core.internal.builtin.BuiltInKinds;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.GoneOwners;
 import io.kubedyn.reconcile.ReconcileCache;
@@ -52,10 +53,13 @@ final class ControlLoop<T> implements AutoCloseable {
       Consumer<ObjectRef> toReconcile) {
     this.cluster = cluster;
     this.controller = given.fields;
-    this.hasStatus = cluster.mapper().resolve(controller.kind).subresources().contains("status");
+    this.hasStatus = writesStatus(cluster, controller.kind);
     if (!hasStatus && controller.status != null) {
       throw new InvalidInputException(
-          controller.kind + " has no status subresource; add it to the CRD, or leave out status()");
+          controller.kind
+              + (BuiltInKinds.isGroup(controller.kind.group())
+                  ? " gets its status from Kubernetes; leave out status()"
+                  : " has no status subresource; add it to the CRD, or leave out status()"));
     }
     Consumer<? super T> cleanUp = controller.cleanUp;
     Reconciler configured =
@@ -77,6 +81,14 @@ final class ControlLoop<T> implements AutoCloseable {
     this.cache = builder.start(cluster, toReconcile);
     this.reconciler = configured.readingFrom(cache);
     this.goneOwners = new GoneOwners(reconciler);
+  }
+
+  /**
+   * The status of a built-in kind is Kubernetes' own, as is the Ready condition of a pod or node.
+   */
+  static boolean writesStatus(Cluster cluster, GroupVersionKind kind) {
+    return cluster.mapper().resolve(kind).subresources().contains("status")
+        && !BuiltInKinds.isGroup(kind.group());
   }
 
   /**

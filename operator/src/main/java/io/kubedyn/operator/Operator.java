@@ -146,12 +146,7 @@ public final class Operator implements AutoCloseable {
     // An owner may be another's component, and is not ready before its first pass says so.
     Readiness readiness = Readiness.standard();
     for (Controller<?> controller : fields.controllers) {
-      if (fields
-          .cluster
-          .mapper()
-          .resolve(controller.fields.kind)
-          .subresources()
-          .contains("status")) {
+      if (ControlLoop.writesStatus(fields.cluster, controller.fields.kind)) {
         readiness = readiness.requiringStatus(controller.fields.kind.groupKind());
       }
     }

@@ -7,6 +7,7 @@ import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.resource.Resource;
+import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.wait.Conditions;
 import io.kubedyn.wait.Poller;
 import io.kubedyn.wait.Verdict;
@@ -21,6 +22,26 @@ import org.junit.jupiter.api.Test;
 class OperatorIT extends OperatorFixture {
   record App(Spec spec) {
     record Spec(int size) {}
+  }
+
+  @Test
+  void theStatusOfABuiltInOwnerIsLeftToKubernetes() {
+    GroupVersionKind services = GroupVersionKind.of("v1", "Service");
+    Controller<KubeObject> controller = Controller.of(services, owner -> List.of(configMap("a")));
+    KubeObject owner = KubeObject.of("v1", "Service", "a").with("spec.clusterIP", "None");
+    RequestLog log = plane.requests();
+
+    try (Operator operator = Operator.on(kube.cluster()).reconciling(controller).start()) {
+      kube.resource(owner).create();
+      map("a").await(Conditions.ready(), LONG);
+    }
+
+    assertThat(log.entries())
+        .noneMatch(request -> request.uri().contains(namespace + "/services/a/status"));
+    assertThatThrownBy(
+            Operator.on(kube.cluster()).reconciling(controller.status((live, result) -> live))
+                ::start)
+        .hasMessageContaining("gets its status from Kubernetes");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.kubedyn.Kube;
+import io.kubedyn.core.ForbiddenException;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.reconcile.Component;
 import io.kubedyn.reconcile.Reconciler;
@@ -210,10 +211,8 @@ class OwnerDeletionIT extends OperatorFixture {
   }
 
   @Test
-  void aMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
-    create("a")
-        .edit(
-            live -> live.withAnnotation("record.kubedyn.io/" + live.uid().orElseThrow(), "needed"));
+  void aCopiedMarkOfARecordDoesNotHoldAnOwnerWithNothingLeft() {
+    create("a").edit(live -> live.withAnnotation("record.kubedyn.io/another-uid", "needed"));
     try (Kube limited = withRightsOn("secrets,apps." + apps.group())) {
       operator(limited).reconcile(app("a").get().orElseThrow(), List.of(Component.of(KEY)));
       app("a").delete();
@@ -223,6 +222,22 @@ class OwnerDeletionIT extends OperatorFixture {
     }
 
     assertThat(app("a").get()).isEmpty();
+  }
+
+  @Test
+  void anOwnerDoesNotLeaveARecordThatMayNotBeRead() {
+    List<Component> components = List.of(custom("db"));
+    operator(kube).reconcile(create("a").get().orElseThrow(), components);
+    app("db").delete();
+    app("a").delete();
+    KubeObject going = app("a").get().orElseThrow();
+
+    try (Kube limited = withRightsOn("apps." + apps.group())) {
+      assertThatThrownBy(() -> operator(limited).reconcile(going, components))
+          .isInstanceOf(ForbiddenException.class);
+    }
+
+    assertThat(app("a").get()).isPresent();
   }
 
   @Test

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The record tells how its owner was deleted, also if it or the owner went before any pass. */
 class OwnerRecordIT extends OperatorFixture {
@@ -205,6 +206,49 @@ class OwnerRecordIT extends OperatorFixture {
 
     assertThat(recordOf(owner).get()).isEmpty();
     assertThat(kube.resource(role("far")).get()).isPresent();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"background", "orphan"})
+  void anOwnerFromBeforeRecordsKeepsItsComponentsIfNothingTellsHowItWasDeleted(String cascade) {
+    KubeObject owner = createAsBeforeRecords(List.of(Component.of(role("far"))));
+    deleteOwner(cascade);
+
+    reconciler()
+        .reconcile(kube.resource(owner).await(HELD_BY_THE_OPERATOR, LONG).orElseThrow(), List.of());
+
+    assertThat(kube.resource(owner).get()).isEmpty();
+    assertThat(kube.resource(role("far")).get()).isPresent();
+  }
+
+  @Test
+  void aReferenceTellsHowAnOwnerFromBeforeRecordsWasDeletedAlsoOnceItIsGone() {
+    Component slow =
+        Component.of(role("slow").with("metadata.finalizers", List.of("example.com/slow")));
+    Component last = Component.of(role("last"));
+    Resource owner =
+        kube.resource(
+            createAsBeforeRecords(
+                List.of(
+                    configMap("near").dependsOn(slow.dependsOn(last)),
+                    slow.dependsOn(last),
+                    last)));
+    deleteOwner("background");
+
+    reconciler().reconcile(owner.get().orElseThrow(), List.of());
+    assertThat(map("near").get()).isEmpty();
+    kube.resource(role("slow")).edit(live -> live.without("metadata.finalizers"));
+    reconciler().reconcile(owner.get().orElseThrow(), List.of());
+
+    assertThat(owner.get()).isEmpty();
+    assertThat(kube.resource(role("last")).get()).isEmpty();
+  }
+
+  private KubeObject createAsBeforeRecords(List<Component> components) {
+    KubeObject owner =
+        kube.resource(OWNER.with("metadata.finalizers", List.of("kubedyn.io/components"))).create();
+    assertThat(kube.reconciler().pruning().reconcile(owner, components).isReady()).isTrue();
+    return owner;
   }
 
   private Reconciler reconciler() {
