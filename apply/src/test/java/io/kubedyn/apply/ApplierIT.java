@@ -11,6 +11,8 @@ import io.kubedyn.core.listener.ConnectionListener;
 import io.kubedyn.core.listener.RequestEvent;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.TestUser;
+import io.kubedyn.wait.Conditions;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -135,19 +137,17 @@ class ApplierIT extends OnCluster {
   @Test
   void exportedWorkloadsLoseWhatTheirControllersAdded() {
     kube.applier().apply(deployment("web"));
-    kubectl("wait", "deploy/web", "--for=jsonpath={.status.replicas}=1");
+    awaitField(deployment("web"), "{.status.replicas}=1");
     kubectl("set", "image", "deploy/web", "main=web:2");
-    kubectl(
-        "wait",
-        "deploy/web",
-        "--for=jsonpath={.metadata.annotations.deployment\\.kubernetes\\.io/revision}=2");
+    awaitField(
+        deployment("web"), "{.metadata.annotations.deployment\\.kubernetes\\.io/revision}=2");
     kubectl("create", "job", "once", "--image=once");
     List<KubeObject> exported =
         Manifests.parse(kubectl("get", "deploy/web", "job/once", "-o", "yaml"));
     kubectl("delete", "deploy/web", "job/once", "--cascade=foreground");
 
     assertThat(kube.applier().apply(exported).summary()).isEqualTo("2 created");
-    kubectl("wait", "deploy/web", "--for=jsonpath={.status.replicas}=1");
+    awaitField(deployment("web"), "{.status.replicas}=1");
     assertThat(kube.applier().alwaysSend().apply(exported).summary()).isEqualTo("2 unchanged");
   }
 
@@ -208,7 +208,7 @@ class ApplierIT extends OnCluster {
         rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
         """);
     kube.applier().apply(roles);
-    kubectl("wait", "clusterrole", namespace + "-all", "--for=jsonpath={.rules[0].verbs[0]}=get");
+    awaitField(roles.get(0), "{.rules[0].verbs[0]}=get");
 
     assertThat(kube.applier().alwaysSend().apply(roles).summary()).isEqualTo("2 unchanged");
   }
@@ -250,5 +250,10 @@ class ApplierIT extends OnCluster {
 
       assertThat(actions(report)).containsExactly("role created", "binding created");
     }
+  }
+
+  /** Not by kubectl, whose older versions fail while the field is missing. */
+  private void awaitField(KubeObject object, String expression) {
+    kube.resource(object).await(Conditions.jsonPath(expression), Duration.ofMinutes(1));
   }
 }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.kubedyn.core.GroupVersionKind;
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
 import io.kubedyn.core.rest.Patch;
 import io.kubedyn.testkit.ControlPlaneExtension;
 import java.time.Duration;
@@ -57,8 +59,12 @@ class WorkloadsIT extends WaitFixture {
 
   @Test
   void aTimeoutNamesTheQuotaThatRefusesThePods() {
-    plane.kubectl("-n", namespace, "create", "quota", "none", "--hard=pods=0");
-    plane.kubectl("-n", namespace, "wait", "quota/none", "--for=jsonpath={.status.used.pods}=0");
+    ResourceType quotas =
+        ResourceType.namespaced(GroupVersionKind.of("v1", "ResourceQuota"), "resourcequotas");
+    KubeObject quota =
+        client(quotas)
+            .create(KubeObject.of("v1", "ResourceQuota", "none").with("spec.hard.pods", "0"));
+    Waiter.of(connection, quotas).await(quota, Conditions.jsonPath("{.status.used.pods}=0"), LONG);
     KubeObject web = client(DEPLOYMENTS).create(deployment("web"));
     waiter.await(web, Conditions.status("ReplicaFailure"), LONG);
 
