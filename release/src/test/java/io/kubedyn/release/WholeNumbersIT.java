@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -205,6 +206,32 @@ class WholeNumbersIT extends ReleaseFixture {
     assertThat(live()).isEqualTo(reference(Helm.version4(), chart, "--set=" + set));
   }
 
+  @ParameterizedTest
+  @CsvSource({"'', [password]", "templates/*/, .helmignore"})
+  void aPasswordThatOnlyASaltedHashShowsIsNotGuessed(String ignored, String cause)
+      throws IOException {
+    write("shop/.helmignore", ignored);
+    write(
+        "shop/templates/all.yaml",
+        """
+        apiVersion: v1
+        kind: ConfigMap
+        metadata: {name: a}
+        data: {auth: {{ htpasswd "admin" (toString .Values.password) | quote }}}
+        """);
+    Path file = write("values.yaml", "{password: 48151623}");
+    helm(Helm.version4(), "install", "shop", chart.toString(), "--values=" + file);
+    Release shop = release(Helm.version4());
+
+    assertThatThrownBy(() -> shop.deploy(Chart.at(chart)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(cause)
+        .hasMessageNotContaining("48151623");
+    shop.deploy(Chart.at(chart).values(file));
+    shop.deploy(Chart.at(chart));
+    assertThat(shop.history()).hasSize(3);
+  }
+
   @Test
   void aLaterChartStillGetsANumberWhoseTypeDidNotMatterBefore() throws IOException {
     String template =
@@ -233,8 +260,8 @@ class WholeNumbersIT extends ReleaseFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "templates/*/"})
-  void numbersFromAFileStayFloatsBesideRandomContent(String ignored) throws IOException {
+  @CsvSource({"'', 2100000", "templates/*/, 21000"})
+  void numbersFromAFileStayFloatsBesideRandomContent(String ignored, int size) throws IOException {
     write("shop/.helmignore", ignored);
     write(
         "shop/templates/all.yaml",
@@ -245,7 +272,7 @@ class WholeNumbersIT extends ReleaseFixture {
         data: {sum: {{ toString .Values.size | sha256sum | quote }}, random: {{ randAlpha 20 }},
           memory: {{ printf "%.0fMi" .Values.memory }}}
         """);
-    Path file = write("values.yaml", "{size: 2100000, memory: 512}");
+    Path file = write("values.yaml", "{size: %d, memory: 512}".formatted(size));
     helm(Helm.version4(), "install", "shop", chart.toString(), "--values=" + file);
     KubeObject before = kube.resources("cm").named("a").get().orElseThrow();
 

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  * them, by comparing renderings with that revision. For one use.
  *
  * <p>A number has the type that brings back words of the revision, or whose change would lose some.
- * Without such evidence, it is whole if a float is misprinted, or may be so in random content.
+ * Without such evidence, it is whole if a float is misprinted, or may be so inside a digest.
  */
 final class WholeNumberRecovery {
   /** From here on, Go prints a float with an exponent. */
@@ -67,6 +67,12 @@ final class WholeNumberRecovery {
    * @throws InvalidInputException if it depends on a type that is not known
    */
   Rendering run() {
+    decideAll();
+    checkRandomContent();
+    return best;
+  }
+
+  private void decideAll() {
     List<Entry> undecided = all;
     try {
       preferWhole(all.stream().filter(this::mayBeMisprinted).toList());
@@ -77,12 +83,35 @@ final class WholeNumberRecovery {
       if (differsBeyondChance(word -> true)) {
         throw e;
       }
-      return best;
+      return;
     }
     if (!undecided.isEmpty() && !changeTogether(undecided)) {
-      throw cannotTell("the numbers in " + undecided);
+      throw cannotTell("output depends", "the numbers in " + undecided);
     }
-    return best;
+  }
+
+  /**
+   * Random content may be a salted hash of a large number, whose type then decides which password
+   * is accepted. No comparison shows that, so the type must show elsewhere.
+   */
+  private void checkRandomContent() {
+    List<Entry> large = all.stream().filter(number -> number.size() >= LARGE).toList();
+    if (large.isEmpty()
+        || best.words().isSameAs(stored)
+        || tryWith(best.whole())
+            .filter(again -> again.words().isSameAs(best.words()))
+            .isPresent()) {
+      return;
+    }
+    List<Entry> unknown =
+        large.stream()
+            .filter(
+                number ->
+                    tryChanging(List.of(number)).filter(each -> lostWords(each) == 0).isPresent())
+            .toList();
+    if (!unknown.isEmpty()) {
+      throw cannotTell("random output may depend", "the numbers in " + unknown);
+    }
   }
 
   /** Not if the revision has each of its misprints too. */
@@ -186,7 +215,7 @@ final class WholeNumberRecovery {
   /** With the other type for each of these. Empty if the chart needs one as it is. */
   private Optional<Rendering> tryChanging(List<Entry> numbers) {
     if (trials++ >= MOST_TRIALS) {
-      throw cannotTell("many of its numbers");
+      throw cannotTell("output depends", "many of its numbers");
     }
     Set<Entry> whole = new HashSet<>(best.whole());
     for (Entry number : numbers) {
@@ -216,9 +245,11 @@ final class WholeNumberRecovery {
     return List.of(numbers.subList(0, middle), numbers.subList(middle, numbers.size()));
   }
 
-  private static InvalidInputException cannotTell(String numbers) {
+  private static InvalidInputException cannotTell(String effect, String numbers) {
     return new InvalidInputException(
-        "cannot reuse the release's values: the chart's output depends on whether "
+        "cannot reuse the release's values: the chart's "
+            + effect
+            + " on whether "
             + numbers
             + " were set or came from a file"
             + REMEDY);

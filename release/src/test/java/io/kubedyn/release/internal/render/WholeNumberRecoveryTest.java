@@ -1,6 +1,7 @@
 package io.kubedyn.release.internal.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.gson.JsonObject;
@@ -149,10 +150,34 @@ class WholeNumberRecoveryTest {
   }
 
   @Test
-  void aLargeNumberUnderASaltedHashIsWhole() {
+  void aLargeNumberThatOnlyASaltedHashMayUseIsNotGuessed() {
     values.addProperty("password", 48151623);
+    values.addProperty("body", 1048576);
 
-    assertThat(recover("salt", whole -> "salt" + renderings)).containsExactly("password");
+    assertThatThrownBy(
+            () ->
+                recover(
+                    "salt 1048576", whole -> "salt" + renderings + " " + mebibyte(whole, "body")))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining("[password]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1048576, true", "1.048576e+06, false"})
+  void aLargeNumberBesideASaltedHashHasTheTypeThatShows(String printed, boolean isWhole) {
+    values.addProperty("body", 1048576);
+
+    Set<String> found =
+        recover("salt " + printed, whole -> "salt" + renderings + " " + mebibyte(whole, "body"));
+
+    assertThat(found.contains("body")).isEqualTo(isWhole);
+  }
+
+  @Test
+  void anUnusedLargeNumberIsNoObstacleWithoutRandomContent() {
+    values.addProperty("unused", 48151623);
+
+    assertThatCode(() -> recover("v1", whole -> "v2")).doesNotThrowAnyException();
   }
 
   @Test
