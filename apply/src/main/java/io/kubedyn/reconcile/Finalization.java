@@ -124,13 +124,7 @@ final class Finalization {
   /** Runs the user's step, unless it has succeeded before. Returns its failure. */
   Optional<ComponentResult> cleanUp() {
     Consumer<KubeObject> step = settings.cleanUp;
-    if (step == null
-        || orphans.isOrphaning()
-        || owner
-            .confirm()
-            .filter(live -> live.finalizers().contains(settings.finalizer))
-            .filter(live -> !uid.equals(live.annotations().get(CLEANED_UP)))
-            .isEmpty()) {
+    if (step == null || orphans.isOrphaning() || !(settings.ownerIsGone || awaitsCleanUp())) {
       return Optional.empty();
     }
     try {
@@ -140,6 +134,14 @@ final class Finalization {
     }
     noteCleanedUp();
     return Optional.empty();
+  }
+
+  private boolean awaitsCleanUp() {
+    return owner
+        .confirm()
+        .filter(live -> live.finalizers().contains(settings.finalizer))
+        .filter(live -> !uid.equals(live.annotations().get(CLEANED_UP)))
+        .isPresent();
   }
 
   /** Removes the finalizer, after which no pass may come. */

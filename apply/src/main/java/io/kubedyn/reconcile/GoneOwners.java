@@ -29,6 +29,7 @@ public final class GoneOwners {
   private final ReconcileSettings settings;
   private final String finalizer;
   private final Stores stores;
+  private final LateCleanUps cleanUps;
 
   /** For each name, the UIDs of the owners on whose record the garbage collector has acted. */
   private final Map<ObjectRef, Set<String>> suspects = new ConcurrentHashMap<>();
@@ -37,13 +38,14 @@ public final class GoneOwners {
   public GoneOwners(Reconciler reconciler) {
     this.stores = requireNonNull(reconciler.settings.cache).stores;
     this.finalizer = requireNonNull(reconciler.settings.finalizer);
+    this.cleanUps = new LateCleanUps(reconciler.settings);
     this.settings =
         reconciler.settings.with(
             s -> {
               // The cache's notes on this name are those of the owner that has it now.
               s.cache = null;
-              // The step needs the owner's content.
-              s.cleanUp = null;
+              s.ownerIsGone = true;
+              s.cleanUp = s.cleanUp == null ? null : cleanUps::run;
               // The owner's labels are gone too, so it may have been another operator's.
               s.allowDataLoss = false;
             });
@@ -58,18 +60,20 @@ public final class GoneOwners {
 
   /**
    * Makes a pass over each former owner of this name that has left its record. A failure is in the
-   * results, so that it need not hold up the present owner.
+   * results, so that it need not hold up the present owner. Calls for one name must not overlap.
+   *
+   * @param present the owner that has the name now, as cached
    */
-  public List<ReconcileResult> finish(ObjectRef name) {
+  public List<ReconcileResult> finish(ObjectRef name, Optional<KubeObject> present) {
+    Set<String> uids = new HashSet<>(cleanUps.update(name, present));
+    uids.addAll(suspects.getOrDefault(name, Set.of()));
+    // If it is gone too, the cache will tell.
+    present.flatMap(KubeObject::uid).ifPresent(uids::remove);
     List<ReconcileResult> results = new ArrayList<>();
-    for (String uid : suspects.getOrDefault(name, Set.of())) {
+    for (String uid : uids) {
       KubeObject owner = ComponentRecord.stub(name).with("metadata.uid", uid);
       try {
-        new Owner(settings, new PassReads(settings, name), owner)
-            .confirm()
-            .map(this::awaitDeletionOf)
-            .orElseGet(() -> finishDeletionOf(owner))
-            .ifPresent(results::add);
+        finishIfGone(owner).ifPresent(results::add);
       } catch (KubeException e) {
         results.add(Pass.failed(settings, owner, Attempts.failed(owner, e)));
       }
@@ -77,11 +81,31 @@ public final class GoneOwners {
     return results;
   }
 
-  /** The cache does not tell when an owner goes that it does not select. */
-  private Optional<ReconcileResult> awaitDeletionOf(KubeObject live) {
-    return stores.scope.owners().matches(live.labels())
-        ? Optional.empty()
-        : Optional.of(new ReconcileResult(live, List.of(), settings.recheckKindsAfter, false));
+  /**
+   * Throws while the clean-up of an earlier owner of this name is due. It could remove what the
+   * user's code makes for this one.
+   */
+  public void checkIsFree(KubeObject owner) {
+    if (cleanUps.isDueBefore(owner)) {
+      throw new KubeException(
+          "the clean-up of an earlier owner of this name has not succeeded; see the operator's log");
+    }
+  }
+
+  private Optional<ReconcileResult> finishIfGone(KubeObject owner) {
+    KubeObject live = settings.cluster.client(owner.ref()).get(owner.name()).orElse(null);
+    boolean isOthers = live != null && !stores.scope.owners().matches(live.labels());
+    if (isOthers) {
+      // What is outside the cluster under this name is now another operator's.
+      cleanUps.forget(owner.ref(), owner.uid().orElseThrow());
+    }
+    if (live == null || !live.uid().equals(owner.uid())) {
+      return finishDeletionOf(owner);
+    }
+    // The cache does not tell when an owner goes that it does not select.
+    return isOthers && suspects.containsKey(owner.ref())
+        ? Optional.of(new ReconcileResult(live, List.of(), settings.recheckKindsAfter, false))
+        : Optional.empty();
   }
 
   private Optional<ReconcileResult> finishDeletionOf(KubeObject owner) {
@@ -92,14 +116,24 @@ public final class GoneOwners {
           ComponentRecord.parse(OwnerRecord.componentsIn(live).orElse("[]"), owner)
               .writeTo(FinalizerEdits.with(Owner.needingRecord(owner), finalizer))
               .with("metadata.deletionTimestamp", Instant.now().toString());
-      return Optional.of(new Reconciler(settings).reconcile(lastState, List.of()));
+      ReconcileResult result = new Reconciler(settings).reconcile(lastState, List.of());
+      if (result.components().stream().allMatch(ComponentResult::isReady)) {
+        forget(owner);
+      }
+      return Optional.of(result);
     }
     // It is a copy, or its first pass did not end. So it says nothing of any component.
     if (live != null) {
       record.release(live, finalizer, false);
     }
-    setSuspect(owner.ref(), owner.uid().orElseThrow(), false);
+    forget(owner);
     return Optional.empty();
+  }
+
+  private void forget(KubeObject owner) {
+    String uid = owner.uid().orElseThrow();
+    setSuspect(owner.ref(), uid, false);
+    cleanUps.forget(owner.ref(), uid);
   }
 
   private void note(KubeObject record) {

@@ -31,6 +31,10 @@ final class ReconcileSettings extends Settings<ReconcileSettings> {
   boolean finalizesOnDemand;
 
   @Nullable Consumer<KubeObject> cleanUp;
+
+  /** Whether the pass is over an owner of which only the record is left. */
+  boolean ownerIsGone;
+
   boolean prunes;
   boolean allowDataLoss;
 

@@ -96,19 +96,18 @@ final class ControlLoop<T> implements AutoCloseable {
    * failure.
    */
   Optional<Duration> pass(ObjectRef ref) {
+    Optional<KubeObject> owner = cache.owner(ref);
     // First, since what an earlier owner of this name has left may be in the way.
-    List<ReconcileResult> earlier = goneOwners.finish(ref);
-    Optional<Duration> next = passOverLiveOwner(ref);
+    List<ReconcileResult> earlier = goneOwners.finish(ref, owner);
+    if (owner.isEmpty()) {
+      progressDue.remove(ref);
+    }
+    Optional<Duration> next = owner.flatMap(live -> passOverLiveOwner(ref, live));
     return Stream.concat(next.stream(), earlier.stream().flatMap(each -> nextAfter(each).stream()))
         .min(Comparator.naturalOrder());
   }
 
-  private Optional<Duration> passOverLiveOwner(ObjectRef ref) {
-    KubeObject owner = cache.owner(ref).orElse(null);
-    if (owner == null) {
-      progressDue.remove(ref);
-      return Optional.empty();
-    }
+  private Optional<Duration> passOverLiveOwner(ObjectRef ref, KubeObject owner) {
     ReconcileResult result = reconcile(owner);
     if (hasStatus && result.isOnlyProgress()) {
       Deadline due = progressDue.computeIfAbsent(ref, unused -> Deadline.after(PROGRESS_DELAY));
@@ -149,6 +148,7 @@ final class ControlLoop<T> implements AutoCloseable {
       if (controller.cleanUp == null) {
         return reconciler.reconcile(owner, controller.components.apply(typed(owner)));
       }
+      goneOwners.checkIsFree(owner);
       // What it makes outside the cluster must be cleaned up, even if it then throws.
       ReconcileResult held = reconciler.hold(owner, List::of);
       return cache

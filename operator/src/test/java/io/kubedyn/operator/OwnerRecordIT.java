@@ -148,7 +148,7 @@ class OwnerRecordIT extends OperatorFixture {
             .selectingOwners(Selector.of("shard", "b"))
             .start(kube.cluster(), told::add)) {
       GoneOwners gone = new GoneOwners(reconciler().readingFrom(cache));
-      assertThat(gone.finish(told.take()))
+      assertThat(gone.finish(told.take(), Optional.empty()))
           .singleElement()
           .satisfies(
               result -> assertThat(result.requeueAfter()).as("no event will tell").isPresent());

@@ -1,18 +1,15 @@
 package io.kubedyn.reconcile.internal.cache;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import io.kubedyn.core.KindNotServedException;
 import io.kubedyn.core.KubeException;
 import io.kubedyn.core.KubeObject;
-import io.kubedyn.core.ModelMapper;
 import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.internal.Deadline;
 import io.kubedyn.core.internal.Interrupts;
 import io.kubedyn.core.internal.Operations;
 import io.kubedyn.core.internal.Scheduler;
-import io.kubedyn.core.internal.json.Json;
 import io.kubedyn.core.internal.watch.Subscription;
 import io.kubedyn.core.internal.watch.Versions;
 import io.kubedyn.core.internal.watch.WatchSink;
@@ -49,25 +46,6 @@ public final class Store implements WatchSink, AutoCloseable {
 
     /** The store has ended by itself, and knows nothing from now on. */
     void ended(Store store, Throwable cause);
-  }
-
-  /** As text, an object takes a sixth of the memory. */
-  private static final class Packed {
-    final ObjectRef ref;
-    final String version;
-    private final byte[] json;
-    private final ModelMapper mapper;
-
-    Packed(KubeObject object) {
-      this.mapper = object.mapper();
-      this.ref = object.ref();
-      this.version = object.resourceVersion().orElse("");
-      this.json = object.toJson().getBytes(UTF_8);
-    }
-
-    KubeObject unpack() {
-      return KubeObject.owning(Json.parse(json).getAsJsonObject()).mappedBy(mapper);
-    }
   }
 
   private final Scheduler.Job job;
