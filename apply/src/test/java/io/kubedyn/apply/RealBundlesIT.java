@@ -9,6 +9,7 @@ import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.internal.normalize.Desired;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.RequestLog;
+import io.kubedyn.wait.Conditions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,7 +98,10 @@ class RealBundlesIT {
         () -> kubectl(plane, files, "apply", "--server-side", "--validate=false");
     Throwable failure = catchThrowable(apply);
     for (int retry = 0; retry < 2 && failure != null; retry++) {
-      plane.kubectl("wait", "crd", "--all", "--for=condition=Established");
+      // kubectl's wait fails while a new CRD's conditions are null.
+      try (Kube kube = Kube.builder().kubeconfig(plane.kubeconfig()).connect()) {
+        kube.resources("crd").awaitAll(Conditions.status("Established"), Duration.ofMinutes(1));
+      }
       failure = catchThrowable(apply);
     }
     assertThat(failure).as("the failure of kubectl's last attempt").isNull();

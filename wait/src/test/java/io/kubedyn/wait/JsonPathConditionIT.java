@@ -4,9 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ResourceType;
+import io.kubedyn.core.connection.Connection;
+import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.testkit.ControlPlane;
 import io.kubedyn.testkit.ControlPlaneException;
 import io.kubedyn.testkit.ControlPlaneExtension;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Execution;
@@ -37,8 +42,14 @@ class JsonPathConditionIT {
 
   @BeforeAll
   static void createWidget(ControlPlane plane) {
+    KubeObject crd = Manifests.parse(CRD).get(0);
+    ResourceType crds = ResourceType.clusterScoped(crd.gvk(), "customresourcedefinitions");
     plane.kubectlWithInput(CRD, "create", "-f", "-");
-    plane.kubectl("wait", "--for=condition=Established", "crd/widgets.jsonpath.example.com");
+    // kubectl's wait fails while a new CRD's conditions are null.
+    try (Connection connection = Connection.builder().kubeconfig(plane.kubeconfig()).build()) {
+      Waiter.of(connection, crds)
+          .await(crd, Conditions.status("Established"), Duration.ofMinutes(1));
+    }
     plane.kubectlWithInput(
         JsonPathCases.WIDGET.toJson(),
         "create",
