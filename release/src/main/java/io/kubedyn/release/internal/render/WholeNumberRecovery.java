@@ -42,7 +42,11 @@ final class WholeNumberRecovery {
   private Rendering best;
   private int trials;
 
-  record Rendering(Set<Entry> whole, Content content, Words words) {}
+  record Rendering(Set<Entry> whole, Content content, Words words) {
+    Misprints misprints() {
+      return words.misprints;
+    }
+  }
 
   /**
    * {@code render} gives the chart the revision's values, with some as whole numbers. It throws a
@@ -118,8 +122,8 @@ final class WholeNumberRecovery {
   private boolean mayBeMisprinted(Entry number) {
     double size = number.size();
     return !best.whole().contains(number)
-        && (best.words().misprints(size)
-            ? best.words().misprintsMoreThan(stored, size)
+        && (best.misprints().has(size)
+            ? best.misprints().hasMoreThan(stored.misprints, size)
             : size >= LARGE);
   }
 
@@ -159,7 +163,7 @@ final class WholeNumberRecovery {
       return List.of();
     }
     return lostWords(tried) > 0
-            || tried.words().misprintsMoreThan(best.words(), numbers.get(0).size())
+            || tried.misprints().hasMoreThan(best.misprints(), numbers.get(0).size())
         ? List.of()
         : numbers;
   }
@@ -197,19 +201,11 @@ final class WholeNumberRecovery {
   }
 
   private long lostWords(Rendering tried) {
-    return stored
-        .beyond(tried.words())
-        .filter(best.words().isMoreOftenThanIn(tried.words()))
-        .mapToInt(Words::weightOf)
-        .sum();
+    return stored.lostBetween(best.words(), tried.words());
   }
 
   private long regainedWords(Rendering tried) {
-    return stored
-        .beyond(best.words())
-        .filter(tried.words().isMoreOftenThanIn(best.words()))
-        .mapToInt(Words::weightOf)
-        .sum();
+    return stored.lostBetween(tried.words(), best.words());
   }
 
   /** With the other type for each of these. Empty if the chart needs one as it is. */
@@ -224,7 +220,7 @@ final class WholeNumberRecovery {
       }
     }
     return tryWith(whole)
-        .filter(tried -> tried.words().misprintedIntegers() <= best.words().misprintedIntegers());
+        .filter(tried -> tried.misprints().integers() <= best.misprints().integers());
   }
 
   private Optional<Rendering> tryWith(Set<Entry> whole) {

@@ -24,17 +24,9 @@ final class Words {
   /** Other punctuation is part of a word, so that a number differs from an error that quotes it. */
   private static final Pattern SEPARATOR = Pattern.compile("(?:\":\"?|[\\s\"])++");
 
-  /**
-   * How Go prints a float of a million or more, and any float under {@code %d}. A template may
-   * replace the plus sign, which a label cannot hold.
-   */
-  private static final Pattern MISPRINT =
-      Pattern.compile("\\d(\\.\\d{1,17})?e[+_]\\d\\d|(?<=%!d\\(float64=-?)\\d{1,6}(?=\\))");
-
   /** Joins a place and its word. No word holds it. */
   private static final String AT = "\n";
 
-  private static final Pattern MISPRINTED_INTEGER = Pattern.compile("%!\\w\\(int64=");
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32,}");
 
   /** Charts use it to restart pods after a change, so any new value is as right as another. */
@@ -44,10 +36,7 @@ final class Words {
   private final Set<String> content = new HashSet<>();
   private final Set<String> digests = new HashSet<>();
 
-  /** For the absolute value of each misprinted float, how often each field has it. */
-  private final Map<Double, Map<String, Integer>> misprints = new HashMap<>();
-
-  private long misprintedIntegers;
+  final Misprints misprints = new Misprints();
 
   Words(List<KubeObject> objects) {
     for (KubeObject object : objects) {
@@ -77,9 +66,15 @@ final class Words {
     return word -> counts.getOrDefault(word, 0) > other.counts.getOrDefault(word, 0);
   }
 
-  /** As evidence, a word at its place outweighs the word alone and with each of its neighbours. */
-  static int weightOf(String word) {
-    return word.contains(AT) ? 4 : 1;
+  /**
+   * How much of this is lost between two other renderings. As evidence, a word at its place
+   * outweighs the word alone and with each of its neighbours.
+   */
+  long lostBetween(Words before, Words after) {
+    return beyond(after)
+        .filter(before.isMoreOftenThanIn(after))
+        .mapToInt(word -> word.contains(AT) ? 4 : 1)
+        .sum();
   }
 
   /** Whether it is neither a digest or checksum, nor a word at its place, which may move. */
@@ -90,23 +85,6 @@ final class Words {
   /** Whether it is a digest outside a Secret, and not named a checksum. */
   boolean isDigest(String word) {
     return digests.contains(word);
-  }
-
-  /** Whether a float of this absolute value is misprinted. */
-  boolean misprints(double size) {
-    return misprints.containsKey(size);
-  }
-
-  /** Whether a field has that more often here than in the other. */
-  boolean misprintsMoreThan(Words other, double size) {
-    Map<String, Integer> others = other.misprints.getOrDefault(size, Map.of());
-    return misprints.getOrDefault(size, Map.of()).entrySet().stream()
-        .anyMatch(field -> field.getValue() > others.getOrDefault(field.getKey(), 0));
-  }
-
-  /** How often a format has got an integer that it does not take. */
-  long misprintedIntegers() {
-    return misprintedIntegers;
   }
 
   private void add(String path, String key, JsonElement value, boolean isSecret) {
@@ -141,16 +119,7 @@ final class Words {
       counts.merge(path + "#" + i + AT + words[i], 1, Integer::sum);
     }
     forms.forEach(form -> counts.merge(form, 1, Integer::sum));
-    MISPRINT
-        .matcher(text)
-        .results()
-        .map(found -> Double.valueOf(found.group().replace('_', '+')))
-        .forEach(
-            size ->
-                misprints
-                    .computeIfAbsent(size, unused -> new HashMap<>())
-                    .merge(path, 1, Integer::sum));
-    misprintedIntegers += MISPRINTED_INTEGER.matcher(text).results().count();
+    misprints.findIn(path, text);
     return forms;
   }
 }
