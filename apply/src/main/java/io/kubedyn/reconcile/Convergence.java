@@ -96,7 +96,7 @@ final class Convergence {
 
   private ComponentResult update(KubeObject found) {
     boolean ours = owner.marks.owns(found);
-    Optional<OwnerMarks.Rival> rival = owner.marks.rivalOf(found);
+    Optional<OwnerMarks.NamedOwner> rival = owner.marks.rivalOf(found);
     if (rival.isPresent() && !(component.adopts && owner.isGone(rival.get()))) {
       return result(
           Outcome.REFUSED,

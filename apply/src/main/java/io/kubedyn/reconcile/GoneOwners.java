@@ -138,7 +138,7 @@ public final class GoneOwners {
 
   private void note(KubeObject record) {
     GroupVersionKind kind = stores.scope.ownerKind();
-    OwnerMarks.Rival owner = OwnerMarks.annotatedOwnerOf(record).orElse(null);
+    OwnerMarks.NamedOwner owner = OwnerMarks.annotatedOwnerOf(record).orElse(null);
     ObjectRef named = owner == null ? null : owner.ref().orElse(null);
     if (owner == null || named == null || !named.gvk().groupKind().equals(kind.groupKind())) {
       return;

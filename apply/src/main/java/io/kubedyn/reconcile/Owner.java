@@ -95,7 +95,7 @@ final class Owner {
   }
 
   /** Whether the server says that a rival no longer exists. */
-  boolean isGone(OwnerMarks.Rival rival) {
+  boolean isGone(OwnerMarks.NamedOwner rival) {
     try {
       ObjectRef ref = rival.ref().orElse(null);
       ResourceType type = ref == null ? null : cluster.typeInAnyVersion(ref.gvk()).orElse(null);

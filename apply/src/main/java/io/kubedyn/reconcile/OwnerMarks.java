@@ -186,8 +186,8 @@ final class OwnerMarks {
             || live.ownerReferences().stream().anyMatch(OwnerReference::isController));
   }
 
-  /** Who else controls an object. The reference is empty if the mark does not say who it is. */
-  record Rival(String uid, Optional<ObjectRef> ref) {
+  /** The owner that a mark names. The reference is empty if the mark does not say who it is. */
+  record NamedOwner(String uid, Optional<ObjectRef> ref) {
     @Override
     public String toString() {
       return ref.map(known -> known.gvk().kind() + " " + known.name())
@@ -195,13 +195,13 @@ final class OwnerMarks {
     }
   }
 
-  Optional<Rival> rivalOf(KubeObject live) {
+  Optional<NamedOwner> rivalOf(KubeObject live) {
     return live.ownerReferences().stream()
         .filter(owner -> owner.isController() && !owner.uid().equals(uid))
         .findFirst()
         .map(
             owner ->
-                new Rival(
+                new NamedOwner(
                     owner.uid(),
                     refOf(
                         () ->
@@ -213,10 +213,10 @@ final class OwnerMarks {
         .or(() -> annotatedOwnerOf(live).filter(other -> !other.uid().equals(uid)));
   }
 
-  static Optional<Rival> annotatedOwnerOf(KubeObject live) {
+  static Optional<NamedOwner> annotatedOwnerOf(KubeObject live) {
     String name = live.annotations().getOrDefault(NAME_ANNOTATION, "[]");
     return Optional.ofNullable(live.annotations().get(UID_ANNOTATION))
-        .map(uid -> new Rival(uid, refOf(() -> Json.strings(Json.parse(name)))));
+        .map(uid -> new NamedOwner(uid, refOf(() -> Json.strings(Json.parse(name)))));
   }
 
   private static List<JsonObject> referencesBut(KubeObject object, Predicate<String> uids) {

@@ -55,7 +55,7 @@ class DecisionsTest {
 
     assertThat(MARKS.owns(theirs)).isFalse();
     assertThat(MARKS.rivalOf(theirs))
-        .contains(new OwnerMarks.Rival("earlier", Optional.of(OWNER.ref())));
+        .contains(new OwnerMarks.NamedOwner("earlier", Optional.of(OWNER.ref())));
   }
 
   @ParameterizedTest
