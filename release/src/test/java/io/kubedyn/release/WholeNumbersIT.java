@@ -260,8 +260,8 @@ class WholeNumbersIT extends ReleaseFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"'', 2100000", "templates/*/, 21000"})
-  void numbersFromAFileStayFloatsBesideRandomContent(String ignored, int size) throws IOException {
+  @ValueSource(strings = {"", "templates/*/"})
+  void numbersFromAFileStayFloatsBesideRandomContent(String ignored) throws IOException {
     write("shop/.helmignore", ignored);
     write(
         "shop/templates/all.yaml",
@@ -272,7 +272,7 @@ class WholeNumbersIT extends ReleaseFixture {
         data: {sum: {{ toString .Values.size | sha256sum | quote }}, random: {{ randAlpha 20 }},
           memory: {{ printf "%.0fMi" .Values.memory }}}
         """);
-    Path file = write("values.yaml", "{size: %d, memory: 512}".formatted(size));
+    Path file = write("values.yaml", "{size: 2100000, memory: 512}");
     helm(Helm.version4(), "install", "shop", chart.toString(), "--values=" + file);
     KubeObject before = kube.resources("cm").named("a").get().orElseThrow();
 

@@ -72,7 +72,7 @@ final class WholeNumberRecovery {
    */
   Rendering run() {
     decideAll();
-    checkRandomContent();
+    checkSaltedHashes();
     return best;
   }
 
@@ -95,27 +95,35 @@ final class WholeNumberRecovery {
   }
 
   /**
-   * Random content may be a salted hash of a large number, whose type then decides which password
-   * is accepted. No comparison shows that, so the type must show elsewhere.
+   * A random hash may be a salted one of a large number, whose type then decides which password is
+   * accepted. No comparison shows that, so the type must show elsewhere.
    */
-  private void checkRandomContent() {
+  private void checkSaltedHashes() {
     List<Entry> large = all.stream().filter(number -> number.size() >= LARGE).toList();
     if (large.isEmpty()
-        || best.words().isSameAs(stored)
+        || best.words().hasOnlyHashesOf(stored)
         || tryWith(best.whole())
-            .filter(again -> again.words().isSameAs(best.words()))
+            .filter(again -> best.words().hasOnlyHashesOf(again.words()))
             .isPresent()) {
       return;
     }
-    List<Entry> unknown =
-        large.stream()
-            .filter(
-                number ->
-                    tryChanging(List.of(number)).filter(each -> lostWords(each) == 0).isPresent())
-            .toList();
+    List<Entry> unknown = large.stream().filter(number -> !showsItsType(number)).toList();
     if (!unknown.isEmpty()) {
       throw cannotTell("random output may depend", "the numbers in " + unknown);
     }
+  }
+
+  /** Not any lost word will do, since words in a random order match the revision's by chance. */
+  private boolean showsItsType(Entry number) {
+    Rendering other = tryChanging(List.of(number)).orElse(null);
+    if (other == null) {
+      return true;
+    }
+    boolean printsDifferently =
+        other.misprints().hasMoreThan(best.misprints(), number.size())
+            || best.misprints().hasMoreThan(other.misprints(), number.size());
+    return (printsDifferently && lostWords(other) > 0)
+        || stored.beyond(other.words()).anyMatch(best.words()::isDigest);
   }
 
   /** Not if the revision has each of its misprints too. */

@@ -29,12 +29,19 @@ final class Words {
 
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{32,}");
 
+  /** What bcrypt, a digest or a cipher gives. A time, a UUID or a short suffix is not as long. */
+  private static final Pattern HASH = Pattern.compile("[A-Za-z0-9+/.]{24,}");
+
+  /** A certificate or a key, as it is or in base64. */
+  private static final Pattern PEM = Pattern.compile("\\s*+(?:-----BEGIN|LS0tLS1CRUdJT)");
+
   /** Charts use it to restart pods after a change, so any new value is as right as another. */
   private static final Pattern CHECKSUM_KEY = Pattern.compile("(?i)checksum");
 
   private final Map<String, Integer> counts = new HashMap<>();
   private final Set<String> content = new HashSet<>();
   private final Set<String> digests = new HashSet<>();
+  private final Set<String> hashes = new HashSet<>();
 
   final Misprints misprints = new Misprints();
 
@@ -48,7 +55,10 @@ final class Words {
                 key ->
                     SecretMask.decoded(Json.text(data, key))
                         .ifPresent(
-                            text -> content.addAll(count(object.ref() + " " + key, key, text))));
+                            text -> {
+                              content.addAll(count(object.ref() + " " + key, key, text));
+                              findHashes(text);
+                            }));
       }
     }
   }
@@ -87,6 +97,11 @@ final class Words {
     return digests.contains(word);
   }
 
+  /** Whether the other has each word of this one that may be a hash. */
+  boolean hasOnlyHashesOf(Words other) {
+    return other.hashes.containsAll(hashes);
+  }
+
   private void add(String path, String key, JsonElement value, boolean isSecret) {
     if (value instanceof JsonObject fields) {
       fields
@@ -105,7 +120,14 @@ final class Words {
       List<String> forms = count(path, key, text);
       if (isSecret || !CHECKSUM_KEY.matcher(key).find()) {
         (!isSecret && DIGEST.matcher(text).matches() ? digests : content).addAll(forms);
+        findHashes(text);
       }
+    }
+  }
+
+  private void findHashes(String text) {
+    if (!PEM.matcher(text).lookingAt()) {
+      HASH.matcher(text).results().forEach(found -> hashes.add(found.group()));
     }
   }
 

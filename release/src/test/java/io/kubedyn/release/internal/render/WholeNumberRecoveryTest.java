@@ -155,9 +155,7 @@ class WholeNumberRecoveryTest {
     values.addProperty("body", 1048576);
 
     assertThatThrownBy(
-            () ->
-                recover(
-                    "salt 1048576", whole -> "salt" + renderings + " " + mebibyte(whole, "body")))
+            () -> recover("salt 1048576", whole -> saltedHash() + " " + mebibyte(whole, "body")))
         .isInstanceOf(InvalidInputException.class)
         .hasMessageContaining("[password]");
   }
@@ -168,16 +166,50 @@ class WholeNumberRecoveryTest {
     values.addProperty("body", 1048576);
 
     Set<String> found =
-        recover("salt " + printed, whole -> "salt" + renderings + " " + mebibyte(whole, "body"));
+        recover("salt " + printed, whole -> saltedHash() + " " + mebibyte(whole, "body"));
 
     assertThat(found.contains("body")).isEqualTo(isWhole);
   }
 
   @Test
-  void anUnusedLargeNumberIsNoObstacleWithoutRandomContent() {
+  void aWordThatMatchesByChanceDoesNotShowANumbersType() {
+    values.addProperty("password", 48151623);
+
+    assertThatThrownBy(
+            () ->
+                recover(
+                    "salt a,b",
+                    whole -> saltedHash() + (whole.contains("password") ? " b,a" : " a,b")))
+        .hasMessageContaining("[password]");
+  }
+
+  @Test
+  void aDigestShowsANumbersTypeBesideASaltedHash() {
+    values.addProperty("id", 48151623);
+    String digest = "', id: '0123456789abcdef0123456789abcdef";
+
+    assertThat(
+            recover(
+                "salt" + digest + 1,
+                whole -> saltedHash() + digest + (whole.contains("id") ? 1 : 0)))
+        .contains("id");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "an unchanged hash: 0123456789abcdef0123456789abcdef",
+        "rollme%d",
+        "2027-01-01T07:51:%d+01:00",
+        "-----BEGIN CERTIFICATE----- MIIDEjCCAfqgAwIBAgIQ0123456789%d",
+        "LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0t%d",
+        "', checksum: '0123456789abcdef0123456789abcdef%d"
+      })
+  void anUnusedLargeNumberIsNoObstacleWithoutARandomHash(String output) {
     values.addProperty("unused", 48151623);
 
-    assertThatCode(() -> recover("v1", whole -> "v2")).doesNotThrowAnyException();
+    assertThatCode(() -> recover("v1", whole -> output.replace("%d", "" + renderings)))
+        .doesNotThrowAnyException();
   }
 
   @Test
@@ -200,6 +232,10 @@ class WholeNumberRecoveryTest {
                 }))
         .contains("n3")
         .doesNotContain("size");
+  }
+
+  private String saltedHash() {
+    return "$2a$10$N9qo8uLOickgx2ZMRZoMyeIjZAgcfl7p92ld" + renderings;
   }
 
   private static String mebibyte(Set<String> whole, String key) {
