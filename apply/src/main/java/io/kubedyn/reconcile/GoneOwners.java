@@ -46,9 +46,10 @@ public final class GoneOwners {
               s.cache = null;
               s.ownerIsGone = true;
               s.cleanUp = s.cleanUp == null ? null : cleanUps::run;
-              // The owner's labels are gone too, so it may have been another operator's.
+              // The recorded labels may be old, so the owner may have been another operator's.
               s.allowDataLoss = false;
             });
+    stores.observeOwners(cleanUps::refresh);
     Set<String> namespaces =
         settings.cluster.mapper().resolve(stores.scope.ownerKind()).isNamespaced()
             ? stores.scope.namespaces()
@@ -82,13 +83,17 @@ public final class GoneOwners {
   }
 
   /**
-   * Throws while the clean-up of an earlier owner of this name is due. It could remove what the
-   * user's code makes for this one.
+   * Says that the user's code is about to get this owner. Throws while the clean-up of an earlier
+   * owner of its name is due, which could remove what that code makes.
    */
-  public void checkIsFree(KubeObject owner) {
-    if (cleanUps.isDueBefore(owner)) {
+  public void admit(KubeObject owner) {
+    cleanUps.remember(owner);
+    String earlier = cleanUps.dueBefore(owner).orElse(null);
+    if (earlier != null) {
       throw new KubeException(
-          "the clean-up of an earlier owner of this name has not succeeded; see the operator's log");
+          "the clean-up of an earlier owner of this name has not succeeded; see the operator's log,"
+              + " or skip it by removing the finalizer of "
+              + new OwnerRecord(settings, owner.with("metadata.uid", earlier)).ref());
     }
   }
 
@@ -112,6 +117,11 @@ public final class GoneOwners {
     OwnerRecord record = new OwnerRecord(settings, owner);
     KubeObject live = record.readForSure().orElse(null);
     if (live != null && record.isProtected(live)) {
+      if (!stores.scope.owners().matches(OwnerRecord.ownersLabelsIn(live))) {
+        // As the owner would have, it waits for its own operator, which may have a clean-up to do.
+        forget(owner);
+        return Optional.empty();
+      }
       KubeObject lastState =
           ComponentRecord.parse(OwnerRecord.componentsIn(live).orElse("[]"), owner)
               .writeTo(FinalizerEdits.with(Owner.needingRecord(owner), finalizer))

@@ -11,13 +11,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import javax.annotation.Nullable;
 
 /**
  * Runs the clean-up step for owners that no finalizer held. The step needs an owner's content, so
- * this keeps what the last pass saw. That is not stored in the cluster, since it may be secret.
- *
- * <p>Calls for one name must not overlap.
+ * this keeps its last known state. That is not stored in the cluster, since it may be secret.
  */
 final class LateCleanUps {
   private enum State {
@@ -31,18 +29,31 @@ final class LateCleanUps {
 
   private final ReconcileSettings settings;
 
-  /** By name, and then by UID. */
-  private final Map<ObjectRef, Map<String, Seen>> seen = new ConcurrentHashMap<>();
+  /** By name, and then by UID. Guarded by this. */
+  private final Map<ObjectRef, Map<String, Seen>> seen = new HashMap<>();
 
   LateCleanUps(ReconcileSettings settings) {
     this.settings = settings;
   }
 
-  /** Takes in who has this name now. Returns the UIDs of those that went with no finalizer. */
-  Set<String> update(ObjectRef name, Optional<KubeObject> present) {
+  /** Takes in an owner that a pass is working on. */
+  synchronized void remember(KubeObject owner) {
     if (settings.cleanUp != null) {
-      present.ifPresent(owner -> remember(name, owner));
+      seen.computeIfAbsent(owner.ref(), unused -> new HashMap<>())
+          .compute(owner.uid().orElseThrow(), (uid, known) -> newerOf(known, owner));
     }
+  }
+
+  /** Takes in a change that may get no pass, such as one to the status. */
+  synchronized void refresh(KubeObject owner) {
+    if (owner.uid().filter(ownersOf(owner.ref())::containsKey).isPresent()) {
+      remember(owner);
+    }
+  }
+
+  /** Takes in who has this name now. Returns the UIDs of those that went with no finalizer. */
+  synchronized Set<String> update(ObjectRef name, Optional<KubeObject> present) {
+    present.ifPresent(this::remember);
     Map<String, Seen> others = new HashMap<>(ownersOf(name));
     present.flatMap(KubeObject::uid).ifPresent(others::remove);
     Set<String> unfinalized = new HashSet<>();
@@ -60,24 +71,31 @@ final class LateCleanUps {
   /** Runs the step, unless it has succeeded. {@code gone} has only the owner's name and UID. */
   void run(KubeObject gone) {
     String uid = gone.uid().orElseThrow();
-    Seen last = ownersOf(gone.ref()).get(uid);
+    Seen last;
+    synchronized (this) {
+      last = ownersOf(gone.ref()).get(uid);
+    }
     if (last == null) {
       Callbacks.log()
           .warn("{} has gone without its finalizer, and its clean-up may not have run", gone.ref());
     } else if (last.state() == State.DUE) {
       requireNonNull(settings.cleanUp).accept(last.owner().unpack());
-      ownersOf(gone.ref()).put(uid, new Seen(last.owner(), State.DONE));
+      synchronized (this) {
+        ownersOf(gone.ref()).put(uid, new Seen(last.owner(), State.DONE));
+      }
     }
   }
 
-  /** Whether the step has yet to succeed for an earlier owner of this one's name. */
-  boolean isDueBefore(KubeObject owner) {
-    String uid = owner.uid().orElseThrow();
+  /** The UID of an earlier owner of this one's name, for which the step has yet to succeed. */
+  synchronized Optional<String> dueBefore(KubeObject owner) {
     return ownersOf(owner.ref()).entrySet().stream()
-        .anyMatch(each -> each.getValue().state() == State.DUE && !each.getKey().equals(uid));
+        .filter(each -> each.getValue().state() == State.DUE)
+        .map(Map.Entry::getKey)
+        .filter(uid -> !owner.uid().equals(Optional.of(uid)))
+        .findFirst();
   }
 
-  void forget(ObjectRef name, String uid) {
+  synchronized void forget(ObjectRef name, String uid) {
     seen.computeIfPresent(
         name,
         (unused, owners) -> {
@@ -86,13 +104,10 @@ final class LateCleanUps {
         });
   }
 
-  private void remember(ObjectRef name, KubeObject owner) {
-    seen.computeIfAbsent(name, unused -> new HashMap<>())
-        .merge(
-            owner.uid().orElseThrow(),
-            new Seen(
-                new Packed(owner), settings.isFinalizing(owner) ? State.FINALIZING : State.DUE),
-            (earlier, later) -> earlier.state() == State.DUE ? later : earlier);
+  private Seen newerOf(@Nullable Seen known, KubeObject owner) {
+    return known != null && (known.state() != State.DUE || known.owner().isAsNewAs(owner))
+        ? known
+        : new Seen(new Packed(owner), settings.isFinalizing(owner) ? State.FINALIZING : State.DUE);
   }
 
   private Map<String, Seen> ownersOf(ObjectRef name) {

@@ -11,12 +11,16 @@ import io.kubedyn.core.UnavailableException;
 import io.kubedyn.core.connection.Connection;
 import io.kubedyn.core.internal.Callbacks;
 import io.kubedyn.core.internal.Failures;
+import io.kubedyn.core.internal.json.Json;
+import io.kubedyn.core.internal.json.Models;
 import io.kubedyn.core.rest.DeleteOptions;
 import io.kubedyn.core.rest.ResourceClient;
 import io.kubedyn.internal.edit.Edits;
 import io.kubedyn.internal.request.ConditionalDelete;
 import io.kubedyn.internal.retry.Races;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -41,6 +45,7 @@ final class OwnerRecord {
   private static final ResourceType CONFIG_MAPS = ResourceType.namespaced(KIND, "configmaps");
   private static final String PREFIX = "kubedyn-owner-";
   private static final String COMPONENTS = "data.components";
+  private static final String OWNERS_LABELS = "data.labels";
 
   /** Its own UID, which a copy from a backup or another cluster does not have. */
   private static final String UID = "data.uid";
@@ -49,10 +54,12 @@ final class OwnerRecord {
   private final Connection connection;
   private final ResourceClient client;
   private final KubeObject empty;
+  private final Map<String, String> ownersLabels;
 
   OwnerRecord(ReconcileSettings settings, KubeObject owner) {
     this.settings = settings;
     this.connection = settings.cluster.connection();
+    this.ownersLabels = owner.labels();
     this.empty =
         KubeObject.of("v1", "ConfigMap", PREFIX + owner.uid().orElseThrow())
             .withNamespace(owner.namespace().orElse(CLUSTER_NAMESPACE))
@@ -78,6 +85,14 @@ final class OwnerRecord {
     return live.string(COMPONENTS);
   }
 
+  static Map<String, String> ownersLabelsIn(KubeObject live) {
+    return Json.stringMap(Json.parse(live.string(OWNERS_LABELS).orElse("{}")));
+  }
+
+  ObjectRef ref() {
+    return empty.ref();
+  }
+
   /**
    * Creates it if it is missing, with the marks by which it is found once the owner is gone. Throws
    * if that is refused.
@@ -88,7 +103,8 @@ final class OwnerRecord {
             marks
                 .withAnnotations(live)
                 .withLabel(LABEL, "true")
-                .with(COMPONENTS, components.toText());
+                .with(COMPONENTS, components.toText())
+                .with(OWNERS_LABELS, Json.write(Models.toTree(new TreeMap<>(ownersLabels))));
     return needed(
         () ->
             reads

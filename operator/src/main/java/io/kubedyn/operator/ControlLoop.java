@@ -148,7 +148,6 @@ final class ControlLoop<T> implements AutoCloseable {
       if (controller.cleanUp == null) {
         return reconciler.reconcile(owner, controller.components.apply(typed(owner)));
       }
-      goneOwners.checkIsFree(owner);
       // What it makes outside the cluster must be cleaned up, even if it then throws.
       ReconcileResult held = reconciler.hold(owner, List::of);
       return cache
@@ -157,7 +156,11 @@ final class ControlLoop<T> implements AutoCloseable {
               live ->
                   live.finalizers().equals(owner.finalizers()) ? Optional.of(live) : reread(live))
           .filter(live -> live.uid().equals(owner.uid()) && !live.isBeingDeleted())
-          .map(live -> reconciler.reconcile(live, controller.components.apply(typed(live))))
+          .map(
+              live -> {
+                goneOwners.admit(live);
+                return reconciler.reconcile(live, controller.components.apply(typed(live)));
+              })
           .orElse(held);
     } catch (Throwable thrown) {
       ReconcileResult failure = reconciler.failed(owner, thrown);

@@ -90,8 +90,13 @@ public final class Controller<T> implements Handle {
    * components are, but not after {@code --cascade=orphan}. After {@code --cascade=foreground}, it
    * can count only on the ConfigMaps and Secrets.
    *
-   * @param step is retried until it returns, and the owner stays for that long. After a crash it
-   *     may run again.
+   * <p>If an owner loses its finalizer and is deleted before the next pass, the step gets its last
+   * known state. It is then retried until it returns or the finalizer of the owner's record is
+   * removed, and a new owner of that name waits for it. It does not run if this operator has never
+   * seen that owner, or if the name now belongs to an owner that it does not select.
+   *
+   * @param step is retried until it returns, and the finalizer holds the owner for that long. After
+   *     a crash it may run again.
    */
   @CheckReturnValue
   public Controller<T> cleaningUp(Consumer<? super T> step) {

@@ -3,11 +3,15 @@ package io.kubedyn.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.kubedyn.core.KubeObject;
+import io.kubedyn.core.ObjectRef;
 import io.kubedyn.core.Selector;
 import io.kubedyn.reconcile.Component;
+import io.kubedyn.reconcile.GoneOwners;
+import io.kubedyn.reconcile.ReconcileCache;
 import io.kubedyn.resource.Resource;
 import io.kubedyn.wait.Conditions;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
@@ -65,6 +69,45 @@ class LateCleanUpIT extends OperatorFixture {
     assertThat(steps.stream().distinct())
         .containsExactly("make first", "remove first", "make second");
     assertThat(steps).containsOnlyOnce("remove first");
+  }
+
+  @Test
+  void itGetsAChangeThatHadNoPass() {
+    try (Operator operator = start()) {
+      KubeObject owner = createOwner("first");
+      whilePaused(
+          () -> {
+            kube.resource(OWNER).edit(live -> live.withAnnotation("site", "moved"));
+            deleteUnheld("background");
+          });
+
+      recordOf(owner).await(Conditions.deleted(), LONG);
+    }
+
+    assertThat(steps).endsWith("remove moved");
+  }
+
+  @Test
+  void anOperatorWithAnotherSelectorLeavesTheRecord() {
+    CompletableFuture<ObjectRef> told = new CompletableFuture<>();
+    try (Operator operator = start();
+        ReconcileCache others =
+            ReconcileCache.forOwners(OWNER.gvk())
+                .selectingOwners(Selector.of("shard", "b"))
+                .start(kube.cluster(), told::complete)) {
+      GoneOwners ofOthers = new GoneOwners(kube.reconciler().forOperator(null).readingFrom(others));
+      KubeObject owner = createOwner("first");
+      whilePaused(
+          () -> {
+            deleteUnheld("background");
+            assertThat(ofOthers.finish(told.join(), Optional.empty())).isEmpty();
+            assertThat(map("first").get()).isPresent();
+          });
+
+      recordOf(owner).await(Conditions.deleted(), LONG);
+    }
+
+    assertThat(steps).endsWith("remove first");
   }
 
   @Test

@@ -86,6 +86,7 @@ public final class Stores implements Store.Listener, AutoCloseable {
   private final Map<Identity, Object> ownerNotes = new ConcurrentHashMap<>();
 
   private volatile boolean isStarted;
+  private volatile Consumer<KubeObject> ownerObserver = owner -> {};
   private final Set<GroupVersionKind> lookedUp = ConcurrentHashMap.newKeySet();
   private final List<Related> related = new CopyOnWriteArrayList<>();
 
@@ -160,6 +161,11 @@ public final class Stores implements Store.Listener, AutoCloseable {
       GroupVersionKind gvk, String namespace, Selector labels, Consumer<KubeObject> observer) {
     observed.add(new Observed(gvk, namespace, labels, observer));
     openObserved();
+  }
+
+  /** Gives an observer the owners' states from now on, also those that ask for no pass. */
+  public void observeOwners(Consumer<KubeObject> observer) {
+    ownerObserver = observer;
   }
 
   private void openObserved() {
@@ -365,8 +371,10 @@ public final class Stores implements Store.Listener, AutoCloseable {
       guardNotes.remove(Identity.of(owner));
       store.get().forget(Identity.of(owner));
     }
+    List<KubeObject> whole = beforeAndAfter.get();
+    whole.forEach(ownerObserver);
     List<KubeObject> states =
-        beforeAndAfter.get().stream()
+        whole.stream()
             .map(
                 state ->
                     state
