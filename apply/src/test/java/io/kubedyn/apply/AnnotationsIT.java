@@ -3,23 +3,21 @@ package io.kubedyn.apply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.kubedyn.Kube;
 import io.kubedyn.OnCluster;
 import io.kubedyn.WithNodes;
 import io.kubedyn.core.KubeObject;
 import io.kubedyn.core.ObjectRef;
-import io.kubedyn.core.listener.ConnectionListener;
-import io.kubedyn.core.listener.RequestEvent;
 import io.kubedyn.core.manifest.Manifests;
 import io.kubedyn.plan.Phase;
 import io.kubedyn.plan.Plan;
+import io.kubedyn.testkit.LoggedRequest;
+import io.kubedyn.testkit.RequestLog;
 import io.kubedyn.wait.WaitFailedException;
 import io.kubedyn.wait.WaitTimeoutException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 @WithNodes
@@ -94,34 +92,12 @@ class AnnotationsIT extends OnCluster {
         .hasMessageContaining("/bad");
     assertThat(kubectl("get", "cm", "-o", "name")).contains("failed", "late");
 
-    assertThat(deletedBy(watched -> watched.applier().prune(namespace, "set").delete(input)))
+    RequestLog log = plane.requests();
+    applier.delete(input);
+    assertThat(log.entries())
+        .filteredOn(request -> request.verb().equals("delete"))
+        .map(LoggedRequest::name)
         .containsExactly("late", "web", "early", "set");
-  }
-
-  /**
-   * The server's log has no answers. So it would also show a delete that was refused, because a
-   * controller or the lock's renewal had just written the object.
-   */
-  private List<String> deletedBy(Consumer<Kube> call) {
-    List<String> names = new CopyOnWriteArrayList<>();
-    ConnectionListener listener =
-        new ConnectionListener() {
-          @Override
-          public void requestEnded(RequestEvent event) {
-            if (event.method().equals("DELETE") && event.status().orElse(0) != 409) {
-              names.add(event.url().replaceAll(".*/", ""));
-            }
-          }
-        };
-    try (Kube watched =
-        Kube.builder()
-            .kubeconfig(plane.kubeconfig())
-            .namespace(namespace)
-            .connection(c -> c.listener(listener))
-            .connect()) {
-      call.accept(watched);
-    }
-    return names;
   }
 
   @Test

@@ -263,6 +263,37 @@ class PruneIT extends OnCluster {
     assertThat(parent.labels()).isEqualTo(fixture.get(2).labels());
   }
 
+  @Test
+  void anUninstallThatOutlastsARenewalOfItsLockDeletesTheParentOnce() {
+    pruning(kube).apply(secret("a"));
+    AtomicBoolean wasRenewed = new AtomicBoolean();
+    RequestLog log = plane.requests();
+
+    try (Kube slow =
+        hearing(
+            request -> {
+              if (request.method().equals("DELETE") && request.url().endsWith("/secrets/a")) {
+                String lock = stored("cm", "set").orElseThrow().annotations().get(SetMarks.LOCK);
+                kube.resource(configMap("set"))
+                    .await(
+                        Conditions.matching(
+                            "is renewed",
+                            parent -> !lock.equals(parent.annotations().get(SetMarks.LOCK))),
+                        Duration.ofMinutes(1));
+                wasRenewed.set(true);
+              }
+            })) {
+      pruning(slow).delete(List.of(secret("a")));
+    }
+
+    assertThat(wasRenewed).isTrue();
+    assertThat(log.entries())
+        .filteredOn(request -> request.verb().equals("delete"))
+        .map(LoggedRequest::name)
+        .containsExactly("a", "set");
+    assertThat(stored("cm", "set")).isEmpty();
+  }
+
   private Applier pruning(Kube user) {
     return user.applier().prune(namespace, "set");
   }

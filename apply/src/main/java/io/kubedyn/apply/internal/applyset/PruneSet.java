@@ -460,9 +460,9 @@ public final class PruneSet implements Inventory {
   }
 
   @Override
-  public void delete(Runnable request) {
+  public void delete(Consumer<KubeObject> request) {
     if (dryRun) {
-      request.run();
+      stored().ifPresent(request);
     } else {
       lock.end(request);
       opened = false;

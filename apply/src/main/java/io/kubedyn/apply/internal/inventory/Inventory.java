@@ -116,8 +116,12 @@ public interface Inventory extends AutoCloseable {
    */
   void settle(List<Entry> applied, Set<ObjectRef> spared, Set<String> fieldManagers);
 
-  /** Has the record deleted under the lock, which ends with it. */
-  void delete(Runnable request);
+  /**
+   * Has the {@linkplain #stored record} deleted under the lock, which ends with it.
+   *
+   * @param request is given the record as the lock's last renewal has left it
+   */
+  void delete(Consumer<KubeObject> request);
 
   /**
    * Records that an uninstall has finished and left some members, so that the next apply is an

@@ -78,7 +78,7 @@ public final class NoInventory implements Inventory {
   public void settle(List<Entry> applied, Set<ObjectRef> spared, Set<String> fieldManagers) {}
 
   @Override
-  public void delete(Runnable request) {}
+  public void delete(Consumer<KubeObject> request) {}
 
   @Override
   public void markUninstalled() {}

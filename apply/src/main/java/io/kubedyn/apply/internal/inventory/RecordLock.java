@@ -239,11 +239,11 @@ public final class RecordLock implements AutoCloseable {
   }
 
   /** Runs a last write that ends the record, and the lock with it. */
-  public void end(Runnable deleteRecord) {
+  public void end(Consumer<KubeObject> deleteRecord) {
     exclusively(
         () -> {
           hold();
-          deleteRecord.run();
+          deleteRecord.accept(requireNonNull(record));
           state = State.OUTDATED;
         });
   }

@@ -263,7 +263,11 @@ public final class Uninstall {
                   DeletePolicy.of(
                       settings.writes().protection().during(KeepMarks.Purpose.UNINSTALL)));
       if (!removal.going().isEmpty()) {
-        inventory.delete(removal::run);
+        inventory.delete(
+            renewed -> {
+              removal.refresh(renewed);
+              removal.run();
+            });
         return;
       }
     }

@@ -166,6 +166,16 @@ public final class Removal {
     return reasons;
   }
 
+  /**
+   * Takes in a newer state of a candidate, so that its delete does not conflict. If that state has
+   * a reason to stay, the conflict is left to find it.
+   */
+  public void refresh(KubeObject candidate) {
+    if (policy.reasonToKeep(candidate).isEmpty()) {
+      open.replace(uid(candidate), candidate);
+    }
+  }
+
   /** Carries out the whole plan. */
   public void run() {
     removeAllButLast();

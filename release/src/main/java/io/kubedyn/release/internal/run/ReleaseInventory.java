@@ -210,9 +210,7 @@ final class ReleaseInventory implements Inventory {
   public void settle(List<Entry> applied, Set<ObjectRef> spared, Set<String> fieldManagers) {}
 
   @Override
-  public void delete(Runnable request) {
-    request.run();
-  }
+  public void delete(Consumer<KubeObject> request) {}
 
   @Override
   public void markUninstalled() {

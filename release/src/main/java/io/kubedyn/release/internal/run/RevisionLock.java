@@ -119,7 +119,7 @@ final class RevisionLock implements AutoCloseable {
         .latest()
         .filter(latest -> !versionOf(latest.revision()).equals(latest.secret().resourceVersion()))
         .isPresent()) {
-      mine.end(() -> client.delete(pending.secret().name()));
+      mine.end(unused -> client.delete(pending.secret().name()));
       throw overtaken();
     }
   }
@@ -250,7 +250,7 @@ final class RevisionLock implements AutoCloseable {
     history.records().stream()
         .filter(record -> record.revision() != revision)
         .forEach(this::delete);
-    held().end(() -> delete(history.requireLatest()));
+    held().end(unused -> delete(history.requireLatest()));
   }
 
   /**
